@@ -52,7 +52,7 @@ func fresh[K comparable, V any](c *check, m *memo[K, V], key K, fetch func() (V,
 
 // When every credential fails, the failure that ranks highest is reported. A 404 ranks low, since
 // some registries answer that to a credential without access. A failure that is not listed is the same for all.
-var failureRank = map[Reason]int{Unauthorized: 1, NotFound: 2, BadResponse: 3, RateLimited: 4}
+var failureRank = map[Reason]int{Unauthorized: 1, NotFound: 2, BadResponse: 3, RateLimited: 4, Withheld: 5}
 
 // answer asks with each of the workload's credentials until one works.
 func (c *Checker) answer(ctx context.Context, chk *check, image Image, access Access, ask question) Answer {

@@ -25,6 +25,8 @@ const (
 	Refused      Reason = "Refused"
 	BadResponse  Reason = "BadResponse"
 	NoPlatform   Reason = "NoPlatform"
+	// Withheld is an image that the registry has, but lets nobody pull, as Harbor does with a vulnerable one.
+	Withheld Reason = "Withheld"
 )
 
 // Error is a failed check. Message is for a tenant's status: it stays the same while the cause does, and has nothing
@@ -38,6 +40,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Unpullable reports whether the registry has said that it will not serve the image. It is false for an outage or a
+// denied login, which say nothing about the image, and for nil.
+func (e *Error) Unpullable() bool { return e != nil && (e.Reason == NotFound || e.Reason == Withheld) }
 
 func failf(reason Reason, format string, args ...any) *Error {
 	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
@@ -79,6 +85,8 @@ func statusFailure(host, subject string, status int) *Error {
 		return failf(Unauthorized, "registry %s denied access to %s (HTTP %d)", host, subject, status)
 	case status == http.StatusNotFound:
 		return failf(NotFound, "registry %s does not have %s (HTTP 404)", host, subject)
+	case status == http.StatusPreconditionFailed:
+		return failf(Withheld, "registry %s lets nobody pull %s (HTTP 412): check its rules on vulnerabilities and signatures", host, subject)
 	case status >= http.StatusInternalServerError:
 		return failf(Unreachable, "registry %s failed with HTTP %d for %s", host, status, subject)
 	default:
