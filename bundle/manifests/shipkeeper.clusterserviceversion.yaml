@@ -131,7 +131,7 @@ metadata:
       ]
     capabilities: Seamless Upgrades
     categories: Integration & Delivery,Application Runtime
-    containerImage: registry.example/shipkeeper:v0.1.0
+    containerImage: registry.example/shipkeeper:v0.2.0
     createdAt: "2026-12-25T00:00:00Z"
     description: Keeps node taints, resource defaults and images current, and gets
       crash-looping pods running again.
@@ -145,7 +145,7 @@ metadata:
     features.operators.openshift.io/token-auth-aws: "false"
     features.operators.openshift.io/token-auth-azure: "false"
     features.operators.openshift.io/token-auth-gcp: "false"
-    olm.skipRange: <0.1.0
+    olm.skipRange: <0.2.0
     operatorframework.io/suggested-namespace: shipkeeper-system
     operators.operatorframework.io/internal-objects: '["workloadrecords.shipkeeper.dev"]'
     support: Community
@@ -154,7 +154,7 @@ metadata:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
     operatorframework.io/os.linux: supported
-  name: shipkeeper.v0.1.0
+  name: shipkeeper.v0.2.0
 spec:
   apiservicedefinitions: {}
   cleanup:
@@ -1668,7 +1668,7 @@ spec:
                     resourceFieldRef:
                       divisor: "0"
                       resource: limits.memory
-                image: registry.example/shipkeeper:v0.1.0
+                image: registry.example/shipkeeper:v0.2.0
                 lifecycle:
                   preStop:
                     sleep:
@@ -1773,9 +1773,9 @@ spec:
   provider:
     name: Shipkeeper
   relatedImages:
-  - image: registry.example/shipkeeper:v0.1.0
+  - image: registry.example/shipkeeper:v0.2.0
     name: manager
-  version: 0.1.0
+  version: 0.2.0
   webhookdefinitions:
   - admissionReviewVersions:
     - v1

@@ -3,6 +3,6 @@ apiVersion: v2
 name: shipkeeper
 description: Keeps node taints, resource defaults and images current, and gets crash-looping pods running again.
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.30.0-0"

@@ -25,7 +25,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: manager
-          image: registry.example/shipkeeper:v0.1.0
+          image: registry.example/shipkeeper:v0.2.0
           command: [/manager]
           env:
             - name: POD_NAMESPACE

@@ -2,6 +2,7 @@
 
 # The version that config/ installs.
 VERSION ?= $(shell sed -En 's,.*image: registry.example/shipkeeper:v?,,p' config/manager/manager.yaml)
+LAST_RELEASE := $(shell awk '!/^\043/ && NF { print $$1; exit }' hack/release/last-release)
 # The operator's repository. The others add -bundle, -catalog and -scorecard to it.
 IMAGE_TAG_BASE ?= registry.example/shipkeeper
 PLATFORMS ?= linux/amd64,linux/arm64
@@ -27,7 +28,7 @@ bin/release: $(KUSTOMIZE)
 	@go build -ldflags '-s -w' -o $@ ./hack/release
 
 quoted = '$(subst ','\'',$(1))'
-RELEASE = $(foreach name,VERSION IMAGE_TAG_BASE PLATFORMS CATALOG_PLATFORMS MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM,\
+RELEASE = $(foreach name,VERSION LAST_RELEASE IMAGE_TAG_BASE PLATFORMS CATALOG_PLATFORMS MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM,\
 	$(name)=$(call quoted,$($(name)))) bin/release
 
 .PHONY: bundle catalog chart installer chart-package publish community-operator

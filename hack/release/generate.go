@@ -38,7 +38,7 @@ func writeBundle(ctx context.Context, s settings) error {
 	return errors.Join(files.Replace("bundle"), tree.Files{"bundle.Dockerfile": bundle.Dockerfile()}.Write("."))
 }
 
-// writeCatalog keeps the first release's entry current until it is published. From then on only publishing writes the catalog.
+// writeCatalog keeps this version's entry current while no release is published. From then on only publishing writes the catalog.
 func writeCatalog(ctx context.Context, s settings) error {
 	published, err := catalog.Load(s.catalogDir)
 	if err != nil || len(published) > 0 {
@@ -52,7 +52,11 @@ func writeCatalog(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	entries, err := published.With(csv, fmt.Sprintf("%s-bundle:v%s", s.imageTagBase, s.version))
+	recorded, err := catalog.Placeholders(s.catalogDir, s.lastRelease, s.version)
+	if err != nil {
+		return err
+	}
+	entries, err := recorded.With(csv, fmt.Sprintf("%s-bundle:v%s", s.imageTagBase, s.version))
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"log"
 	"net/http/httptest"
 	"os"
@@ -152,4 +153,22 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		_, err := publish.ParseImageTagBase(base)
 		g.Expect(err).To(MatchError(ContainSubstring("IMAGE_TAG_BASE")))
 	}
+}
+
+func TestUnpublishedCatalogKeepsRecordedReleases(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	t.Chdir(root)
+	generate := func(version, lastRelease string) []string {
+		g.Expect(writeCatalog(t.Context(), settings{
+			version: semver.MustParse(version), lastRelease: semver.MustParse(lastRelease),
+			imageTagBase: source.ImageTagBase, catalogDir: dir, kustomize: "kustomize",
+		})).To(Succeed())
+		entries, err := fs.Glob(os.DirFS(filepath.Join(dir, source.Package)), "v*.yaml")
+		g.Expect(err).NotTo(HaveOccurred())
+		return entries
+	}
+	g.Expect(generate("0.1.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml"))
+	g.Expect(generate("0.2.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml", "v0.2.0.yaml"))
+	g.Expect(generate("0.3.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml", "v0.3.0.yaml"), "0.2.0 was never released")
+	g.Expect(os.ReadFile(filepath.Join(dir, "shipkeeper/channel.yaml"))).To(ContainSubstring("replaces: shipkeeper.v0.1.0"))
 }

@@ -13,7 +13,7 @@ import (
 
 // settings holds the variables that hack/make/olm.mk documents.
 type settings struct {
-	version                     semver.Version
+	version, lastRelease        semver.Version
 	imageTagBase                string
 	platforms, catalogPlatforms []v1.Platform
 	credits                     source.Credits
@@ -38,6 +38,12 @@ func readSettings(getenv func(string) string) (settings, error) {
 	}
 	var versionErr, platformsErr, catalogPlatformsErr, creditsErr error
 	s.version, versionErr = source.ParseVersion(getenv("VERSION"))
+	if text := getenv("LAST_RELEASE"); text != "" {
+		var err error
+		if s.lastRelease, err = semver.Parse(text); err != nil {
+			errs = append(errs, fmt.Errorf("the version %q in hack/release/last-release is not MAJOR.MINOR.PATCH", text))
+		}
+	}
 	if s.platforms, platformsErr = publish.ParsePlatforms(getenv("PLATFORMS")); platformsErr == nil {
 		s.catalogPlatforms, catalogPlatformsErr = publish.ParsePlatforms(getenv("CATALOG_PLATFORMS"))
 	}

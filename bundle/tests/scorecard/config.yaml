@@ -24,6 +24,6 @@ stages:
     entrypoint: [scorecard-test, olm-status-descriptors]
     labels: {suite: olm, test: olm-status-descriptors-test}
   # Needs the operator installed, the operator's namespace, and a service account with edit there.
-  - image: registry.example/shipkeeper-scorecard:v0.1.0
+  - image: registry.example/shipkeeper-scorecard:v0.2.0
     entrypoint: [/scorecard]
     labels: {suite: shipkeeper, test: examples-become-ready}

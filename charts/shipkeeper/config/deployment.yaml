@@ -29,7 +29,7 @@ spec:
             resourceFieldRef:
               divisor: "0"
               resource: limits.memory
-        image: registry.example/shipkeeper:v0.1.0
+        image: registry.example/shipkeeper:v0.2.0
         lifecycle:
           preStop:
             sleep:

@@ -19,20 +19,33 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Release is a published version.
+// Release is a version in the catalog.
 type Release struct {
 	Version semver.Version
-	// BundleImage is a reference by digest.
+	// BundleImage is a reference by digest once the version is published, and a placeholder with a tag until then.
 	BundleImage string
 	file        []byte
 }
 
-// Catalog lists the published releases, oldest first.
+// Catalog lists releases, oldest first.
 type Catalog []Release
 
-// Load reads the catalog in dir, which need not exist. It leaves out an entry that names its bundle by tag:
-// that one only announces the first release.
+func (r Release) isPlaceholder() bool { return !strings.Contains(r.BundleImage, "@") }
+
+// Load returns the published releases of the catalog in dir, which need not exist.
 func Load(dir string) (Catalog, error) {
+	all, err := loadAll(dir)
+	return slices.DeleteFunc(all, Release.isPlaceholder), err
+}
+
+// Placeholders returns the entries that stay in a catalog with no published release when the entry for next is written:
+// those of earlier versions, up to the last recorded release. A version that was never released is dropped.
+func Placeholders(dir string, lastRelease, next semver.Version) (Catalog, error) {
+	all, err := loadAll(dir)
+	return slices.DeleteFunc(all, func(r Release) bool { return r.Version.GT(lastRelease) || r.Version.GTE(next) }), err
+}
+
+func loadAll(dir string) (Catalog, error) {
 	files, err := tree.Read(filepath.Join(dir, source.Package))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -49,9 +62,7 @@ func Load(dir string) (Catalog, error) {
 		if err := yaml.Unmarshal(content, &entry); err != nil {
 			return nil, fmt.Errorf("reading %s in %s: %w", name, dir, err)
 		}
-		if strings.Contains(entry.Image, "@") {
-			catalog = append(catalog, Release{Version: version, BundleImage: entry.Image, file: content})
-		}
+		catalog = append(catalog, Release{Version: version, BundleImage: entry.Image, file: content})
 	}
 	slices.SortFunc(catalog, func(a, b Release) int { return a.Version.Compare(b.Version) })
 	return catalog, nil
