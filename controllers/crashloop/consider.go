@@ -115,7 +115,12 @@ func (d *decision) dropSpentRecord() {
 		d.wake(next)
 		return
 	}
-	if d.record.RecoveredAt == nil || !d.in.now.Before(d.record.RecoveredAt.Add(recoveredFor)) {
+	switch {
+	case d.record.RecoveredAt != nil && d.in.now.Before(d.record.RecoveredAt.Add(recoveredFor)):
+	case d.in.record != nil && d.record.RetryToken != "":
+		// The retry values outlive the counts, so that one that comes back later is not taken for a new one.
+		d.record = &v1alpha1.CrashLoopRecord{TemplateHash: d.record.TemplateHash, RetryToken: d.record.RetryToken}
+	default:
 		d.record = nil
 	}
 }

@@ -20,7 +20,8 @@ type situation struct {
 	// record is nil while there is nothing to remember.
 	record       *v1alpha1.CrashLoopRecord
 	templateHash string
-	retryToken   string
+	// retried tells whether a retry annotation is new since the record's RetryToken, and gives the next token.
+	retried func(seen string) (bool, string)
 	// replicas is how many pods the workload wants, or 0 if that is not known.
 	replicas int32
 	// ordered is true for a StatefulSet that creates a pod only when all before it are ready.
@@ -31,6 +32,12 @@ type situation struct {
 	steerFrom time.Time
 	// judgingUntil is when an ImageWatch will have judged its rollout, at the latest.
 	judgingUntil time.Time
+}
+
+// newRecord is a record with no counts, for which the present retry annotations are not new.
+func (s *situation) newRecord() *v1alpha1.CrashLoopRecord {
+	_, seen := s.retried("")
+	return &v1alpha1.CrashLoopRecord{TemplateHash: s.templateHash, RetryToken: seen}
 }
 
 // step is something to do to the cluster.
@@ -86,10 +93,11 @@ type decision struct {
 func decide(s situation) plan {
 	d := decision{in: s, plan: plan{record: s.record.DeepCopy()}}
 	if d.record == nil {
-		d.record = &v1alpha1.CrashLoopRecord{TemplateHash: s.templateHash, RetryToken: s.retryToken}
+		d.record = s.newRecord()
 	}
-	if d.record.RetryToken != s.retryToken {
-		d.record.RetryToken, d.record.LastAttemptEnd = s.retryToken, nil
+	var retried bool
+	if retried, d.record.RetryToken = s.retried(d.record.RetryToken); retried {
+		d.record.LastAttemptEnd = nil
 		clearCounts(d.record)
 	}
 	if d.record.Attempt != nil {
@@ -97,7 +105,7 @@ func decide(s situation) plan {
 	}
 	if d.record.Attempt == nil {
 		if d.record.TemplateHash != s.templateHash {
-			d.record = &v1alpha1.CrashLoopRecord{TemplateHash: s.templateHash, RetryToken: s.retryToken}
+			d.record = &v1alpha1.CrashLoopRecord{TemplateHash: s.templateHash, RetryToken: d.record.RetryToken}
 		}
 		d.consider()
 		d.dropSpentRecord()

@@ -48,7 +48,7 @@ var _ = Describe("a pod that always crashes", func() {
 			Expect(w.removals).To(HaveLen(6))
 		},
 		Entry("with a new template", func() { w.templateHash = "2" }),
-		Entry("after the retry annotation", func() { w.retryToken = "again" }),
+		Entry("after the retry annotation", func() { w.workloadRetry = "again" }),
 	)
 
 	DescribeTable("gets no more",
@@ -66,6 +66,20 @@ var _ = Describe("a pod that always crashes", func() {
 			w.replicas = 1
 		}),
 	)
+
+	It("gets no more when a retry annotation is removed, or an earlier value comes back", func() {
+		for _, value := range []string{"1", "2"} {
+			w.policyRetry, w.workloadRetry = value, value
+			w.pass(24 * time.Hour)
+		}
+		Expect(w.removals).To(HaveLen(9))
+		for _, values := range [][2]string{{"2", ""}, {"", ""}, {"1", "2"}, {"2", "1"}} {
+			w.policyRetry, w.workloadRetry = values[0], values[1]
+			w.pass(time.Hour)
+			Expect(w.removals).To(HaveLen(9))
+			Expect(w.verdict.state).To(Equal(v1alpha1.StateGaveUp))
+		}
+	})
 
 	It("has its count cleared once it has stayed up by itself", func() {
 		w.crashes = never

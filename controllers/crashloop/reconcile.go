@@ -73,7 +73,7 @@ func newSituation(w *workload.Workload, e *entry, stored *v1alpha1.WorkloadRecor
 		pods:         examine(w.Pods, e.Rules, e.Covers, restarts),
 		record:       stored.CrashLoop,
 		templateHash: w.TemplateHash,
-		retryToken:   e.RetryToken(w.Object),
+		retried:      func(seen string) (bool, string) { return e.Retried(w.Object, seen) },
 		terminating:  w.Terminating,
 	}
 	if !w.Custom() {

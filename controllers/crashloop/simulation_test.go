@@ -48,7 +48,7 @@ func (h *history) disturb() {
 	case 0:
 		h.templateHash, h.resetAt, h.granted = h.now.String(), len(h.removals), 0
 	case 1:
-		h.retryToken, h.resetAt, h.granted = h.now.String(), len(h.removals), 0
+		h.workloadRetry, h.resetAt, h.granted = h.now.String(), len(h.removals), 0
 	case 2, 3:
 		h.settings++
 		h.granted++

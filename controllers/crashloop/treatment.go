@@ -93,7 +93,7 @@ func (t *treatment) commit(ctx context.Context, record *v1alpha1.CrashLoopRecord
 func (t *treatment) begin(ctx context.Context, p *plan) (bool, error) {
 	record := p.record
 	if record == nil {
-		record = &v1alpha1.CrashLoopRecord{TemplateHash: t.templateHash, RetryToken: t.retryToken}
+		record = t.newRecord()
 	}
 	record.LastCrash, record.RecoveredAt = &p.pod.crash, nil
 	record.Attempt = &v1alpha1.Attempt{Phase: v1alpha1.PhaseDue, PodUID: p.pod.UID}

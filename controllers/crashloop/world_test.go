@@ -32,6 +32,8 @@ type world struct {
 	refusal  string
 	noSlot   bool
 	settings int
+	// policyRetry and workloadRetry are the values of the retry annotation.
+	policyRetry, workloadRetry string
 	// fault may fail a write, before or after it has taken effect.
 	fault func() error
 
@@ -99,11 +101,20 @@ func (w *world) step() {
 
 	restarts := newCounter(w.streaks, w.now)
 	t := treatment{actor: w, situation: w.situation}
+	t.retried = w.retryAnnotations
 	t.pods = examine(w.cluster, w.rules, always, restarts)
 	w.streaks = restarts.after
 	if v, err := t.run(context.Background()); err == nil {
 		w.verdict = v
 	}
+}
+
+func (w *world) retryAnnotations(seen string) (bool, string) {
+	annotated := func(value string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{Annotations: map[string]string{v1alpha1.RetryAnnotation: value}}
+	}
+	e := entry{Policy: &v1alpha1.CrashLoopPolicy{ObjectMeta: annotated(w.policyRetry)}}
+	return e.Retried(new(annotated(w.workloadRetry)), seen)
 }
 
 func (w *world) createPod() {
