@@ -3,94 +3,115 @@ package registry
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 )
 
-var (
-	versionTag = regexp.MustCompile(`^(v?)((?:0|[1-9][0-9]*)(?:\.[0-9]+){0,2})([-_][\w.-]+)?$`)
-	// A tag's suffix is a flavour ("-alpine") far more often than a pre-release, so those are known by name.
-	preRelease = regexp.MustCompile(`(?i)^[-_](?:alpha|beta|rc|pre|preview|snapshot|nightly)(?:[.-]?[0-9]+)*($|[-_].*)`)
-)
+// rangeBound finds each version in a range: its first number, and what follows its hyphen.
+var rangeBound = regexp.MustCompile(`([0-9]+)(?:\.[0-9xX*]+)*(?:-([0-9A-Za-z.-]+))?`)
 
 // Range is a set of versions, such as "~7.4".
 type Range struct {
 	text        string
 	constraints *semver.Constraints
+	// admitsPreReleases is set if a bound is a pre-release. One with a flavour, as in "~7.4.1-alpine", is not.
+	admitsPreReleases bool
+	// lowestMajor is the lowest first number among the bounds.
+	lowestMajor uint64
 }
 
 // ParseRange reads a range.
 func ParseRange(s string) (Range, error) {
-	constraints, err := semver.NewConstraint(s)
-	if err != nil {
+	r := Range{text: s}
+	var majors []uint64
+	normalized := rangeBound.ReplaceAllStringFunc(s, func(bound string) string {
+		parts := rangeBound.FindStringSubmatch(bound)
+		if major, err := strconv.ParseUint(parts[1], 10, 64); err == nil {
+			majors = append(majors, major)
+		}
+		suffix := parts[2]
+		pre, _ := readPreRelease(strings.Split(suffix, "-"))
+		r.admitsPreReleases = r.admitsPreReleases || pre != "" || suffix == "0"
+		if pre == "" {
+			return bound
+		}
+		// Tags are compared in this spelling, so that rc10 comes after rc9.
+		return strings.TrimSuffix(bound, suffix) + pre
+	})
+	var err error
+	if r.constraints, err = semver.NewConstraint(normalized); err != nil {
 		return Range{}, fmt.Errorf(`%q is not a semver range: write one such as "~7.4", "^1" or ">=1.2 <2"`, s)
 	}
-	return Range{text: s, constraints: constraints}, nil
+	if len(majors) > 0 {
+		r.lowestMajor = slices.Min(majors)
+	}
+	return r, nil
 }
 
 // Contains reports whether the tag is a version in the range, whatever its flavour.
 func (r Range) Contains(tag string) bool {
 	v, ok := parseVersion(tag)
-	return ok && r.constraints != nil && r.constraints.Check(v.number)
+	return ok && r.contains(v)
 }
 
-// Highest returns the highest release in the range that has the flavour of current, or current if none is higher.
+func (r Range) contains(v version) bool {
+	return r.constraints != nil && (v.pre == "" || r.admitsPreReleases) && r.constraints.Check(v.semver())
+}
+
+// Highest returns the highest tag in the range that has the shape of current, or current if none is higher.
 func (r Range) Highest(current string, tags []string) string {
-	best, ok := parseVersion(current)
-	if !ok || r.constraints == nil {
+	from, ok := parseVersion(current)
+	if !ok {
 		return current
 	}
+	var alike []version
 	for _, tag := range tags {
-		if v, ok := parseVersion(tag); ok && !v.early && v.newer(best) && r.constraints.Check(v.number) {
-			best, current = v, tag
+		if v, ok := parseVersion(tag); ok && v.shape == from.shape {
+			alike = append(alike, v)
 		}
 	}
-	return current
+	// If every tag has a plausible runtime version in that place, as 1.0.2-20-alpine has, it is part of the flavour.
+	keepsRuntime := from.runtime != 0 && !slices.ContainsFunc(alike, func(v version) bool { return v.runtime == 0 })
+	best := from
+	for _, v := range alike {
+		if v.compare(best) > 0 && r.allowsMove(from, v) && (!keepsRuntime || v.runtime == from.runtime) {
+			best = v
+		}
+	}
+	return best.tag
 }
 
-// IsVersion reports whether a semver rule can move the tag.
+func (r Range) allowsMove(from, to version) bool {
+	switch {
+	case !r.contains(to), changesScheme(max(from.numbers[0], r.lowestMajor), to.numbers[0]):
+		return false
+	case to.pre == "":
+		return true
+	case to.isDevelopmentBuild() && to.preLabel() != from.preLabel():
+		return false
+	}
+	// By semver alone, "<3" contains 3.0.0-rc.1.
+	return r.contains(to.release()) || slices.Equal(from.numbers, to.numbers)
+}
+
+// changesScheme reports whether a first number is too far ahead to continue the same numbering,
+// as a year, a date or a CI run's number is from a major version.
+func changesScheme(from, to uint64) bool {
+	return to >= 1000 && to/10 > from
+}
+
+// IsVersion reports whether a semver rule can order the tag.
 func IsVersion(tag string) bool {
 	_, ok := parseVersion(tag)
 	return ok
 }
 
-// Newer reports whether tag a is a higher version than tag b, of the same flavour.
+// Newer reports whether tag a is a higher version than tag b, of the same shape and numbering scheme.
 func Newer(a, b string) bool {
 	va, okA := parseVersion(a)
 	vb, okB := parseVersion(b)
-	return okA && okB && va.newer(vb)
-}
-
-type version struct {
-	number  *semver.Version
-	flavour flavour
-	early   bool // a pre-release of number
-}
-
-// flavour is all of a tag but its numbers. The count of dots keeps "7.4", which floats, apart from "7.4.1".
-type flavour struct {
-	prefix, suffix string
-	dots           int
-}
-
-func parseVersion(tag string) (version, bool) {
-	parts := versionTag.FindStringSubmatch(tag)
-	if parts == nil {
-		return version{}, false
-	}
-	number, err := semver.NewVersion(parts[2])
-	if err != nil {
-		return version{}, false
-	}
-	v := version{number: number, flavour: flavour{prefix: parts[1], suffix: parts[3], dots: strings.Count(parts[2], ".")}}
-	if rest := preRelease.FindStringSubmatch(parts[3]); rest != nil {
-		v.early, v.flavour.suffix = true, rest[1]
-	}
-	return v, true
-}
-
-func (v version) newer(than version) bool {
-	order := v.number.Compare(than.number)
-	return v.flavour == than.flavour && (order > 0 || order == 0 && than.early && !v.early)
+	return okA && okB && va.shape == vb.shape && va.compare(vb) > 0 && !changesScheme(vb.numbers[0], va.numbers[0])
 }

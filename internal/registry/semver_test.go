@@ -29,7 +29,6 @@ var _ = Describe("Semver", func() {
 		Entry("of the same flavour", "~7.4", "7.4.1-alpine", "7.4.2 7.4.2-alpine 7.4.3 7.4.3-bookworm 7.5.0-alpine", "7.4.2-alpine"),
 		Entry("of no flavour", "~7.4", "7.4.1", "7.4.2 7.4.3-alpine", "7.4.2"),
 		Entry("that is no release candidate", "~7.4", "7.4.1-alpine", "7.4.2-rc1 7.4.2-rc1-alpine 7.4.2-rc.1-alpine 7.4.2-alpine-rc1", "7.4.1-alpine"),
-		Entry("that is no release candidate, even if the range allows one", ">=1.0.0-0", "1.0.0", "1.1.0-rc.1 1.1.0-beta", "1.0.0"),
 		Entry("that releases a candidate", "^1", "1.1.0-rc.1", "1.0.9 1.1.0-rc.2 1.1.0", "1.1.0"),
 		Entry("with the v", "^1", "v1.2.3", "v1.2.4 1.2.5", "v1.2.4"),
 		Entry("without a v", "^1", "1.2.3", "1.2.4 v1.2.5", "1.2.4"),
