@@ -1645,7 +1645,7 @@ spec:
           app.kubernetes.io/name: shipkeeper
         name: shipkeeper-controller-manager
         spec:
-          replicas: 1
+          replicas: 2
           selector:
             matchLabels:
               app.kubernetes.io/name: shipkeeper
@@ -1718,6 +1718,22 @@ spec:
                   type: RuntimeDefault
               serviceAccountName: shipkeeper-controller-manager
               terminationGracePeriodSeconds: 15
+              tolerations:
+              - key: shipkeeper.dev/not-ready
+                operator: Exists
+              - key: readiness.k8s.io/not-ready
+                operator: Exists
+              - key: startup-taint.cluster-autoscaler.kubernetes.io/not-ready
+                operator: Exists
+              topologySpreadConstraints:
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/name: shipkeeper
+                matchLabelKeys:
+                - pod-template-hash
+                maxSkew: 1
+                topologyKey: kubernetes.io/hostname
+                whenUnsatisfiable: ScheduleAnyway
               volumes:
               - configMap:
                   name: shipkeeper-trusted-ca

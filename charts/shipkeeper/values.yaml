@@ -5,8 +5,8 @@ image:
   digest: ""
 imagePullSecrets: []
 
-# More than one are spread over nodes, and get a disruption budget.
-replicas: 1
+# One replica acts, and all answer the webhooks. More than one get a disruption budget.
+replicas: 2
 
 # true: create no cluster-wide role, and act in watchNamespaces only.
 namespaced: false
@@ -14,6 +14,8 @@ namespaced: false
 watchNamespaces: []
 # Adds the pod webhook to a namespaced install. Only a cluster administrator can.
 podWebhook: false
+# false leaves out the webhook on Nodes, which GKE Autopilot refuses. A namespaced install never has it.
+nodeWebhook: true
 
 # Whether this release holds the CRDs, and the roles that add them to admin, edit and view.
 # null: yes, unless it is namespaced. An uninstall leaves the CRDs in place.
@@ -28,6 +30,7 @@ env: {}
 # Merged over the operator's own requests and limits.
 resources: {}
 nodeSelector: {}
+# Added to the operator's own tolerations for start-up gates.
 tolerations: []
 affinity: {}
 priorityClassName: ""

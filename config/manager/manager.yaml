@@ -3,7 +3,8 @@ kind: Deployment
 metadata:
   name: shipkeeper-controller-manager
 spec:
-  replicas: 1
+  # While no replica answers the pod webhook, a new pod can start on an image that was rolled back.
+  replicas: 2
   # A selector can never change.
   selector:
     matchLabels:
@@ -19,6 +20,25 @@ spec:
       terminationGracePeriodSeconds: 15
       nodeSelector:
         kubernetes.io/os: linux
+      # A preference, so that both replicas also run on a cluster with one node.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: shipkeeper
+          # During an upgrade, the old pods must not push both new ones onto one node.
+          matchLabelKeys: [pod-template-hash]
+      # Only the operator removes a start-up gate's taint, so it must be able to run on a gated node.
+      # The keys are named, because tolerating every taint would also put it on cordoned and dedicated nodes.
+      tolerations:
+        - key: shipkeeper.dev/not-ready
+          operator: Exists
+        - key: readiness.k8s.io/not-ready
+          operator: Exists
+        - key: startup-taint.cluster-autoscaler.kubernetes.io/not-ready
+          operator: Exists
       securityContext:
         runAsNonRoot: true
         seccompProfile:

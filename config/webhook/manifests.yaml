@@ -26,6 +26,13 @@ webhooks:
     reinvocationPolicy: IfNeeded
     sideEffects: None
     timeoutSeconds: 3
+---
+# A configuration of its own, because GKE Autopilot refuses any configuration that has a webhook on Nodes.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: shipkeeper-webhooks-nodes
+webhooks:
   - name: nodes.shipkeeper.dev
     admissionReviewVersions: [v1]
     clientConfig:

@@ -14,6 +14,10 @@ import (
 	"github.com/operator-framework/api/pkg/validation"
 	interfaces "github.com/operator-framework/api/pkg/validation/interfaces"
 	admission "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	"shipkeeper.dev/shipkeeper/hack/release/bundle"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
@@ -115,4 +119,36 @@ func TestBundleInstallsSafely(t *testing.T) {
 	pod := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec.Template.Spec
 	g.Expect(pod.SecurityContext.RunAsUser).To(BeNil(), "OpenShift chooses the user")
 	g.Expect(pod.Containers[0].SecurityContext.RunAsUser).To(BeNil(), "OpenShift chooses the user")
+}
+
+func expectHighlyAvailable(g Gomega, deployment appsv1.DeploymentSpec, objects source.Objects) {
+	g.Expect(deployment.Replicas).To(HaveValue(BeEquivalentTo(2)))
+	g.Expect(deployment.Template.Spec.TopologySpreadConstraints).To(ConsistOf(And(
+		HaveField("LabelSelector", deployment.Selector), HaveField("WhenUnsatisfiable", corev1.ScheduleAnyway))))
+	g.Expect(deployment.Template.Spec.Tolerations).To(And(
+		ContainElement(HaveField("Key", "shipkeeper.dev/not-ready")), HaveEach(HaveField("Key", Not(BeEmpty())))))
+	g.Expect(one[policyv1.PodDisruptionBudget](g, objects, "PodDisruptionBudget").Spec.Selector).To(Equal(deployment.Selector))
+}
+
+func TestBundleHasWhatOLMDoesNotAdd(t *testing.T) {
+	g := NewWithT(t)
+	files, csv := buildBundle(t, testRelease)
+	var objects source.Objects
+	for name, content := range files {
+		if strings.HasPrefix(name, "manifests/") {
+			parsed, err := source.Parse(content)
+			g.Expect(err).NotTo(HaveOccurred())
+			objects = append(objects, parsed...)
+		}
+	}
+	expectHighlyAvailable(g, csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec, objects)
+
+	roles, err := source.All[rbacv1.ClusterRole](objects, "ClusterRole")
+	g.Expect(err).NotTo(HaveOccurred())
+	for builtIn, verb := range map[string]string{"admin": "create", "edit": "create", "view": "list"} {
+		g.Expect(roles).To(ContainElement(And(
+			HaveField("Labels", HaveKeyWithValue("rbac.authorization.k8s.io/aggregate-to-"+builtIn, "true")),
+			HaveField("Rules", ContainElement(And(HaveField("Resources", ContainElement("imagewatches")), HaveField("Verbs", ContainElement(verb))))),
+		)), "OLM v1 adds nothing to the role %s", builtIn)
+	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/hack/release/chart"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
+	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
 
 func output(t *testing.T, program string, arguments ...string) ([]byte, error) {
@@ -137,7 +138,7 @@ func TestChartValues(t *testing.T) {
 	g.Expect(container.Resources.Limits.Memory().String()).To(Equal("2Gi"))
 	g.Expect(container.Resources.Requests).NotTo(BeEmpty())
 	g.Expect(pod.Spec.NodeSelector).To(Equal(map[string]string{"pool": "ops", "kubernetes.io/os": "linux"}))
-	g.Expect(pod.Spec.Tolerations).To(HaveLen(1))
+	g.Expect(pod.Spec.Tolerations).To(ContainElements(corev1.Toleration{Operator: "Exists"}, HaveField("Key", "shipkeeper.dev/not-ready")))
 	g.Expect(pod.Labels).To(And(HaveKeyWithValue("team", "ops"), HaveKeyWithValue("app.kubernetes.io/name", "shipkeeper")))
 	g.Expect(pod.Annotations).To(HaveKeyWithValue("a", "b"))
 
@@ -148,4 +149,36 @@ func TestChartValues(t *testing.T) {
 	} {
 		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(complaint)))
 	}
+}
+
+func TestChartHasABudgetForSeveralReplicas(t *testing.T) {
+	g, dir := NewWithT(t), buildChart(t)
+	for _, values := range []string{"", "namespaced: true"} {
+		objects := render(t, dir, "ops", values)
+		expectHighlyAvailable(g, one[appsv1.Deployment](g, objects, "Deployment").Spec, objects)
+	}
+	g.Expect(render(t, dir, "ops", "replicas: 1").OfKind("PodDisruptionBudget")).To(BeEmpty())
+}
+
+func TestNodeWebhookCanBeLeftOut(t *testing.T) {
+	g, dir := NewWithT(t), buildChart(t)
+	webhooks := func(objects source.Objects) (names []string) {
+		configurations, err := source.All[admission.MutatingWebhookConfiguration](objects, "MutatingWebhookConfiguration")
+		g.Expect(err).NotTo(HaveOccurred())
+		for _, configuration := range configurations {
+			g.Expect(configuration.Webhooks).To(HaveLen(1), "a cluster that refuses one webhook must not refuse the other with it")
+			names = append(names, configuration.Webhooks[0].Name)
+		}
+		return names
+	}
+	g.Expect(webhooks(render(t, dir, "ops", "nodeWebhook: false"))).To(ConsistOf("pods.shipkeeper.dev"))
+	// null removes the value, as --reuse-values does in an upgrade from a chart without it.
+	g.Expect(webhooks(render(t, dir, "ops", "nodeWebhook: null"))).To(ConsistOf("pods.shipkeeper.dev", "nodes.shipkeeper.dev"))
+
+	overlay := t.TempDir()
+	settings := install.Overlay{Components: []string{"config/components/no-node-webhook"}}
+	g.Expect(settings.Write(overlay, root, "mirror.example/shipkeeper", "sha256:"+strings.Repeat("a", 64))).To(Succeed())
+	objects, err := source.Build(t.Context(), "kustomize", overlay)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(webhooks(objects)).To(ConsistOf("pods.shipkeeper.dev"))
 }

@@ -7,6 +7,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -20,27 +22,29 @@ import (
 )
 
 const (
-	// The two objects are polled, as a watch would need the right to list Secrets.
+	// The objects are polled, as a watch would need the right to list Secrets.
 	pollInterval  = 10 * time.Second
 	retryInterval = time.Second
 	// maxStartFailures ends the wait for a certificate. The kinds that need none must not wait for ever.
 	maxStartFailures = 5
 )
 
-// Keeper keeps a certificate in a Secret that all replicas share, and has the webhook configuration trust it.
+// Keeper keeps a certificate in a Secret that all replicas share, and has the webhook configurations trust it.
 // Every replica runs one.
 type Keeper struct {
 	Client client.Client
 	Clock  clock.PassiveClock
 	// Namespace holds the Secret and the Service.
 	Namespace, Secret, Service string
-	// Configuration names the MutatingWebhookConfiguration.
-	Configuration string
+	// Configurations names the MutatingWebhookConfigurations. An install may leave some out, but not all.
+	Configurations []string
 
 	serving atomic.Pointer[tls.Certificate]
 	// next is trusted already. It is served from the following round on, when every API server knows that.
 	next     *tls.Certificate
 	failures atomic.Int32
+	// synced is true once the configurations have trusted a certificate.
+	synced atomic.Bool
 }
 
 // GetCertificate is for tls.Config.
@@ -53,8 +57,8 @@ func (k *Keeper) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) 
 
 // Ready is a readiness check.
 func (k *Keeper) Ready(context.Context) error {
-	if _, err := k.GetCertificate(nil); err != nil && k.failures.Load() < maxStartFailures {
-		return err
+	if !k.synced.Load() && k.failures.Load() < maxStartFailures {
+		return errors.New("the webhook configurations do not trust this replica's certificate yet")
 	}
 	return nil
 }
@@ -81,25 +85,49 @@ func (k *Keeper) Start(ctx context.Context) error {
 	}
 }
 
-// Sync makes one round. It writes nothing while all is well.
+// Sync makes one round. It writes nothing while all is well. A failure with one configuration does not stop the others.
 func (k *Keeper) Sync(ctx context.Context) error {
-	configuration := &admissionv1.MutatingWebhookConfiguration{}
-	if err := k.Client.Get(ctx, client.ObjectKey{Name: k.Configuration}, configuration); err != nil {
-		return fmt.Errorf("reading MutatingWebhookConfiguration %s: %w", k.Configuration, err)
+	configurations, failures := k.readConfigurations(ctx)
+	if len(configurations) == 0 {
+		return errors.Join(failures...)
 	}
-	certificate, err := k.current(ctx, configuration)
+	certificate, err := k.current(ctx, configurations[0])
 	if err != nil {
 		return fmt.Errorf("keeping Secret %s/%s: %w", k.Namespace, k.Secret, err)
 	}
-	if err := k.trust(ctx, configuration, certificate); err != nil {
-		return fmt.Errorf("writing the caBundle of %s: %w", k.Configuration, err)
+	// A renewal waits until every configuration trusts the new certificate. It does not wait for one that the operator
+	// may not read, so that a role which names only the pod webhook's configuration keeps that webhook working.
+	trusted := !slices.ContainsFunc(failures, func(err error) bool { return !apierrors.IsForbidden(err) })
+	for _, configuration := range configurations {
+		if err := k.trust(ctx, configuration, certificate); err != nil {
+			trusted, failures = false, append(failures, fmt.Errorf("writing the caBundle of %s: %w", configuration.Name, err))
+		}
 	}
 	serving := k.serving.Load()
-	if serving == nil || k.Clock.Now().After(serving.Leaf.NotAfter) || k.next != nil && k.next.Leaf.Equal(certificate.Leaf) {
+	if serving == nil || k.Clock.Now().After(serving.Leaf.NotAfter) || trusted && k.next != nil && k.next.Leaf.Equal(certificate.Leaf) {
 		k.serving.Store(certificate)
 	}
-	k.next = certificate
-	return nil
+	if trusted {
+		k.next = certificate
+		k.synced.Store(true)
+	}
+	return errors.Join(failures...)
+}
+
+// readConfigurations returns the configurations that exist, and a failure for each that cannot be read.
+func (k *Keeper) readConfigurations(ctx context.Context) (found []*admissionv1.MutatingWebhookConfiguration, failures []error) {
+	for _, name := range k.Configurations {
+		configuration := &admissionv1.MutatingWebhookConfiguration{}
+		if err := k.Client.Get(ctx, client.ObjectKey{Name: name}, configuration); err == nil {
+			found = append(found, configuration)
+		} else if !apierrors.IsNotFound(err) {
+			failures = append(failures, fmt.Errorf("reading MutatingWebhookConfiguration %s: %w", name, err))
+		}
+	}
+	if len(found)+len(failures) == 0 {
+		failures = append(failures, fmt.Errorf("there is no MutatingWebhookConfiguration named %s", strings.Join(k.Configurations, " or ")))
+	}
+	return found, failures
 }
 
 func (k *Keeper) current(ctx context.Context, owner *admissionv1.MutatingWebhookConfiguration) (*tls.Certificate, error) {

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -30,6 +31,8 @@ const (
 	readyInterval = 100 * time.Millisecond
 	// shutdownPatience ends inside the pod's grace period.
 	shutdownPatience = 8 * time.Second
+	// nodeConfigurationSuffix turns the name of the pod webhook's configuration into that of the node webhook's.
+	nodeConfigurationSuffix = "-nodes"
 )
 
 // New returns the Env to set the kinds up with. Start its Manager, with the same ctx, to run them.
@@ -79,10 +82,15 @@ func serveWebhooks(env *engine.Env, options Options) error {
 		return fmt.Errorf("--webhook-bind-address: %w", err)
 	}
 	settings := webhook.Options{Host: host, Port: port, CertDir: options.WebhookCertDir}
-	if _, err := os.Stat(filepath.Join(options.WebhookCertDir, "tls.crt")); err != nil {
+	switch _, err := os.Stat(filepath.Join(options.WebhookCertDir, "tls.crt")); {
+	case err == nil:
+	case !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("--webhook-cert-dir: %w", err)
+	default:
 		keeper := &certs.Keeper{
 			Client: env.Cluster.Client, Clock: env.Clock, Namespace: options.Namespace,
-			Secret: options.WebhookSecret, Service: options.WebhookService, Configuration: options.WebhookConfiguration,
+			Secret: options.WebhookSecret, Service: options.WebhookService,
+			Configurations: []string{options.WebhookConfiguration, options.WebhookConfiguration + nodeConfigurationSuffix},
 		}
 		settings.TLSOpts = append(settings.TLSOpts, func(c *tls.Config) { c.GetCertificate = keeper.GetCertificate })
 		if err := errors.Join(env.Manager.Add(keeper), env.Manager.AddReadyzCheck("certificate", probe(keeper.Ready))); err != nil {

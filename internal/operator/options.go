@@ -61,7 +61,8 @@ func (o *Options) Bind(flags *flag.FlagSet) {
 		"A folder with tls.crt and tls.key, as OLM provides. Without them, the operator keeps its own certificate.")
 	flags.StringVar(&o.WebhookSecret, "webhook-secret", "shipkeeper-webhook-certificate", "The Secret that holds the operator's own certificate.")
 	flags.StringVar(&o.WebhookService, "webhook-service", "shipkeeper-webhook", "The Service that this certificate is for.")
-	flags.StringVar(&o.WebhookConfiguration, "webhook-configuration", "shipkeeper-webhooks", "The MutatingWebhookConfiguration that is to trust it.")
+	flags.StringVar(&o.WebhookConfiguration, "webhook-configuration", "shipkeeper-webhooks",
+		"The MutatingWebhookConfiguration that is to trust it. So is the one with "+nodeConfigurationSuffix+" after this name, if it exists.")
 	flags.Func("log-level", "One of debug, info, warn and error. Default: info.", func(text string) error {
 		if o.LogLevel.UnmarshalText([]byte(text)) != nil {
 			return errors.New("write debug, info, warn or error")

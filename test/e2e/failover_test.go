@@ -21,7 +21,6 @@ metadata: {name: defaults}
 spec: {containers: [{requests: {cpu: 1m}}]}`)
 		policy := Policy("ResourceDefaultPolicy", namespace, "defaults")
 		policy.WaitForReady()
-		Operator.Scale(2)
 
 		created := 0
 		// The pods stay unscheduled, as only their admission matters.

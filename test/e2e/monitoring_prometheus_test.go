@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -49,6 +50,12 @@ func monitoringConfig() string {
 	port := slices.IndexFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == endpoint.Port })
 	Expect(port).NotTo(Equal(-1), "the Service has no port %s", endpoint.Port)
 
+	// Like the Prometheus Operator, it scrapes each pod behind the Service.
+	var targets []string
+	for _, pod := range Operator.Pods() {
+		targets = append(targets, fmt.Sprintf(`"%s:%d"`, pod.Status.PodIP, service.Spec.Ports[port].Port))
+	}
+
 	credentials := endpoint.Authorization.Credentials
 	token := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: credentials.Name}}
 	Eventually(func() []byte { return Reload(token).Data[credentials.Key] }).ShouldNot(BeEmpty())
@@ -61,9 +68,9 @@ scrape_configs:
   scheme: %s
   authorization: {credentials: %s}
   tls_config: {insecure_skip_verify: %t}
-  static_configs: [{targets: ["%s:%d"], labels: {namespace: %s}}]
+  static_configs: [{targets: [%s], labels: {namespace: %s}}]
 `, service.Name, endpoint.Scheme, token.Data[credentials.Key], endpoint.TLSConfig.InsecureSkipVerify,
-		service.Spec.ClusterIP, service.Spec.Ports[port].Port, namespace)
+		strings.Join(targets, ", "), namespace)
 }
 
 func monitoringStartPrometheus() {

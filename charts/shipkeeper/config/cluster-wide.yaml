@@ -33,6 +33,7 @@ rules:
   - admissionregistration.k8s.io
   resourceNames:
   - shipkeeper-webhooks
+  - shipkeeper-webhooks-nodes
   resources:
   - mutatingwebhookconfigurations
   verbs:

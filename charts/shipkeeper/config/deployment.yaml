@@ -6,7 +6,7 @@ metadata:
   name: shipkeeper-controller-manager
   namespace: shipkeeper-system
 spec:
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels:
       app.kubernetes.io/name: shipkeeper
@@ -75,3 +75,19 @@ spec:
           type: RuntimeDefault
       serviceAccountName: shipkeeper-controller-manager
       terminationGracePeriodSeconds: 15
+      tolerations:
+      - key: shipkeeper.dev/not-ready
+        operator: Exists
+      - key: readiness.k8s.io/not-ready
+        operator: Exists
+      - key: startup-taint.cluster-autoscaler.kubernetes.io/not-ready
+        operator: Exists
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: shipkeeper
+        matchLabelKeys:
+        - pod-template-hash
+        maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway

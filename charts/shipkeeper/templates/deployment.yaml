@@ -43,11 +43,12 @@
 {{- $_ = set $pod "volumes" (concat ($pod.volumes | default list) .) }}
 {{- end }}
 
-{{- range $field, $value := pick .Values "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
+{{- range $field, $value := pick .Values "affinity" "imagePullSecrets" "nodeSelector" "priorityClassName" }}
 {{- if $value }}
 {{- $_ = mergeOverwrite $pod (dict $field $value) }}
 {{- end }}
 {{- end }}
+{{- $_ = set $pod "tolerations" (concat $pod.tolerations (.Values.tolerations | default list)) }}
 {{- $_ = merge $template.metadata.labels .Values.podLabels }}
 {{- with .Values.podAnnotations }}
 {{- $_ = mergeOverwrite $template.metadata (dict "annotations" .) }}
@@ -55,17 +56,7 @@
 
 {{- $_ = set $deployment.spec "replicas" (int .Values.replicas) }}
 {{- if gt (int .Values.replicas) 1 }}
-{{- $spread := dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway" "labelSelector" $deployment.spec.selector }}
-{{- $_ = set $pod "topologySpreadConstraints" (list $spread) }}
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  {{- toYaml $deployment.metadata | nindent 2 }}
-spec:
-  maxUnavailable: 1
-  unhealthyPodEvictionPolicy: AlwaysAllow
-  selector:
-    {{- toYaml $deployment.spec.selector | nindent 4 }}
+{{ include "shipkeeper.config" (list . "disruption-budget") }}
 ---
 {{- end }}
 {{ toYaml $deployment }}

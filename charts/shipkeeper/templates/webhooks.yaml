@@ -1,11 +1,6 @@
 {{- if or (not .Values.namespaced) .Values.podWebhook }}
-{{- $configuration := include "shipkeeper.config" (list . "webhooks") | fromYaml }}
-{{- $pods := dict }}
-{{- range $configuration.webhooks }}
-{{- if eq .name "pods.shipkeeper.dev" }}
-{{- $pods = . }}
-{{- end }}
-{{- end }}
+{{- $configuration := include "shipkeeper.config" (list . "pod-webhook") | fromYaml }}
+{{- $pods := first $configuration.webhooks }}
 
 {{- with include "shipkeeper.watched" . }}
 {{- $watched := dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" (splitList "," .) }}
@@ -25,7 +20,6 @@ and whoever controls its namespace could then widen the webhook to every pod in 
 {{- $data = dict "ca.crt" (b64enc $authority.Cert) "tls.crt" (b64enc $certificate.Cert) "tls.key" (b64enc $certificate.Key) }}
 {{- end }}
 {{- $_ := set $pods.clientConfig "caBundle" (get $data "ca.crt") }}
-{{- $_ = set $configuration "webhooks" (list $pods) }}
 {{- $_ = set $configuration.metadata "name" (printf "%s-%s" $configuration.metadata.name .Release.Namespace) }}
 apiVersion: v1
 kind: Secret
@@ -42,4 +36,9 @@ data:
 {{ toYaml $configuration }}
 ---
 {{ include "shipkeeper.config" (list . "webhook-service") }}
+{{- end }}
+{{- /* Under --reuse-values, a value that the installed chart did not have is unset. */}}
+{{- if and (not .Values.namespaced) (ne (toString .Values.nodeWebhook) "false") }}
+---
+{{ include "shipkeeper.config" (list . "node-webhook") }}
 {{- end }}

@@ -31,7 +31,7 @@ metadata:
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
-    resourceNames: [shipkeeper-webhooks]
+    resourceNames: [shipkeeper-webhooks, shipkeeper-webhooks-nodes]
     verbs: [get, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

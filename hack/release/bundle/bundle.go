@@ -90,10 +90,11 @@ func Build(input Input, release source.Release) (tree.Files, error) {
 	return files, errors.Join(errs...)
 }
 
-// standalone returns what the bundle carries beside the CSV. OLM makes the rest itself: the account, its roles,
-// the webhooks' Service, and the roles that add the CRDs to admin, edit and view.
+// standalone returns what the bundle carries beside the CSV. OLM makes the rest itself: the account, its roles and the webhooks' Service.
 func standalone(objects source.Objects) source.Objects {
-	kept := objects.OfKind("CustomResourceDefinition", "ConfigMap")
+	kept := slices.Concat(objects.OfKind("CustomResourceDefinition", "ConfigMap", "PodDisruptionBudget"),
+		// OLM v0 adds the CRDs to admin, edit and view by itself. OLM v1 does not.
+		objects.Named("shipkeeper-edit"), objects.Named("shipkeeper-view"))
 	for _, object := range objects.OfKind("Service", "ClusterRole") {
 		if strings.Contains(object.GetName(), "metrics") && !strings.Contains(object.GetName(), "auth") {
 			kept = append(kept, object)

@@ -67,12 +67,16 @@ func permissions(objects source.Objects, bindingKind, account string) ([]operato
 }
 
 func webhooks(objects source.Objects, deployment *appsv1.Deployment) ([]operators.WebhookDescription, error) {
-	configuration, err := source.One[admission.MutatingWebhookConfiguration](objects, "MutatingWebhookConfiguration")
+	configurations, err := source.All[admission.MutatingWebhookConfiguration](objects, "MutatingWebhookConfiguration")
 	if err != nil {
 		return nil, err
 	}
+	var all []admission.MutatingWebhook
+	for _, configuration := range configurations {
+		all = append(all, configuration.Webhooks...)
+	}
 	var descriptions []operators.WebhookDescription
-	for _, webhook := range configuration.Webhooks {
+	for _, webhook := range all {
 		service, err := source.One[corev1.Service](objects.Named(webhook.ClientConfig.Service.Name), "Service")
 		if err != nil {
 			return nil, fmt.Errorf("finding the Service of webhook %s: %w", webhook.Name, err)

@@ -67,8 +67,12 @@ func group(object *unstructured.Unstructured) string {
 		return "crds"
 	case kind == "Deployment", kind == "ServiceAccount":
 		return strings.ToLower(kind)
-	case kind == "MutatingWebhookConfiguration":
-		return "webhooks"
+	case kind == "PodDisruptionBudget":
+		return "disruption-budget"
+	case name == "shipkeeper-webhooks":
+		return "pod-webhook"
+	case name == "shipkeeper-webhooks-nodes":
+		return "node-webhook"
 	case name == "shipkeeper-webhook":
 		return "webhook-service"
 	case name == "shipkeeper-leader-election":

@@ -18,6 +18,9 @@ import (
 // OperatorNamespace is where config/default installs the operator. It is the admin namespace.
 const OperatorNamespace = install.Namespace
 
+// DefaultReplicas is how many replicas every install method runs.
+const DefaultReplicas = 2
+
 // OperatorDeployment is a running operator. Only a Serial spec may stop or change it.
 type OperatorDeployment struct{ Namespace, Name string }
 
@@ -72,10 +75,10 @@ func (o OperatorDeployment) Stop() {
 	o.Scale(0)
 }
 
-// Start runs one replica again.
+// Start runs the default number of replicas again.
 func (o OperatorDeployment) Start() {
 	GinkgoHelper()
-	o.Scale(1)
+	o.Scale(DefaultReplicas)
 }
 
 // Scale runs so many replicas, and waits for them.

@@ -32,24 +32,3 @@ webhooks:
     - pods
   sideEffects: None
   timeoutSeconds: 3
-- admissionReviewVersions:
-  - v1
-  clientConfig:
-    service:
-      name: shipkeeper-webhook
-      namespace: shipkeeper-system
-      path: /mutate-node
-  failurePolicy: Ignore
-  name: nodes.shipkeeper.dev
-  reinvocationPolicy: IfNeeded
-  rules:
-  - apiGroups:
-    - ""
-    apiVersions:
-    - v1
-    operations:
-    - CREATE
-    resources:
-    - nodes
-  sideEffects: None
-  timeoutSeconds: 3
