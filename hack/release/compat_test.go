@@ -27,6 +27,8 @@ spec:
         properties:
           mode: {type: string, enum: [Fast, Slow], default: Fast}
           size: {type: integer, minimum: 1, maximum: 9}
+          code: {type: string, pattern: "^x"}
+          labels: {type: object, additionalProperties: {type: string, maxLength: 8}}
           parts: {type: array, items: {properties: {name: {type: string, maxLength: 63}}}}
 `
 
@@ -47,7 +49,7 @@ func TestCompatibility(t *testing.T) {
 	released := checkout(t, "", "")
 	for name, change := range map[string]struct{ old, replacement, breaks string }{
 		"a new description":   {"A widget.", "A thing.", ""},
-		"a new message":       {"too small", "write 1 or more", ""},
+		"a new field's rule":  {"          size:", "          color: {x-kubernetes-validations: [{rule: self != ''}]}\n          size:", ""},
 		"a new field":         {"          size:", "          color: {type: string}\n          size:", ""},
 		"a new choice":        {"Slow]", "Slow, Auto]", ""},
 		"a looser bound":      {"maximum: 9", "maximum: 10", ""},
@@ -61,6 +63,12 @@ func TestCompatibility(t *testing.T) {
 		"a tighter bound":     {"minimum: 1", "minimum: 2", "v1.size: minimum changed"},
 		"a new pattern":       {"maxLength: 63", "maxLength: 63, pattern: a", "v1.parts[].name: pattern changed"},
 		"another rule":        {"size > 0", "size > 1", "x-kubernetes-validations changed"},
+		"a new message":       {"too small", "write 1 or more", "x-kubernetes-validations changed"},
+		"a looser rule":       {"size > 0", "size >= 0", "x-kubernetes-validations changed"},
+		"a dropped rule":      {"[{rule: self.size > 0, message: too small}]", "[]", "x-kubernetes-validations changed"},
+		"a dropped pattern":   {`, pattern: "^x"`, "", "v1.code: pattern changed"},
+		"a dropped enum":      {"enum: [Fast, Slow], ", "", "v1.mode: enum changed"},
+		"looser map values":   {"maxLength: 8", "maxLength: 9", "v1.labels: additionalProperties changed"},
 		"an unserved version": {"served: true", "served: false", "v1 is no longer served"},
 		"another scope":       {"Namespaced", "Cluster", "scope changed"},
 		"a lost short name":   {"[wd]", "[]", "short name"},

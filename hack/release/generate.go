@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/hack/release/bundle"
@@ -72,13 +70,16 @@ func writeChart(ctx context.Context, s settings) error {
 }
 
 func checkCompatible(ctx context.Context, _ settings) error {
-	if _, err := os.Stat(lastReleaseDir); errors.Is(err, fs.ErrNotExist) {
-		fmt.Println("hack/release/last-release names no release, so there is none to break.")
-		return nil
+	api, apiErr := compat.Check(ctx, lastReleaseDir, ".")
+	others, othersErr := compat.Interfaces(ctx, lastReleaseDir, ".")
+	errs := []error{apiErr, othersErr}
+	if len(api) > 0 {
+		errs = append(errs, fmt.Errorf("these changes break the last release or its upgrade on OLM v1; add a field or an API version instead:\n  %s",
+			strings.Join(api, "\n  ")))
 	}
-	breaks, err := compat.Check(ctx, lastReleaseDir, ".")
-	if err == nil && len(breaks) > 0 {
-		err = fmt.Errorf("these changes break the last release; make them in a new API version:\n  %s", strings.Join(breaks, "\n  "))
+	if len(others) > 0 {
+		errs = append(errs, fmt.Errorf("these changes break what was written against the last release; keep the old form working:\n  %s",
+			strings.Join(others, "\n  ")))
 	}
-	return err
+	return errors.Join(errs...)
 }

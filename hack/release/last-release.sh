@@ -3,23 +3,26 @@
 #
 #   hack/release/last-release.sh record VERSION   names the checked-out commit as that release
 #   hack/release/last-release.sh export           puts its files in bin/last-release, and its version in VERSION there
-#
-# While there is no release, that directory does not exist.
 set -euo pipefail
 
 file=hack/release/last-release into=bin/last-release
 
 if [ "$1" = record ]; then
+  if ! git diff --quiet HEAD -- . ':!catalog' ":!$file"; then
+    echo "This checkout has uncommitted changes, so its commit is not the release. Commit them or take them back." >&2
+    exit 1
+  fi
   comments=$(grep '^#' "$file") commit=$(git rev-parse HEAD)
   printf '%s\n%s %s\n' "$comments" "$2" "$commit" >"$file"
   exit
 fi
 
-read -r version commit < <(grep -Ev '^(#|$)' "$file") || true
-if [ -z "$version" ]; then
-  rm -rf "$into"
-  exit
+line=$(tr -d '\r' <"$file" | grep -Ev '^(#|[[:space:]]*$)' || true)
+if [[ ! $line =~ ^([0-9]+\.[0-9]+\.[0-9]+)[[:blank:]]+([0-9a-f]{40})[[:blank:]]*$ ]]; then
+  echo "$file must have one line with a version and a commit's full hash. Restore it from Git." >&2
+  exit 1
 fi
+version=${BASH_REMATCH[1]} commit=${BASH_REMATCH[2]}
 if ! git cat-file -e "$commit^{commit}" 2>/dev/null; then
   echo "$file names the commit '$commit', which this clone lacks. Correct it, or run: git fetch --unshallow --tags" >&2
   exit 1

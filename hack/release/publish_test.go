@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"log"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -40,11 +41,18 @@ func (n namingTools) Program(ctx context.Context, program string, platform v1.Pl
 func (n namingTools) ValidateCatalog(context.Context, tree.Files) error { return n.verdict }
 
 // newPublisher starts an empty registry. The function that it returns publishes with the publisher's current fields.
-func newPublisher(t *testing.T) (*publish.Publisher, func(version string) error) {
+func newPublisher(t *testing.T, refuse ...func(*http.Request) bool) (*publish.Publisher, func(version string) error) {
 	t.Helper()
 	g := NewWithT(t)
 	t.Setenv("DOCKER_CONFIG", t.TempDir())
-	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	handler := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if len(refuse) > 0 && refuse[0](request) {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		handler.ServeHTTP(w, request)
+	}))
 	t.Cleanup(server.Close)
 	base, err := publish.ParseImageTagBase(strings.TrimPrefix(server.URL, "http://") + "/team/shipkeeper")
 	g.Expect(err).NotTo(HaveOccurred())
@@ -112,6 +120,13 @@ func TestPublishRefusesToOverwrite(t *testing.T) {
 	publisher.CatalogDir = t.TempDir()
 	g.Expect(run("0.2.0")).To(MatchError(ContainSubstring("already published")))
 	g.Expect(run("0.3.0")).To(MatchError(ContainSubstring("commit that release's catalog first")))
+}
+
+func TestPublishSetsNoTagThatItCouldNotCheck(t *testing.T) {
+	g := NewWithT(t)
+	publisher, run := newPublisher(t, func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/tags/list") })
+	g.Expect(run("0.2.0")).To(MatchError(ContainSubstring("listing the tags")))
+	g.Expect(remote.Head(publisher.ImageTagBase.Tag("v0.2.0"))).Error().To(MatchError(ContainSubstring("404")))
 }
 
 func TestFailedPublishCanBeRepeated(t *testing.T) {

@@ -18,7 +18,7 @@ type (
 )
 
 // CRDs lists the changes after which a stored object could be refused, lose a field or mean something else.
-// Like OLM v1, it counts every change that it does not know to be safe.
+// It also lists every change that OLM v1's CRD upgrade safety check refuses, which includes some that only allow more.
 func CRDs(released, current []crd) []string {
 	var breaks []string
 	for _, before := range released {
@@ -72,10 +72,6 @@ func compareSchemas(path string, before, after schema) []string {
 		breaks = append(breaks, compareSchemas(path+"[]", *before.Items.Schema, *after.Items.Schema)...)
 		before.Items, after.Items = nil, nil
 	}
-	if was, is := before.AdditionalProperties, after.AdditionalProperties; was != nil && is != nil && was.Schema != nil && is.Schema != nil {
-		breaks = append(breaks, compareSchemas(path+".*", *was.Schema, *is.Schema)...)
-		before.AdditionalProperties, after.AdditionalProperties = nil, nil
-	}
 
 	forgive(before, &after)
 	was, is := reflect.ValueOf(before), reflect.ValueOf(after)
@@ -88,20 +84,15 @@ func compareSchemas(path string, before, after schema) []string {
 	return breaks
 }
 
-// forgive undoes, in after, each change that is safe.
+// forgive undoes, in after, each change that is safe and that OLM v1 accepts. OLM v1 accepts no change to a pattern, to a list of
+// CEL rules or their messages, or to the schema of a map's values, and it does not accept the removal of an enum.
 func forgive(before schema, after *schema) {
 	after.Properties, after.Description = before.Properties, before.Description
 	if subset(after.Required, before.Required) {
 		after.Required = before.Required
 	}
-	if len(after.Enum) == 0 || len(before.Enum) > 0 && subset(before.Enum, after.Enum) {
+	if len(before.Enum) > 0 && subset(before.Enum, after.Enum) {
 		after.Enum = before.Enum
-	}
-	if after.Pattern == "" {
-		after.Pattern = before.Pattern
-	}
-	if subset(rules(*after), rules(before)) {
-		after.XValidations = before.XValidations
 	}
 	const up, down = 1, -1
 	forgiveBound(before.Maximum, &after.Maximum, up)
@@ -119,15 +110,6 @@ func forgiveBound[T cmp.Ordered](before *T, after **T, looser int) {
 	if *after == nil || before != nil && cmp.Compare(**after, *before) == looser {
 		*after = before
 	}
-}
-
-// rules leaves out the messages, which may change freely.
-func rules(of schema) []string {
-	expressions := make([]string, len(of.XValidations))
-	for i, validation := range of.XValidations {
-		expressions[i] = validation.Rule
-	}
-	return expressions
 }
 
 func subset[T any](part, whole []T) bool {

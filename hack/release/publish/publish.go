@@ -4,6 +4,7 @@ package publish
 import (
 	"context"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/blang/semver/v4"
@@ -42,7 +43,8 @@ func (p *Publisher) Run(ctx context.Context) error {
 	if err := known.Admits(p.Version); err != nil {
 		return err
 	}
-	if err := p.checkRegistry(ctx, known); err != nil {
+	// Some registries refuse to list a repository that the first push will create.
+	if err := p.checkRegistry(ctx, known, http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden); err != nil {
 		return err
 	}
 
@@ -60,6 +62,10 @@ func (p *Publisher) Run(ctx context.Context) error {
 	}
 	catalogImage, err := p.stageCatalog(ctx, catalogFiles)
 	if err != nil {
+		return err
+	}
+	// The repositories exist now, so a refusal could hide a published version that the tags would overwrite.
+	if err := p.checkRegistry(ctx, known, http.StatusNotFound); err != nil {
 		return err
 	}
 	if err := p.Assets(release, bundleFiles, catalogImage); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -54,10 +53,11 @@ func (p *Publisher) tag(suffix string) name.Tag {
 }
 
 // checkRegistry refuses a version that the registry has, and a catalog that would drop a release from the graph.
-func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog) error {
+// An answer with one of the statuses in absent means that a repository has no tags.
+func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog, absent ...int) error {
 	for _, suffix := range []string{operatorSuffix, scorecardSuffix, bundleSuffix, catalogSuffix} {
 		tags, err := remote.List(p.repository(suffix), access(ctx)...)
-		if err != nil && !isAbsent(err) {
+		if err != nil && !hasStatus(err, absent) {
 			return fmt.Errorf("listing the tags of %s: %w", p.repository(suffix), err)
 		}
 		for _, tag := range tags {
@@ -74,11 +74,9 @@ func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog) er
 	return nil
 }
 
-// isAbsent counts a refusal too, which is how some registries answer for a repository that the first push will create.
-// If the credentials are at fault, that push fails.
-func isAbsent(err error) bool {
+func hasStatus(err error, statuses []int) bool {
 	answer, answered := errors.AsType[*transport.Error](err)
-	return answered && slices.Contains([]int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden}, answer.StatusCode)
+	return answered && slices.Contains(statuses, answer.StatusCode)
 }
 
 // stage pushes by digest alone, and returns that reference. Until tagAll runs, a failed release can be tried again.
