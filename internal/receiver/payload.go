@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,6 +60,20 @@ type eventData struct {
 	} `json:"repository"`
 	RepoKey   string `json:"repo_key"`
 	ImageName string `json:"image_name"`
+	Path      string `json:"path"`
+}
+
+// imagePath is the whole name of an image in Artifactory, whose image_name may be only the last part.
+// The path goes on with the tag and the manifest's file: team/web/1.0/manifest.json.
+func (d eventData) imagePath() string {
+	name := strings.Trim(d.Path, "/")
+	if strings.HasSuffix(name, "manifest.json") {
+		name = path.Dir(name)
+	}
+	if name = path.Dir(name); strings.HasSuffix(name, "/"+d.ImageName) {
+		return name
+	}
+	return d.ImageName
 }
 
 type githubPackage struct {
@@ -84,8 +99,8 @@ func parse(body []byte) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, path := range paths {
-		paths[i] = strings.ToLower(path)
+	for i := range paths {
+		paths[i] = strings.ToLower(paths[i])
 		if len(paths[i]) > maxPathLength || !pathSyntax.MatchString(paths[i]) {
 			return nil, errBadName
 		}
@@ -113,7 +128,7 @@ func (p *payload) paths() ([]string, error) {
 		return []string{harbor}, nil
 	case p.Data.ImageName != "" && p.Data.RepoKey != "":
 		// Artifactory serves a repository under its key, or on a host name or port of its own.
-		return []string{p.Data.RepoKey + "/" + p.Data.ImageName, p.Data.ImageName}, nil
+		return []string{p.Data.RepoKey + "/" + p.Data.imagePath(), p.Data.imagePath()}, nil
 	case p.Repository != nil:
 		return p.named()
 	case p.Type != "" || p.EventType != "":

@@ -37,6 +37,30 @@ var _ = Describe("A payload", func() {
 		Entry(nil, "distribution"),
 	)
 
+	DescribeTable("from Artifactory names the whole path", func(imageName, path, want string) {
+		body := fmt.Sprintf(`{"domain":"docker","event_type":"pushed","data":{"repo_key":"local","image_name":%q,"path":%q}}`, imageName, path)
+		Expect(parse([]byte(body))).To(ConsistOf(want, "local/"+want))
+	},
+		Entry("of a nested image", "web", "team/web/1.0/manifest.json", "team/web"),
+		Entry("of an index", "web", "org/team/web/1.0/list.manifest.json", "org/team/web"),
+		Entry("of one platform", "web", "team/web/sha256:6b86b273/manifest.json", "team/web"),
+		Entry("with a tag named as the image", "web", "team/web/web/manifest.json", "team/web"),
+		Entry("of a tag's folder", "web", "team/web/1.0", "team/web"),
+		Entry("that image_name has already", "team/web", "team/web/1.0/manifest.json", "team/web"),
+		Entry("or image_name, if the path is of something else", "web", "sample_dir/sample.txt", "web"),
+	)
+
+	It("names the whole path of a nested repository", func() {
+		for _, body := range []string{
+			`{"type":"PUSH_ARTIFACT","event_data":{"repository":{"name":"team/web","namespace":"shop","repo_full_name":"shop/team/web"}}}`,
+			`{"action":"published","package":{"name":"team/web","namespace":"Shop"}}`,
+			`{"name":"team/web","repository":"shop/team/web","docker_url":"quay.example:8443/shop/team/web"}`,
+			`{"action":"push","target":{"repository":"shop/team/web"}}`,
+		} {
+			Expect(parse([]byte(body))).To(ConsistOf("shop/team/web"), body)
+		}
+	})
+
 	It("may be GitHub's form, or start with a byte order mark", func() {
 		Expect(parse([]byte("payload=" + url.QueryEscape(sample("github-package"))))).To(ConsistOf("shop/api"))
 		Expect(parse([]byte("\ufeff" + `{"repository":"redis"}` + "\r\n"))).To(ConsistOf("library/redis"))
