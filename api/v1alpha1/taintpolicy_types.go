@@ -61,6 +61,13 @@ const (
 	DeletionPolicyKeep   DeletionPolicy = "Keep"
 )
 
+// KeyPrefix is a prefix for taint keys that Kubernetes reserves for a purpose.
+// +kubebuilder:validation:Enum="readiness.k8s.io/"
+type KeyPrefix string
+
+// KeyPrefixReadiness marks a taint that lasts only until a node is ready for pods.
+const KeyPrefixReadiness KeyPrefix = "readiness.k8s.io/"
+
 // TaintPolicySpec says which nodes get which taints, and when.
 // +kubebuilder:validation:XValidation:rule="has(self.nodes.names) || has(self.nodes.selector)",fieldPath=".nodes",message="give names or a selector; for all nodes, write selector: {}"
 // +kubebuilder:validation:XValidation:rule="self.lifecycle != 'Startup' || has(self.when)",fieldPath=".when",message="lifecycle Startup needs a when list that says how long the gate holds"
@@ -132,8 +139,14 @@ type NodeSelector struct {
 // Taint is a taint to keep on a node.
 type Taint struct {
 	// Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused.
+	// For a key under readiness.k8s.io/, give that as keyPrefix and the rest here.
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)') || self.matches('^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/')",message="Kubernetes or an autoscaler manages this key: use one under a domain of your own, such as example.com/dedicated"
 	Key QualifiedName `json:"key"`
+
+	// KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/,
+	// Karpenter expects the taint to leave a new node, and launches no other node meanwhile.
+	// +optional
+	KeyPrefix KeyPrefix `json:"keyPrefix,omitempty"`
 
 	// Value is the taint's value.
 	// +kubebuilder:validation:MaxLength=63

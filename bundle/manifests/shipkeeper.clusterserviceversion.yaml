@@ -685,11 +685,19 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:PreferNoSchedule
         - urn:alm:descriptor:com.tectonic.ui:select:NoExecute
       - description: Key is the taint's key. Keys that Kubernetes or an autoscaler
-          manages are refused.
+          manages are refused. For a key under readiness.k8s.io/, give that as keyPrefix
+          and the rest here.
         displayName: Key
         path: taints[0].key
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: KeyPrefix is put before the key, which must then have no domain.
+          With readiness.k8s.io/, Karpenter expects the taint to leave a new node,
+          and launches no other node meanwhile.
+        displayName: Key Prefix
+        path: taints[0].keyPrefix
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:readiness.k8s.io/
       - description: Value is the taint's value.
         displayName: Value
         path: taints[0].value

@@ -89,10 +89,24 @@ var _ = Describe("Caps, on ten nodes", func() {
 		Eventually(tainted).Should(ConsistOf("node-1", "node-2", "node-9"))
 	})
 
+	It("counts a tainted node whose record cannot be read", func() {
+		start()
+		p := apply("broken", inPool, evicts, whenBroken, "maxNoExecuteNodes: 1")
+		report(nodes[0], corev1.ConditionTrue, time.Now())
+		awaitTaints(nodes[0], "evict:NoExecute")
+		setRecord(nodes[0], "{")
+		report(nodes[0], corev1.ConditionFalse, time.Now())
+		report(nodes[1], corev1.ConditionTrue, time.Now())
+		awaitState(p, nodes[1], v1alpha1.StateLimited, "maxNoExecuteNodes")
+		Expect(tainted()).To(ConsistOf("node-0"))
+	})
+
 	It("holds at admission too", func() {
 		start()
 		p := apply("new", "nodes: {selector: {matchLabels: {pool: new}}}", dedicates, "maxTaintedNodes: 1")
-		Expect(carried(join("first", "new"))).To(ConsistOf(dedicated))
+		first := join("first", "new")
+		Expect(carried(first)).To(ConsistOf(dedicated))
+		awaitState(p, first, v1alpha1.StateTainted, dedicated)
 		second := join("second", "new")
 		awaitState(p, second, v1alpha1.StateLimited, "maxTaintedNodes")
 		Expect(taintsOf(second)).To(BeEmpty())

@@ -125,15 +125,14 @@ func (c *contest) bid(s *stance) share {
 	there := equal(c.present, want)
 	held := equal(c.at.in(s.claim.Taints), want)
 	switch {
+	case s.keepsOnly && c.present == nil && c.at.in(s.claim.Taints) == nil:
+		return share{}
 	case unowned && !c.adopted:
 		return c.respect(want)
 	case c.winner != nil && *c.winner != *want:
 		return share{setback: c.lostTo()}
 	case !held && c.reservedAgainst(want):
 		return share{holds: c.retain(s), setback: supersededBy(c.suspended.String(), *c.at.in(c.suspended.rules.taints))}
-	case held && !there && c.in.contested:
-		return share{holds: c.retain(s), setback: &setback{v1alpha1.StateConflict, v1alpha1.ReasonForeignTaint, fmt.Sprintf(
-			"Something keeps removing or editing %s, so it is put back more slowly: stop that client, or opt the node out", describe(*want))}}
 	case !held && (!unowned || !there):
 		if limit := c.in.limits(s.contender).on(want.Effect); limit != nil {
 			return share{holds: c.retain(s), setback: limit}

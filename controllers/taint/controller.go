@@ -5,6 +5,7 @@
 package taint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -30,6 +31,7 @@ type controller struct {
 	history    history
 	departures departures
 	notes      notes
+	backoff    writeBackoff
 }
 
 // Setup adds TaintPolicy to env.
@@ -66,44 +68,65 @@ func (c *controller) reconcile(ctx context.Context, node *corev1.Node, selecting
 		return c.unreadable(ctx, node, selecting, err), nil
 	}
 	c.notes.complain(node.Name, "")
-	if in.deleted, err = c.deletedClaimants(ctx, in); err != nil {
-		return engine.Result{}, err
-	}
+	// A claim that cannot be checked stays, and the other policies carry on.
+	var unconfirmed error
+	in.deleted, unconfirmed = c.deletedClaimants(ctx, in)
 	c.announceArrival(ctx, roster, in)
-	restoreAt := c.notes.nextRestore(node.Name)
-	in.contested = restoreAt.After(in.now)
 
 	var result engine.Result
 	p := c.tally.decide(in, !c.env.Scope.ReadOnly, func(p *plan) { result = outcomes(in, p, c.env.Scope.ReadOnly) })
 	defer c.tally.release(node.Name)
 	result.WakeAt(in.now, deadline.Earliest(p.changesAt, roster.retryAt(in.now)))
-	if in.contested {
-		result.WakeAt(in.now, restoreAt)
+	if !c.env.Scope.ReadOnly {
+		err = c.carryOut(ctx, roster, in, p, &result)
 	}
-	if !p.changed || c.env.Scope.ReadOnly {
-		return result, nil
-	}
-	switch err := c.write(ctx, p.appliedTo(node)); {
-	case apierrors.IsNotFound(err):
+	if apierrors.IsNotFound(err) {
 		return engine.Result{}, nil
-	case err != nil:
-		return result, err
 	}
-	c.announce(ctx, roster, in, p)
-	return result, nil
+	return result, cmp.Or(err, unconfirmed)
+}
+
+// carryOut writes a plan, unless it repeats a write that another client has undone too often.
+func (c *controller) carryOut(ctx context.Context, r *roster, in *situation, p *plan, result *engine.Result) error {
+	last := c.backoff.of(in.node.Name)
+	switch repeated := last.repeatedBy(p); {
+	case repeated && last.nextRepeat().After(in.now):
+		last.undone = undone(in, p)
+	case p.changed:
+		if err := c.write(ctx, in.node, p); err != nil {
+			return err
+		}
+		c.backoff.wrote(in, p)
+		c.announce(ctx, r, in, p, repeated)
+		last = c.backoff.of(in.node.Name)
+	}
+	if next := last.nextRepeat(); next.After(in.now) {
+		reportUndone(result, last.undone)
+		result.WakeAt(in.now, next)
+	}
+	return nil
 }
 
 // A node's taints and the record of who owns them are written in one patch.
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=patch
 
-func (c *controller) write(ctx context.Context, planned *corev1.Node) error {
+func (c *controller) write(ctx context.Context, node *corev1.Node, p *plan) error {
 	ctx, cancel := context.WithTimeout(ctx, pledgeLife)
 	defer cancel()
-	written := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: planned.Name}}
-	if err := c.env.Cluster.Client.Patch(ctx, written, taintPatch(planned)); err != nil {
+	// If the cache became unreadable during the decision, the caps counted too few nodes.
+	if err := c.env.Cluster.Nodes.Ready(ctx); err != nil {
+		return err
+	}
+	written := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name}}
+	if err := c.env.Cluster.Client.Patch(ctx, written, taintPatch(p.appliedTo(node))); err != nil {
 		return fmt.Errorf("writing the node's taints: %w", err)
 	}
 	c.env.Cluster.Nodes.Assume(written)
+	for _, contest := range p.contests {
+		if !equal(contest.at.on(written), contest.result) {
+			return fmt.Errorf("the API server did not store taint %s as written: look for an admission webhook or policy that edits nodes", contest.at.key)
+		}
+	}
 	return nil
 }
 
@@ -118,8 +141,9 @@ func (c *controller) forget(ctx context.Context, ref kube.Ref) error {
 	return err
 }
 
-// admit gives a joining node its taints before the scheduler can see it.
-func (c *controller) admit(ctx context.Context, node *corev1.Node, dryRun bool) error {
+// admit gives a joining node its taints before the scheduler can see it. It leaves no trace in the operator:
+// the caller is not authenticated, and the node may never be stored.
+func (c *controller) admit(ctx context.Context, node *corev1.Node, _ bool) error {
 	roster, err := c.roster(ctx)
 	if err != nil || len(roster.contenders) == 0 {
 		return err
@@ -132,14 +156,9 @@ func (c *controller) admit(ctx context.Context, node *corev1.Node, dryRun bool) 
 	if in.record, err = ReadRecord(node); err != nil {
 		return err
 	}
-	p := c.tally.decide(in, !dryRun, nil)
-	if !p.changed {
-		return nil
+	if p := c.tally.decideJoining(in); p.changed {
+		p.applyTo(node)
 	}
-	p.applyTo(node)
-	// If the node is never stored, no event tells those that wait for its place under a cap.
-	ref := kube.NodeRef(node.Name)
-	time.AfterFunc(pledgeLife, func() { c.engine.Enqueue(ref) })
 	return nil
 }
 

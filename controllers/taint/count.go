@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
@@ -32,7 +33,7 @@ func (t *tally) refresh(base *situation) {
 		stale = sets.New(t.fleet.nodeNames()...).Union(sets.KeySet(t.pledges))
 	}
 	for name, pledge := range t.pledges {
-		if base.now.After(pledge.until) || pledge.joining != nil && t.fleet.node(name) != nil {
+		if base.now.After(pledge.until) {
 			delete(t.pledges, name)
 			stale.Insert(name)
 		}
@@ -40,18 +41,27 @@ func (t *tally) refresh(base *situation) {
 	t.expire(stale, base.now)
 	for name := range stale {
 		in := *base
-		pledge := t.pledges[name]
-		if in.node, in.joining = pledge.joining, pledge.joining != nil; !in.joining {
-			in.node = t.fleet.node(name)
-		}
-		if in.node == nil {
+		if in.node, in.joining = t.fleet.node(name), false; in.node == nil {
 			t.remove(name)
 			continue
 		}
-		// A damaged record claims nothing. What the node calls for still counts.
-		in.record, _ = ReadRecord(in.node)
-		t.add(name, &in, pledge.record)
+		var err error
+		if in.record, err = ReadRecord(in.node); err != nil {
+			in.record = possibleClaims(&in)
+		}
+		t.add(name, &in, t.pledges[name].record)
 	}
+}
+
+// possibleClaims stands in for an unreadable record under the caps: each policy may hold those of its taints that the node has.
+func possibleClaims(in *situation) (record Record) {
+	for _, policy := range in.policies {
+		if policy.rules != nil {
+			absent := func(taint v1alpha1.Taint) bool { return slotOf(taint).on(in.node) == nil }
+			record = append(record, Claim{UID: policy.uid, Taints: slices.DeleteFunc(slices.Clone(policy.rules.taints), absent)})
+		}
+	}
+	return record
 }
 
 // expire adds to stale the nodes that time has changed.

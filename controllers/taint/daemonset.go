@@ -16,6 +16,8 @@ import (
 type daemon struct {
 	set  *appsv1.DaemonSet
 	pods []*corev1.Pod
+	// unreadable is set if the pods are not known.
+	unreadable bool
 }
 
 // targets reports whether the DaemonSet runs a pod on the node, or will once the passing taints are gone.
@@ -37,7 +39,7 @@ func (d daemon) targets(node *corev1.Node, passing func(slot) bool) bool {
 // passesByItself recognises the taints that others put on a node while it starts or ails.
 func passesByItself(key string) bool {
 	return managedByOthers(key) || strings.HasSuffix(key, "not-ready") ||
-		strings.HasPrefix(key, "startup-taint.cluster-autoscaler.kubernetes.io/")
+		strings.HasPrefix(key, string(v1alpha1.KeyPrefixReadiness)) || strings.HasPrefix(key, "startup-taint.cluster-autoscaler.kubernetes.io/")
 }
 
 func (d daemon) tolerates(taint corev1.Taint) bool {

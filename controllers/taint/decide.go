@@ -112,6 +112,9 @@ func (p *plan) claimOf(in *situation, i int) Claim {
 			claim.Taints = append(claim.Taints, *held)
 		}
 	}
+	if len(claim.Taints) > 0 {
+		claim.Causes = s.causes
+	}
 	if claim.same(s.claim) {
 		claim.Generation = s.claim.Generation
 	}

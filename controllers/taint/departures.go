@@ -68,6 +68,7 @@ func (d *departures) get(uid types.UID) (fate, bool) {
 }
 
 // deletedClaimants returns the deletion policy of each of this install's claimants that is gone for certain.
+// After an error, it returns those that it has confirmed so far.
 func (c *controller) deletedClaimants(ctx context.Context, in *situation) (map[types.UID]v1alpha1.DeletionPolicy, error) {
 	deleted := map[types.UID]v1alpha1.DeletionPolicy{}
 	for _, claim := range in.record {
@@ -76,7 +77,7 @@ func (c *controller) deletedClaimants(ctx context.Context, in *situation) (map[t
 		}
 		f, err := c.departures.confirm(ctx, c.env.Cluster.Client, claim, in.now)
 		if err != nil {
-			return nil, fmt.Errorf("checking that TaintPolicy %s is gone: %w", claim.Policy(), err)
+			return deleted, fmt.Errorf("checking that TaintPolicy %s is gone: %w", claim.Policy(), err)
 		}
 		if f.confirmed {
 			deleted[claim.UID] = cmp.Or(f.deletion, claim.DeletionPolicy)

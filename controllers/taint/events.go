@@ -25,22 +25,20 @@ const (
 // arrivalNews is for how long a node's joining is news. A standby replica must not repeat it when it takes over.
 const arrivalNews = time.Minute
 
-// announce reports a plan that has been carried out.
-func (c *controller) announce(ctx context.Context, r *roster, in *situation, p *plan) {
-	restored := false
+// announce reports a plan that has been carried out. One that repeats the last write has put its taints back.
+func (c *controller) announce(ctx context.Context, r *roster, in *situation, p *plan, repeated bool) {
 	for i := range p.stances {
 		s := &p.stances[i]
 		e := p.effectOn(s.claim, p.record.of(s.uid), s)
-		restored = restored || len(e.restored) > 0
+		if repeated {
+			e.added, e.restored = nil, append(e.restored, e.added...)
+		}
 		c.announceEffect(ctx, r.entries[i], in.node, e, s.why)
 	}
 	for _, claim := range in.record {
 		if _, deleted := in.deleted[claim.UID]; deleted {
 			c.announceEffect(ctx, nil, in.node, p.effectOn(claim, Claim{}, nil), "TaintPolicy "+claim.Policy().String()+" was deleted")
 		}
-	}
-	if restored {
-		c.notes.restored(in.node.Name, in.now)
 	}
 }
 

@@ -163,8 +163,12 @@ var _ = Describe("Faults", func() {
 		remove(apply("gpu", inPool, dedicates))
 		Eventually(reads.Load).Should(BeNumerically(">=", 2))
 		Expect(taintsOf(node)).To(ConsistOf(dedicated))
+
+		By("not holding up another policy meanwhile")
+		server.Create(newPolicy("other", inPool, gates))
+		awaitTaints(node, dedicated, gate)
 		answering.Store(true)
-		awaitTaints(node)
+		awaitTaints(node, gate)
 	})
 
 	It("reports a damaged or newer record, and leaves that node's taints as they are", func() {

@@ -111,8 +111,10 @@ func daemonSetOf(pod *corev1.Pod) *metav1.OwnerReference {
 func (c *controller) daemons(r *roster) func(types.NamespacedName, string) daemon {
 	return func(name types.NamespacedName, node string) daemon {
 		set := r.daemonSets[name]
-		// The roster has just found the cache readable.
-		pods, _ := c.env.Cluster.Pods.ByIndex(c.env.Cluster.Context(), daemonPodIndex, string(set.UID)+"/"+node)
+		pods, err := c.env.Cluster.Pods.ByIndex(c.env.Cluster.Context(), daemonPodIndex, string(set.UID)+"/"+node)
+		if err != nil {
+			return daemon{set: set, unreadable: true}
+		}
 		// An owner reference is anyone's to write, so only the DaemonSet's own namespace counts.
 		return daemon{set: set, pods: slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return pod.Namespace != set.Namespace })}
 	}

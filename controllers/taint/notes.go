@@ -1,25 +1,14 @@
 package taint
 
-import (
-	"sync"
-	"time"
-)
+import "sync"
 
-// A client that keeps removing a taint would otherwise be answered as fast as the API server allows.
-const (
-	promptRestores  = 10
-	restoreInterval = 10 * time.Second
-)
-
-// notes holds what this process remembers of each node. Losing it costs no more than a repeated Event or restore.
+// notes holds what this process remembers of each node. Losing it costs no more than a repeated Event.
 type notes struct {
 	mu    sync.Mutex
 	nodes map[string]note
 }
 
 type note struct {
-	// restoresUntil moves on by restoreInterval with each restore.
-	restoresUntil time.Time
 	// arrived marks a node that came with a record, and has not been announced yet.
 	arrived bool
 	// complaint is the last thing said about an unreadable record.
@@ -58,20 +47,4 @@ func (n *notes) takeArrival(node string) bool {
 // complain tells whether a complaint about a node is news. An empty one withdraws the last.
 func (n *notes) complain(node, complaint string) bool {
 	return n.edit(node, func(note *note) { note.complaint = complaint }).complaint != complaint
-}
-
-func (n *notes) restored(node string, now time.Time) {
-	n.edit(node, func(note *note) {
-		if note.restoresUntil.Before(now) {
-			note.restoresUntil = now
-		}
-		note.restoresUntil = note.restoresUntil.Add(restoreInterval)
-	})
-}
-
-// nextRestore is the earliest time at which a taint may be put back on a node.
-func (n *notes) nextRestore(node string) time.Time {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.nodes[node].restoresUntil.Add(-(promptRestores - 1) * restoreInterval)
 }

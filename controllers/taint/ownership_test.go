@@ -163,4 +163,22 @@ var _ = Describe("Ownership", func() {
 			"- {key: status-taint.cluster-autoscaler.kubernetes.io/a, effect: NoSchedule}")
 		Expect(taintsOf(node)).To(HaveLen(3))
 	})
+
+	It("gates with a key under readiness.k8s.io/, past another controller's taint of that prefix", func() {
+		agent := newAgent(server.NewNamespace())
+		agent.Spec.Template.Spec.Tolerations[0].Key = "readiness.k8s.io/agent"
+		server.Create(agent)
+		start()
+		p := apply("gate", inPool, "taints: [{keyPrefix: readiness.k8s.io/, key: agent, effect: NoSchedule}]",
+			whenNotReady(agent.Namespace), "lifecycle: Startup")
+		node := join("node", "gpu", "readiness.k8s.io/other:NoSchedule")
+		Expect(carried(node)).To(ConsistOf("readiness.k8s.io/agent:NoSchedule", "readiness.k8s.io/other:NoSchedule"))
+		pod := newAgentPod(agent, node)
+		server.Create(pod)
+		setReady(pod, corev1.ConditionTrue)
+		awaitTaints(node, "readiness.k8s.io/other:NoSchedule")
+
+		server.Change(p, func() { p.Spec.Taints[0].Key = "example.com/agent" })
+		awaitCondition(p, v1alpha1.ConditionStalled, beTrueFor(v1alpha1.ReasonInvalidSpec, "write the key without a domain"))
+	})
 })

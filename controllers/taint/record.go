@@ -16,7 +16,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// recordVersion changes with any change to the format, a new field included.
+// recordVersion changes when the format gains more than an optional field.
 const recordVersion = 1
 
 // The ways in which a node's record can be unreadable.
@@ -38,6 +38,9 @@ type Claim struct {
 	Generation     int64                   `json:"generation"`
 	DeletionPolicy v1alpha1.DeletionPolicy `json:"deletionPolicy"`
 	Taints         []v1alpha1.Taint        `json:"taints,omitempty"`
+	// Causes lists the conditions that have held while the taints were on, for a policy with several triggers.
+	// The taints stay while the node lacks one of them.
+	Causes []string `json:"causes,omitempty"`
 	// GatePassed marks a node that the policy's Startup gate must not close on again.
 	GatePassed bool `json:"gatePassed,omitempty"`
 }
@@ -112,7 +115,7 @@ func (c Claim) validate() error {
 // same ignores the generation, so that an edit of a policy rewrites only the nodes that it affects.
 func (c Claim) same(other Claim) bool {
 	return c.UID == other.UID && c.DeletionPolicy == other.DeletionPolicy &&
-		c.GatePassed == other.GatePassed && slices.Equal(c.Taints, other.Taints)
+		c.GatePassed == other.GatePassed && slices.Equal(c.Taints, other.Taints) && slices.Equal(c.Causes, other.Causes)
 }
 
 // of returns a policy's claim, or an empty one.

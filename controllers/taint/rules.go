@@ -35,7 +35,8 @@ type rules struct {
 func compile(p *v1alpha1.TaintPolicy) (*rules, error) {
 	spec := &p.Spec
 	r := &rules{
-		names: spec.Nodes.Names, selector: labels.Everything(), taints: spec.Taints, startup: spec.Lifecycle == v1alpha1.LifecycleStartup,
+		names: spec.Nodes.Names, selector: labels.Everything(), taints: withWholeKeys(spec.Taints),
+		startup:      spec.Lifecycle == v1alpha1.LifecycleStartup,
 		maxNoExecute: ptr.Deref(spec.MaxNoExecuteNodes, intstr.FromString("20%")), maxTainted: spec.MaxTaintedNodes,
 	}
 	r.adopts = r.startup || spec.ExistingTaints == v1alpha1.ExistingTaintsAdopt

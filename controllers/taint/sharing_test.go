@@ -92,22 +92,6 @@ var _ = Describe("Sharing a node", func() {
 		}
 	})
 
-	It("slows down against a client that keeps removing its taint, and says so", func() {
-		node := join("node", "gpu")
-		clock := startWithClock()
-		p := apply("gpu", inPool, dedicates)
-		for range 10 {
-			untaint(node, "dedicated")
-			awaitTaints(node, dedicated)
-		}
-		untaint(node, "dedicated")
-		awaitState(p, node, v1alpha1.StateConflict, "keeps removing")
-		Expect(taintsOf(node)).To(BeEmpty())
-		clock.Step(delay)
-		server.Check(p)
-		awaitTaints(node, dedicated)
-	})
-
 	It("does not undo an install with another admin namespace", func() {
 		node, elsewhere := join("node", "gpu"), server.NewNamespace()
 		ours := newPolicy("gpu", inPool, "taints: [{key: shared, effect: NoSchedule}, {key: dedicated, value: gpu, effect: NoSchedule}]")

@@ -140,7 +140,7 @@ func (s *simulation) join() {
 	node := s.newNode()
 	in := s.situation(node)
 	in.joining = true
-	admitted := s.tally.decide(in, true, nil).appliedTo(node)
+	admitted := s.tally.decideJoining(in).appliedTo(node)
 	for _, taint := range admitted.Spec.Taints {
 		if taint.Effect == corev1.TaintEffectNoExecute && !slices.Contains(node.Spec.Taints, taint) {
 			s.t.Fatalf("admission gave %s the taint %s", node.Name, taint.ToString())

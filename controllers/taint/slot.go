@@ -61,10 +61,10 @@ func evicts(taints []v1alpha1.Taint) bool {
 	return slices.ContainsFunc(taints, func(t v1alpha1.Taint) bool { return t.Effect == corev1.TaintEffectNoExecute })
 }
 
-// These repeat the CRD's rule on keys, for records and for objects stored past validation.
+// These repeat the CRD's rules on keys and their prefixes, for records and for objects stored past validation.
 var (
 	reservedKeys = regexp.MustCompile(`^(([^/]*\.)?(kubernetes\.io|k8s\.io|karpenter\.sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)`)
-	grantedKeys  = regexp.MustCompile(`^(node-role|(startup|status)-taint\.cluster-autoscaler)\.kubernetes\.io/`)
+	grantedKeys  = regexp.MustCompile(`^((node-role|(startup|status)-taint\.cluster-autoscaler)\.kubernetes\.io|readiness\.k8s\.io)/`)
 )
 
 func managedByOthers(key string) bool {
@@ -72,6 +72,17 @@ func managedByOthers(key string) bool {
 }
 
 var effects = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
+
+// withWholeKeys joins each keyPrefix to its key. It leaves one before a key with a domain to validateTaints.
+func withWholeKeys(taints []v1alpha1.Taint) []v1alpha1.Taint {
+	whole := slices.Clone(taints)
+	for i, taint := range whole {
+		if !strings.Contains(string(taint.Key), "/") {
+			whole[i].Key, whole[i].KeyPrefix = v1alpha1.QualifiedName(taint.KeyPrefix)+taint.Key, ""
+		}
+	}
+	return whole
+}
 
 func validateTaints(taints []v1alpha1.Taint) error {
 	seen := map[slot]bool{}
@@ -81,6 +92,8 @@ func validateTaints(taints []v1alpha1.Taint) error {
 		switch {
 		case len(problems) > 0:
 			return fmt.Errorf("taint %q: %s", describe(taint), problems[0])
+		case taint.KeyPrefix != "":
+			return fmt.Errorf("taint %q: with keyPrefix %s, write the key without a domain", describe(taint), taint.KeyPrefix)
 		case !slices.Contains(effects, taint.Effect):
 			return fmt.Errorf("taint %q: the effect must be NoSchedule, PreferNoSchedule or NoExecute", describe(taint))
 		case managedByOthers(at.key):

@@ -40,9 +40,7 @@ type situation struct {
 	limits func(*contender) verdict
 	// joining is set at admission, where taints are only added, and never NoExecute.
 	joining bool
-	// contested is set while something keeps undoing this node's taints.
-	contested bool
-	now       time.Time
+	now     time.Time
 }
 
 // passing reports whether a slot belongs to a policy that lifts it by itself.
@@ -53,12 +51,23 @@ func (in *situation) passing(at slot) bool {
 	})
 }
 
+// mayBePassing also allows for a slot that a stalled policy holds, as its triggers are not known.
+func (in *situation) mayBePassing(at slot) bool {
+	return in.passing(at) || slices.ContainsFunc(in.policies, func(p *contender) bool {
+		return p.rules == nil && at.in(in.record.of(p.uid).Taints) != nil
+	})
+}
+
 // stance is what one policy, taken alone, wants on a node.
 type stance struct {
 	*contender
 	claim    Claim
 	selected bool
 	wants    bool
+	// keepsOnly is set if the policy wants its taints only because a trigger is unknown. It then adds none.
+	keepsOnly bool
+	// causes is what the claim's Causes become.
+	causes []string
 	// passed marks a Startup gate that has opened, or opens now.
 	passed bool
 	// why gives the cause of wants, or of its absence.
@@ -78,7 +87,7 @@ func assess(in *situation) []stance {
 
 func assessOne(in *situation, policy *contender) stance {
 	s := stance{contender: policy, claim: in.record.of(policy.uid)}
-	s.passed = s.claim.GatePassed
+	s.passed, s.causes = s.claim.GatePassed, s.claim.Causes
 	if s.claim.Generation > policy.generation {
 		// Another replica admitted the node under a spec that this cache has not heard of yet.
 		behind := *policy
@@ -97,12 +106,41 @@ func assessOne(in *situation, policy *contender) stance {
 		s.followGate(in)
 	case len(policy.rules.triggers) == 0:
 		s.wants = true
-	case s.inPlace(in):
-		s.holdUntilQuiet(s.examine(in), in.now)
 	default:
-		s.waitUntilSettled(s.examine(in), in.now)
+		s.followTriggers(in)
 	}
 	return s
+}
+
+// followTriggers decides for a Continuous policy.
+func (s *stance) followTriggers(in *situation) {
+	findings := s.examine(in)
+	if len(findings) > 1 {
+		s.noteCauses(findings)
+	}
+	if !s.inPlace(in) {
+		s.waitUntilSettled(findings, in.now)
+		return
+	}
+	// A condition that a node has never reported, and that did not cause the taint, must not keep it there for ever.
+	if len(s.causes) > 0 || !allSilent(findings) {
+		for i, f := range findings {
+			findings[i].unknown = f.unknown && (!f.silent || slices.Contains(s.causes, f.condition))
+		}
+	}
+	s.holdUntilQuiet(findings, in.now)
+}
+
+// noteCauses adds the conditions that hold to those that have held since the taints were added.
+func (s *stance) noteCauses(findings []finding) {
+	var causes []string
+	for _, f := range findings {
+		if f.condition != "" && (f.holds || slices.Contains(s.claim.Causes, f.condition)) {
+			causes = append(causes, f.condition)
+		}
+	}
+	slices.Sort(causes)
+	s.causes = slices.Compact(causes)
 }
 
 // inPlace reports whether the policy holds a taint on the node, or is about to adopt one.
@@ -120,23 +158,12 @@ func (s *stance) examine(in *situation) []finding {
 	return findings
 }
 
-// followGate closes a gate without delay: by the end of one, pods would have landed.
-func (s *stance) followGate(in *situation) {
-	carries := slices.ContainsFunc(s.rules.taints, func(t v1alpha1.Taint) bool { return slotOf(t).on(in.node) != nil })
-	switch {
-	case s.inPlace(in):
-		s.holdUntilQuiet(s.examine(in), in.now)
-		s.passed = s.passed || !s.wants
-	case s.passed:
-		s.why = "this node has passed the gate"
-	case !carries && !in.joining && in.node.CreationTimestamp.Time.Before(s.changedAt):
-		s.why = "this node joined before the policy, so it is not gated"
-	default:
-		findings := s.examine(in)
-		s.wants = s.anyHolds(findings)
-		// Silence is no pass: a label or a first report may be moments away.
-		s.passed = !s.wants && slices.ContainsFunc(findings, func(f finding) bool { return !f.silent })
+func (s *stance) anyUnknown(findings []finding) bool {
+	i := slices.IndexFunc(findings, func(f finding) bool { return f.unknown })
+	if i >= 0 {
+		s.why = findings[i].why
 	}
+	return i >= 0
 }
 
 func (s *stance) anyHolds(findings []finding) bool {
@@ -148,9 +175,13 @@ func (s *stance) anyHolds(findings []finding) bool {
 	return i >= 0
 }
 
-// holdUntilQuiet wants the taints until every trigger has been quiet for its delay.
+// holdUntilQuiet wants the taints until every trigger has been known to be quiet for its delay.
 func (s *stance) holdUntilQuiet(findings []finding, now time.Time) {
 	if s.wants = s.anyHolds(findings); s.wants {
+		return
+	}
+	if s.anyUnknown(findings) {
+		s.wants, s.keepsOnly = true, true
 		return
 	}
 	last := slices.MaxFunc(findings, func(a, b finding) int { return a.settles.Compare(b.settles) })

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"maps"
 	"sync"
 	"time"
 
@@ -39,11 +40,9 @@ type tally struct {
 type pledge struct {
 	record Record
 	until  time.Time
-	// joining is the node, if it is being admitted. The pledge then ends when the node is first seen.
-	joining *corev1.Node
 }
 
-// pledgeLife bounds the pledge of a node that passed admission and was then never stored.
+// pledgeLife bounds a write, and so its pledge.
 const pledgeLife = 30 * time.Second
 
 // ruling is the last verdict on a policy, with the nodes whose decision rests on it.
@@ -84,9 +83,7 @@ func (t *tally) decide(in *situation, binding bool, inspect func(*plan)) *plan {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	name, counted := in.node.Name, false
-	if !in.joining {
-		t.unsubscribe(name)
-	}
+	t.unsubscribe(name)
 	in.limits = func(policy *contender) verdict {
 		if !policy.capped() {
 			return verdict{}
@@ -97,31 +94,42 @@ func (t *tally) decide(in *situation, binding bool, inspect func(*plan)) *plan {
 			t.add(name, in, t.pledges[name].record)
 		}
 		r := t.rule(in.policies, policy.uid)
-		if !in.joining {
-			r.nodes.Insert(name)
-		}
+		r.nodes.Insert(name)
 		return r.verdict
 	}
 	p := decide(in)
 	if inspect != nil {
 		inspect(p)
 	}
-	next := pledge{record: p.record, until: in.now.Add(pledgeLife)}
-	_, pledged := t.pledges[name]
-	switch {
-	case !binding || !p.changed:
-	case !in.joining:
+	if binding && p.changed {
 		// Also with no cap in sight, as one may be set while the write is under way.
-		t.pledges[name], counted = next, true
-	case counted && !pledged:
-		// A restarted kubelet tries to register again. That must not displace the pledge of a write.
-		next.joining = p.appliedTo(in.node)
-		t.pledges[name] = next
+		t.pledges[name], counted = pledge{record: p.record, until: in.now.Add(pledgeLife)}, true
 	}
 	if counted {
 		t.touch(name)
 	}
 	return p
+}
+
+// decideJoining returns the plan for a node that is being admitted. The node counts towards the caps in this
+// decision only, and in others once it is stored.
+func (t *tally) decideJoining(in *situation) *plan {
+	in.limits = func(policy *contender) verdict {
+		if !policy.capped() {
+			return verdict{}
+		}
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.refresh(in)
+		nodes := maps.Clone(t.census)
+		if stored, found := t.profiles[in.node.Name]; found {
+			nodes[stored]--
+		}
+		joining, _ := profileOf(in, nil)
+		nodes[joining]++
+		return nodes.judge(in.policies, indexOf(in.policies, policy.uid))
+	}
+	return decide(in)
 }
 
 // release ends a node's pledge: the write is in the cache, or it failed.
@@ -169,7 +177,7 @@ func (t *tally) overturn(r *ruling) {
 	clear(r.nodes)
 }
 
-// dismiss forgets a node that is gone, or never came.
+// dismiss forgets a node that is gone.
 func (t *tally) dismiss(node string) {
 	t.release(node)
 	t.mu.Lock()

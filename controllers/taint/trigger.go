@@ -22,13 +22,21 @@ type trigger struct {
 // finding is what a trigger says about a node.
 type finding struct {
 	holds bool
+	// unknown marks a trigger that does not hold, and cannot tell that all is well either.
+	unknown bool
 	// silent marks a trigger with nothing to go by: the node lacks the condition, or the DaemonSet does not target it.
 	silent bool
+	// condition is the type of the trigger's condition, if it has one.
+	condition string
 	// settles is when the present value will have lasted for the trigger's delay.
 	settles time.Time
 	why     string
 	// deadlock says why the trigger can never stop holding, if so.
 	deadlock string
+}
+
+func allSilent(findings []finding) bool {
+	return !slices.ContainsFunc(findings, func(f finding) bool { return !f.silent })
 }
 
 func (t trigger) examine(in *situation, taints []v1alpha1.Taint) finding {
@@ -48,18 +56,32 @@ func (t trigger) examineCondition(in *situation) finding {
 			seen.status = conditions[i].Status
 		}
 	}
-	return finding{
-		holds:   slices.Contains(t.condition.Statuses, seen.status),
-		silent:  i < 0,
-		settles: t.settles(in, seen, t.condition.Statuses),
-		why:     fmt.Sprintf("%s is %s", seen.signal, seen.status),
+	among := t.condition.Statuses
+	found := finding{
+		holds: slices.Contains(among, seen.status), silent: i < 0, condition: t.condition.Type,
+		why: fmt.Sprintf("%s is %s", seen.signal, seen.status),
 	}
+	if found.silent {
+		found.why = seen.signal + " is not reported"
+	}
+	if !found.holds {
+		found.unknown = seen.status == corev1.ConditionUnknown
+		// Time spent Unknown does not count towards the delay before a lift.
+		among = append(slices.Clone(among), corev1.ConditionUnknown)
+	}
+	found.settles = t.settles(in, seen, among)
+	return found
 }
 
 func (t trigger) examineDaemonSet(in *situation, taints []v1alpha1.Taint) finding {
 	daemon := in.daemon(t.daemonSet, in.node.Name)
-	if !daemon.targets(in.node, in.passing) {
+	switch {
+	case daemon.unreadable:
+		return finding{unknown: true, why: fmt.Sprintf("the pods of DaemonSet %s cannot be read", t.daemonSet)}
+	case !daemon.targets(in.node, in.mayBePassing):
 		return finding{silent: true, why: fmt.Sprintf("DaemonSet %s does not target this node", t.daemonSet)}
+	case !daemon.targets(in.node, in.passing):
+		return finding{unknown: true, why: fmt.Sprintf("a stalled policy's taint keeps DaemonSet %s off this node", t.daemonSet)}
 	}
 	seen := daemon.readiness()
 	found := finding{

@@ -2,7 +2,6 @@ package taint_test
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -98,7 +97,7 @@ var _ = Describe("A DaemonSet", func() {
 	var whenNoAgent string
 	BeforeEach(func() {
 		agent = newAgent(server.NewNamespace())
-		whenNoAgent = fmt.Sprintf("when: [{daemonSetNotReady: {namespace: %s, name: agent}}]", agent.Namespace)
+		whenNoAgent = whenNotReady(agent.Namespace)
 	})
 
 	It("holds a Startup gate on joining nodes only, and only once", func() {

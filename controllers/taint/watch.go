@@ -64,6 +64,7 @@ func (c *controller) nodeCameOrWent(before, after *corev1.Node) {
 	if before != nil {
 		c.history.forget(before.Name)
 		c.notes.forget(before.Name)
+		c.backoff.forget(before.Name)
 	}
 	if after != nil && hasRecord(after) && after.CreationTimestamp.Unix() >= c.started.Unix() {
 		c.notes.arrived(after.Name)

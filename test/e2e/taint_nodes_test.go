@@ -23,6 +23,8 @@ const (
 	taintRegistered = "example.com/registered"
 	taintAdmitted   = "example.com/admitted"
 	taintEvict      = "example.com/evict"
+	// The kubelet registers this one too. Its gate waits for a condition.
+	taintReported = "readiness.k8s.io/agent"
 )
 
 // One spec tells the whole story, because a kubelet takes long to join and nothing else may run meanwhile.
@@ -45,6 +47,12 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
   when: [{daemonSetNotReady: {namespace: %s, name: agent}}]
   lifecycle: Startup`, taintRegistered, taintAdmitted, namespace))
 
+		reported := taintPolicy(namespace+"-reported", fmt.Sprintf(`
+  nodes: {names: [%s]}
+  taints: [{keyPrefix: readiness.k8s.io/, key: agent, effect: NoSchedule}]
+  when: [{condition: {type: AgentReady, statuses: ["False"]}}]
+  lifecycle: Startup`, name))
+
 		By("leaving the nodes in service alone, though the agent is ready on none of them")
 		for _, node := range Nodes {
 			Expect(gate.WaitForState(node, v1alpha1.StateClear).Message).To(ContainSubstring("joined before the policy"))
@@ -54,7 +62,9 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 		versions, err := Clientset.CoreV1().Nodes().Watch(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + name, ResourceVersion: "0"})
 		Expect(err).NotTo(HaveOccurred())
 		defer versions.Stop()
-		node := JoinNode(NodeOptions{Name: name, Labels: map[string]string{"pool": namespace}, Taints: []string{taintRegistered + ":NoSchedule"}})
+		node := JoinNode(NodeOptions{
+			Name: name, Labels: map[string]string{"pool": namespace}, Taints: []string{taintRegistered + ":NoSchedule", taintReported + ":NoSchedule"},
+		})
 		var first watch.Event
 		Eventually(versions.ResultChan()).Should(Receive(&first))
 		Expect(first.Object).To(WithTransform(taintKeys, ContainElements(taintDedicated, taintRegistered, taintAdmitted)))
@@ -69,11 +79,18 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 			agent = &pods.Items[0]
 		}).Should(Succeed())
 		gate.Check()
-		Expect(keys()).To(ConsistOf(taintDedicated, taintRegistered, taintAdmitted))
+		Expect(keys()).To(ConsistOf(taintDedicated, taintRegistered, taintAdmitted, taintReported))
 		Expect(Reload(tenant).Spec.NodeName).To(BeEmpty())
 
 		By("opening it when the agent is ready")
 		Kubectl("exec", "--namespace", namespace, agent.Name, "--", "/bin/sh", "-c", "echo yes > /dev/shm/ready")
+		Eventually(keys).Should(ConsistOf(taintDedicated, taintReported))
+
+		By("holding the other gate until its condition is reported")
+		reported.Check()
+		Expect(reported.WaitForState(name, v1alpha1.StateTainted).Message).To(ContainSubstring("AgentReady is not reported"))
+		Expect(Reload(tenant).Spec.NodeName).To(BeEmpty())
+		Kubectl("patch", "node", name, "--subresource=status", "--patch", `{"status": {"conditions": [{"type": "AgentReady", "status": "True"}]}}`)
 		Eventually(keys).Should(ConsistOf(taintDedicated))
 		taintAwaitRunning(tenant)
 
@@ -142,7 +159,7 @@ func taintPod(namespace, name, ref string, tolerates ...string) *corev1.Pod {
 // taintAgent builds a DaemonSet whose pods are ready while /dev/shm/ready holds something.
 func taintAgent(namespace, ref string) *appsv1.DaemonSet {
 	template := PodTemplate("agent", ref)
-	template.Spec.Tolerations = taintTolerations(taintDedicated, taintRegistered, taintAdmitted)
+	template.Spec.Tolerations = taintTolerations(taintDedicated, taintRegistered, taintAdmitted, taintReported)
 	template.Spec.Containers[0].ReadinessProbe = &corev1.Probe{
 		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"/bin/sh", "-c", "test -s /dev/shm/ready"}}},
 		PeriodSeconds: 1, TimeoutSeconds: 10,

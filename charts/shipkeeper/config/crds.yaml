@@ -1806,8 +1806,9 @@ spec:
                       - NoExecute
                       type: string
                     key:
-                      description: Key is the taint's key. Keys that Kubernetes or
-                        an autoscaler manages are refused.
+                      description: |-
+                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused.
+                        For a key under readiness.k8s.io/, give that as keyPrefix and the rest here.
                       maxLength: 317
                       type: string
                       x-kubernetes-validations:
@@ -1819,6 +1820,13 @@ spec:
                           lower-case domain and a slash, then up to 63 letters, digits,
                           ''-'', ''_'' or ''.'''
                         rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
+                    keyPrefix:
+                      description: |-
+                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/,
+                        Karpenter expects the taint to leave a new node, and launches no other node meanwhile.
+                      enum:
+                      - readiness.k8s.io/
+                      type: string
                     value:
                       description: Value is the taint's value.
                       maxLength: 63
