@@ -45,4 +45,3 @@ func (s *stance) holdUntilTargeted(findings []finding, in *situation) {
 		s.why += " yet; the gate opens if that is still so five minutes after the node joined"
 	}
 }
-
