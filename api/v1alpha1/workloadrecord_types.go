@@ -6,7 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// RecordFormat is the format of the WorkloadRecords that this release reads and writes.
+// RecordFormat is the format of the WorkloadRecords that this release writes. It migrates older ones as it reads them.
 const RecordFormat = 1
 
 // WorkloadRecordSpec holds what cannot be derived from the cluster, in one section for each kind.
@@ -30,12 +30,18 @@ type WorkloadRecordSpec struct {
 }
 
 // UnmarshalJSON gives a spec that cannot be decoded the format 0 in place of an error,
-// which would fail the list of everyone's records.
+// which would fail the list of everyone's records. A newer format is kept, as this release cannot tell whether it is damaged.
 func (s *WorkloadRecordSpec) UnmarshalJSON(data []byte) error {
 	type plain WorkloadRecordSpec
 	var decoded plain
 	if json.Unmarshal(data, &decoded) != nil {
 		decoded = plain{}
+		var header struct {
+			Format int32 `json:"format"`
+		}
+		if json.Unmarshal(data, &header) == nil && header.Format > RecordFormat {
+			decoded.Format = header.Format
+		}
 	}
 	*s = WorkloadRecordSpec(decoded)
 	return nil

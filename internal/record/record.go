@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -25,14 +26,19 @@ import (
 
 // Store reads and writes WorkloadRecords.
 type Store struct {
-	// Cache holds the records as they are stored, unchecked.
+	// Cache holds the records unchecked. Those of an older format have been migrated.
 	Cache  *kube.Store[*v1alpha1.WorkloadRecord]
 	client client.Client
+	format int32
 }
 
 // NewStore returns the cluster's one Store.
 func NewStore(cluster *kube.Cluster, options ...kube.StoreOption) *Store {
-	return &Store{Cache: kube.NewStore(cluster, &v1alpha1.WorkloadRecord{}, nil, options...), client: cluster.Client}
+	return newStore(cluster, formats{current: v1alpha1.RecordFormat, steps: migrations}, options...)
+}
+
+func newStore(cluster *kube.Cluster, f formats, options ...kube.StoreOption) *Store {
+	return &Store{Cache: kube.NewStore(cluster, &v1alpha1.WorkloadRecord{}, f.prepare, options...), client: cluster.Client, format: f.current}
 }
 
 // Record is one workload's memory. Anyone who can edit the namespace can write it, so trust no value in it.
@@ -48,10 +54,11 @@ type Record struct {
 type UnreadableError struct {
 	Name   string
 	Format int32
+	newer  bool
 }
 
 func (e *UnreadableError) Error() string {
-	if e.Format > v1alpha1.RecordFormat {
+	if e.newer {
 		return fmt.Sprintf("WorkloadRecord %s has format %d, from a newer release: upgrade Shipkeeper, or delete the record to start afresh", e.Name, e.Format)
 	}
 	return fmt.Sprintf("WorkloadRecord %s is damaged: delete it to start afresh", e.Name)
@@ -81,29 +88,29 @@ func WorkloadOf(stored *v1alpha1.WorkloadRecord) (kube.Ref, bool) {
 // Get returns a workload's record from the cache, which has the operator's own writes. It may be empty.
 func (s *Store) Get(ctx context.Context, w *workload.Workload) (*Record, error) {
 	stored, err := s.Cache.Get(ctx, w.Namespace, Name(w.Kind, w.Name, w.Object.GetUID()))
-	return open(w, stored, err)
+	return s.open(w, stored, err)
 }
 
 // GetLive is Get from the API server, for a replica whose cache may lack the leader's last write.
 func (s *Store) GetLive(ctx context.Context, w *workload.Workload) (*Record, error) {
 	stored, err := s.Cache.GetLive(ctx, w.Namespace, Name(w.Kind, w.Name, w.Object.GetUID()))
-	return open(w, stored, err)
+	return s.open(w, stored, err)
 }
 
-func open(w *workload.Workload, stored *v1alpha1.WorkloadRecord, err error) (*Record, error) {
+func (s *Store) open(w *workload.Workload, stored *v1alpha1.WorkloadRecord, err error) (*Record, error) {
 	switch {
 	case apierrors.IsNotFound(err):
-		return &Record{owner: w.Object, Spec: v1alpha1.WorkloadRecordSpec{Format: v1alpha1.RecordFormat}}, nil
+		return &Record{owner: w.Object, Spec: v1alpha1.WorkloadRecordSpec{Format: s.format}}, nil
 	case err != nil:
 		return nil, err
-	case stored.Spec.Format != v1alpha1.RecordFormat:
-		return nil, &UnreadableError{Name: stored.Name, Format: stored.Spec.Format}
+	case stored.Spec.Format != s.format:
+		return nil, &UnreadableError{Name: stored.Name, Format: stored.Spec.Format, newer: stored.Spec.Format > s.format}
 	}
 	return &Record{owner: w.Object, stored: stored, Spec: *stored.Spec.DeepCopy()}, nil
 }
 
-// Save writes the record if its Spec has changed, and deletes it once that holds nothing. It fails with a
-// Conflict if someone else has written since it was read, so an action saved first is never taken twice.
+// Save writes the record if its Spec has changed or was migrated, and deletes it once that holds nothing. It fails
+// with a Conflict if someone else has written since it was read, so an action saved first is never taken twice.
 // Times are stored to the second, and Spec is left as it was passed.
 func (s *Store) Save(ctx context.Context, r *Record) error {
 	var err error
@@ -113,6 +120,8 @@ func (s *Store) Save(ctx context.Context, r *Record) error {
 		err = s.create(ctx, r)
 	case empty:
 		err = s.delete(ctx, r)
+	case migrated(r.stored):
+		err = s.replace(ctx, r)
 	case !equality.Semantic.DeepEqual(r.Spec, r.stored.Spec):
 		err = s.patch(ctx, r)
 	}
@@ -142,6 +151,16 @@ func (s *Store) patch(ctx context.Context, r *Record) error {
 	next := r.stored.DeepCopy()
 	next.Spec = *r.Spec.DeepCopy()
 	return s.written(r, next, s.client.Patch(ctx, next, client.MergeFromWithOptions(r.stored, client.MergeFromWithOptimisticLock{})))
+}
+
+// replace writes the whole spec. The cache does not have the older form that a difference would be taken from.
+func (s *Store) replace(ctx context.Context, r *Record) error {
+	spec, err := json.Marshal(r.Spec)
+	if err != nil {
+		return err
+	}
+	next := &v1alpha1.WorkloadRecord{ObjectMeta: metav1.ObjectMeta{Namespace: r.stored.Namespace, Name: r.stored.Name}}
+	return s.written(r, next, s.client.Patch(ctx, next, kube.ReplacePatch(r.stored, "/spec", spec)))
 }
 
 func (s *Store) written(r *Record, next *v1alpha1.WorkloadRecord, err error) error {

@@ -50,7 +50,7 @@ func NewSlots(store *Store, kind string, holder func(*v1alpha1.WorkloadRecordSpe
 }
 
 func (s *Slots) heldBy(stored *v1alpha1.WorkloadRecord) string {
-	if stored == nil || stored.Spec.Format != v1alpha1.RecordFormat {
+	if stored == nil || stored.Spec.Format != s.store.format {
 		return ""
 	}
 	if _, owned := WorkloadOf(stored); !owned {
