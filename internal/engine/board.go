@@ -56,9 +56,13 @@ type row struct {
 	ref   kube.Ref
 	since time.Time
 	// first is true until the state changes. Such a state may be older than this process.
-	first     bool
+	first bool
+	// forbidden is true if the target failed because the operator lacks a permission.
 	forbidden bool
 }
+
+// silent is true for a row that only ties a stalled policy to a target that it holds.
+func (r row) silent() bool { return r.State == "" && !r.Pending }
 
 // subject is what the board knows of a target.
 type subject struct {
@@ -159,14 +163,18 @@ func (b *board) drop(key types.NamespacedName) []kube.Ref {
 	return refs
 }
 
-// concerning returns the policies that have a row for a target, or wait for one.
-func (b *board) concerning(ref kube.Ref) []types.NamespacedName {
+// concerning returns the policies that have a row for a target, or wait for one, and whether that row is silent.
+func (b *board) concerning(ref kube.Ref) map[types.NamespacedName]bool {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	policies := map[types.NamespacedName]bool{}
 	if target := b.targets[ref]; target != nil {
-		return slices.Clone(target.policies)
+		for _, key := range target.policies {
+			r, found := b.sheet(key).rows[ref]
+			policies[key] = found && r.silent()
+		}
 	}
-	return nil
+	return policies
 }
 
 // post enters a visit. It returns the policies whose status may change, and whether the visit
@@ -231,7 +239,7 @@ func (b *board) progress(key types.NamespacedName) progress {
 func (b *board) rows(key types.NamespacedName) []row {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return slices.Collect(maps.Values(b.sheet(key).rows))
+	return slices.DeleteFunc(slices.Collect(maps.Values(b.sheet(key).rows)), row.silent)
 }
 
 func (b *board) wrote(key types.NamespacedName, now time.Time) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -69,7 +70,7 @@ type Config[P policy.Object, R, T any] struct {
 
 	// Reconcile decides about one target, and acts for the policies that Act. It is never called twice at once
 	// for a target, and is also called with no policies, for the kind to undo what is left.
-	// After a Conflict it runs again at once. Any other error is shown in status and retried with back-off.
+	// An error is retried with back-off, and shown in status: a Conflict only once it has come many times in a row.
 	Reconcile func(ctx context.Context, target T, policies policy.Ranked[P, R]) (Result, error)
 	// Forget, if set, is called in place of Reconcile for a target that is gone or of no concern.
 	Forget func(ctx context.Context, ref kube.Ref) error
@@ -93,6 +94,9 @@ type Engine[P policy.Object, R, T any] struct {
 	leading  atomic.Bool
 	targets  workqueue.TypedRateLimitingInterface[kube.Ref]
 	policies workqueue.TypedRateLimitingInterface[types.NamespacedName]
+
+	targetConflicts conflictBackoff[kube.Ref]
+	policyConflicts conflictBackoff[types.NamespacedName]
 }
 
 // New returns a kind's Engine, which runs with env's Manager if there is one.
@@ -144,8 +148,8 @@ func (e *Engine[P, R, T]) Resurvey(key types.NamespacedName) {
 }
 
 func (e *Engine[P, R, T]) resurveyAll() {
-	// Policies that cannot be read cannot be told anything.
-	entries, _ := e.config.Policies.List(e.env.Cluster.Context(), "")
+	// Policies that could never be read cannot be told anything.
+	entries, _ := e.config.Policies.List(kube.WithLastKnown(e.env.Cluster.Context()), "")
 	for _, entry := range entries {
 		e.Resurvey(entry.Key)
 	}
@@ -153,9 +157,14 @@ func (e *Engine[P, R, T]) resurveyAll() {
 
 // warm starts the caches as soon as a policy needs them, so that admission finds them full.
 func (e *Engine[P, R, T]) warm(key types.NamespacedName) {
-	if entry, _ := e.config.Policies.Get(e.env.Cluster.Context(), key); entry != nil && entry.Counts() {
+	if entry, _ := e.config.Policies.Get(e.env.Cluster.Context(), key); entry != nil && needsCaches(entry) {
 		e.startCaches()
 	}
+}
+
+// needsCaches is also true for a workload policy that is not allowed where it is, as admission keeps its pins.
+func needsCaches[P policy.Object, R any](entry *policy.Entry[P, R]) bool {
+	return entry.Counts() || entry.SelectsNamespaces()
 }
 
 func (e *Engine[P, R, T]) startCaches() {
@@ -178,11 +187,8 @@ func (e *Engine[P, R, T]) awaitCaches(ctx context.Context) error {
 // the replica, and so the other kinds, out of service.
 func (e *Engine[P, R, T]) canAnswer(ctx context.Context) error {
 	entries, err := e.config.Policies.List(ctx, "")
-	for _, entry := range entries {
-		if entry.Counts() {
-			err = e.awaitCaches(ctx)
-			break
-		}
+	if apierrors.IsForbidden(err) || slices.ContainsFunc(entries, needsCaches) {
+		err = e.awaitCaches(ctx)
 	}
 	if apierrors.IsForbidden(err) {
 		return nil

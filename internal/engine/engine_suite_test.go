@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -64,6 +65,11 @@ func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies pol
 			outcome.Pending = true
 		case "broken":
 			return result, errors.New("it broke")
+		case "contested":
+			return result, apierrors.NewConflict(appsv1.Resource("deployments"), w.Name, errors.New("it has been modified"))
+		case "quoted":
+			outcome.Message = w.Object.GetAnnotations()[v1alpha1.AvoidedNodesAnnotation]
+			k.Announce(ctx, entry, w.Object, engine.Event{Reason: "Quoted", Message: outcome.Message})
 		case "acted":
 			k.Announce(ctx, entry, w.Object, engine.Event{Reason: "Acted", Message: "100% done"})
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -21,14 +20,11 @@ import (
 )
 
 const (
-	// eventBacklog holds both Events of an action on each node of the largest cluster.
-	eventBacklog = 10000
 	// Events trickle out, so that they leave the API server to the actions that they report.
 	eventsPerSecond = 25
 	eventBurst      = 50
-	// While actions come closer together than eventLull, an Event waits for them, but no longer than eventPatience.
-	eventLull      = 50 * time.Millisecond
-	eventPatience  = 10 * time.Second
+	// eventWriteTime keeps one Event that the API server is slow to take from holding up the rest.
+	eventWriteTime = 5 * time.Second
 	eventFlushTime = 2 * time.Second
 )
 
@@ -52,11 +48,11 @@ func (e *Engine[P, R, T]) Announce(ctx context.Context, entry *policy.Entry[P, R
 	if entry != nil {
 		ref := kube.NewRef(target.GetObjectKind().GroupVersionKind().GroupKind(), target.GetNamespace(), target.GetName())
 		onPolicy.Message, onTarget.Message = fmt.Sprintf("%s: %s", ref, event.Message), fmt.Sprintf("%s: %s", entry, event.Message)
-		e.env.Events.send(entry.Policy, onPolicy, nil)
+		e.env.Events.send(target.GetNamespace(), entry.Policy, onPolicy, nil)
 		logger = logger.WithValues("policy", entry.Key.String())
 	}
-	e.env.Events.send(target, onTarget, nil)
-	logger.Info(event.Message, "action", event.Reason)
+	e.env.Events.send(target.GetNamespace(), target, onTarget, nil)
+	logger.Info(printable(event.Message, maxMessage), "action", event.Reason)
 }
 
 // +kubebuilder:rbac:groups="",resources=events,verbs=create
@@ -65,24 +61,23 @@ func (e *Engine[P, R, T]) Announce(ctx context.Context, entry *policy.Entry[P, R
 // on a policy, and with them the history of what it did.
 type Events struct {
 	client client.Client
-	queue  chan *corev1.Event
-	latest atomic.Pointer[time.Time]
+	queue  *eventQueue
+	added  chan struct{}
 }
 
 // NewEvents returns Events that are written once Start runs.
 func NewEvents(c client.Client) *Events {
-	return &Events{client: c, queue: make(chan *corev1.Event, eventBacklog)}
+	return &Events{client: c, queue: newEventQueue(eventBacklog), added: make(chan struct{}, 1)}
 }
 
-func (e *Events) send(about client.Object, event Event, annotations map[string]string) {
+// send queues an Event in the turn of its target's namespace, also if it goes on a policy elsewhere.
+func (e *Events) send(namespace string, about client.Object, event Event, annotations map[string]string) {
 	apiVersion, kind := about.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
 	now, severity := metav1.Now(), corev1.EventTypeNormal
-	e.latest.Store(&now.Time)
 	if event.Warning {
 		severity = corev1.EventTypeWarning
 	}
-	select {
-	case e.queue <- &corev1.Event{
+	queued := &corev1.Event{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: cmp.Or(about.GetNamespace(), metav1.NamespaceDefault),
 			// Names sort by time, and a write that is tried again cannot make a second Event.
@@ -90,13 +85,18 @@ func (e *Events) send(about client.Object, event Event, annotations map[string]s
 			Annotations: annotations,
 		},
 		InvolvedObject: corev1.ObjectReference{
-			APIVersion: apiVersion, Kind: kind, Namespace: about.GetNamespace(), Name: about.GetName(), UID: about.GetUID(),
+			APIVersion: apiVersion, Kind: printable(kind, maxName), UID: about.GetUID(),
+			Namespace: about.GetNamespace(), Name: printable(about.GetName(), maxName),
 		},
-		Type: severity, Reason: event.Reason, Message: clip(event.Message),
+		Type: severity, Reason: event.Reason, Message: printable(event.Message, maxMessage),
 		Source: corev1.EventSource{Component: kube.FieldManager}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
-	}:
-	default:
+	}
+	if e.queue.push(namespace, queued) {
 		eventsDropped.Inc()
+	}
+	select {
+	case e.added <- struct{}{}:
+	default:
 	}
 }
 
@@ -107,31 +107,27 @@ func (e *Events) Start(ctx context.Context) error {
 	context.AfterFunc(ctx, func() { time.AfterFunc(eventFlushTime, stop) })
 	pace := flowcontrol.NewTokenBucketRateLimiter(eventsPerSecond, eventBurst)
 	for writing.Err() == nil {
-		select {
-		case event := <-e.queue:
-			e.awaitLull(ctx, event.FirstTimestamp.Add(eventPatience))
+		switch event, next := e.queue.pop(time.Now()); {
+		case event != nil:
 			_ = pace.Wait(ctx) // It fails on shutdown, when there is no time to pace.
 			e.write(writing, event)
-		case <-ctx.Done():
-			if len(e.queue) == 0 {
-				return nil
+		case !next.IsZero():
+			time.Sleep(time.Until(next))
+		case ctx.Err() != nil:
+			return nil
+		default:
+			select {
+			case <-e.added:
+			case <-ctx.Done():
 			}
 		}
 	}
 	return nil
 }
 
-func (e *Events) awaitLull(ctx context.Context, atLatest time.Time) {
-	for ctx.Err() == nil {
-		wait := min(time.Until(e.latest.Load().Add(eventLull)), time.Until(atLatest))
-		if wait <= 0 {
-			return
-		}
-		time.Sleep(wait)
-	}
-}
-
 func (e *Events) write(ctx context.Context, event *corev1.Event) {
+	ctx, cancel := context.WithTimeout(ctx, eventWriteTime)
+	defer cancel()
 	passing := func(err error) bool {
 		return !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) && ctx.Err() == nil
 	}

@@ -29,11 +29,19 @@ const (
 // +kubebuilder:rbac:groups=shipkeeper.dev,resources=taintpolicies/status;resourcedefaultpolicies/status;imagewatches/status;crashlooppolicies/status,verbs=patch
 
 func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.NamespacedName) (reconcile.Result, error) {
-	entry, err := e.config.Policies.Get(ctx, key)
-	if err != nil {
-		return reconcile.Result{}, err
+	if wait := e.policyConflicts.remaining(key, time.Now()); wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
+	entry, trouble := e.config.Policies.Get(ctx, key)
+	if apierrors.IsForbidden(trouble) {
+		// Its status may still be writable, to say which permission is missing.
+		entry, _ = e.config.Policies.Get(kube.WithLastKnown(ctx), key)
+	}
+	if entry == nil && trouble != nil {
+		return reconcile.Result{}, trouble
 	}
 	if entry == nil {
+		e.policyConflicts.reset(key)
 		for _, ref := range e.board.drop(key) {
 			e.Enqueue(ref)
 		}
@@ -41,7 +49,11 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 		return reconcile.Result{}, nil
 	}
 
-	trouble := e.survey(ctx, entry)
+	if trouble == nil {
+		trouble = e.survey(ctx, entry)
+	} else {
+		e.board.invalidate(key)
+	}
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil //nolint:nilerr // Shutting down is no failure of the policy.
 	}
@@ -56,10 +68,12 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	status := summary.status(entry.Policy, e.config.Conditions, e.env.Clock.Now())
 	switch err := e.writeStatus(ctx, entry, status); {
 	case apierrors.IsConflict(err):
-		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+		wait, _ := e.policyConflicts.add(key, time.Now())
+		return reconcile.Result{RequeueAfter: wait}, nil
 	case client.IgnoreNotFound(err) != nil:
 		return reconcile.Result{}, err
 	}
+	e.policyConflicts.reset(key)
 	publishMetrics(e.kind, key, &status, entry.Policy.CommonStatus())
 	return reconcile.Result{}, summary.trouble
 }
@@ -123,10 +137,8 @@ func (e *Engine[P, R, T]) writeStatus(ctx context.Context, entry *policy.Entry[P
 	if err != nil {
 		return err
 	}
-	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`,
-		entry.Policy.GetResourceVersion(), encoded)
 	written := entry.Policy.DeepCopyObject().(P)
-	if err := e.env.Cluster.Client.Status().Patch(ctx, written, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+	if err := e.env.Cluster.Client.Status().Patch(ctx, written, kube.ReplacePatch(entry.Policy, "/status", encoded)); err != nil {
 		return fmt.Errorf("writing the status of %s: %w", entry, err)
 	}
 	e.config.Policies.Store.Assume(written)

@@ -15,8 +15,6 @@ import (
 const (
 	firstRetry = 200 * time.Millisecond
 	lastRetry  = time.Minute
-	// conflictRetry gives the cache time to learn of the write that got there first.
-	conflictRetry = 50 * time.Millisecond
 )
 
 // addController returns the queue of a new controller. describe gives an item's namespace and its name for the log.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,9 +10,6 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
-
-// maxMessage is what an Event may hold, and keeps a status of 50 targets small.
-const maxMessage = 1024
 
 // status returns what the policy's status should be. What has not changed keeps its time.
 func (s *summary) status(p v1alpha1.Policy, own []Condition, now time.Time) v1alpha1.PolicyStatus {
@@ -38,7 +34,7 @@ func (s *summary) status(p v1alpha1.Policy, own []Condition, now time.Time) v1al
 	}
 	for _, condition := range conditions {
 		condition.ObservedGeneration, condition.LastTransitionTime = p.GetGeneration(), toSecond(now)
-		condition.Message = clip(condition.Message)
+		condition.Message = printable(condition.Message, maxMessage)
 		meta.SetStatusCondition(&status.Conditions, condition)
 	}
 	return status
@@ -48,7 +44,8 @@ func (s *summary) targets(before []v1alpha1.TargetStatus) []v1alpha1.TargetStatu
 	var targets []v1alpha1.TargetStatus
 	for _, r := range s.rows[:min(len(s.rows), v1alpha1.MaxStatusTargets)] {
 		target := v1alpha1.TargetStatus{
-			Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Since: toSecond(r.since), Message: clip(r.Message),
+			Kind: printable(r.ref.Kind, maxName), Namespace: r.ref.Namespace, Name: printable(r.ref.Name, maxName),
+			State: r.State, Since: toSecond(r.since), Message: printable(r.Message, maxMessage),
 		}
 		for _, earlier := range before {
 			if r.first && earlier.Name == target.Name && earlier.Namespace == target.Namespace && earlier.Kind == target.Kind && earlier.State == target.State {
@@ -126,13 +123,4 @@ func condition(name string, holds bool, reason, message string) metav1.Condition
 
 func toSecond(t time.Time) metav1.Time {
 	return metav1.NewTime(t.Truncate(time.Second))
-}
-
-// clip returns a message as the API server will store it, so that comparing the two finds no change.
-func clip(message string) string {
-	const ellipsis = "..."
-	if len(message) > maxMessage {
-		message = message[:maxMessage-len(ellipsis)] + ellipsis
-	}
-	return strings.ToValidUTF8(message, "")
 }

@@ -3,6 +3,8 @@ package engine_test
 import (
 	"context"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -140,6 +142,38 @@ var _ = Describe("A policy", func() {
 		start()
 		Eventually(server.Target).WithArguments(p, "a").Should(And(HaveField("State", v1alpha1.StateFailed), HaveField("Message", "it broke")))
 		Eventually(kind.visitsTo).WithArguments(d).Should(BeNumerically(">", 3))
+	})
+
+	It("backs off from a target that someone keeps writing first, and says so", func() {
+		d := newDeployment(namespace, "a", "contested")
+		server.Create(d, p)
+		start()
+		writes := 0
+		Eventually(func() v1alpha1.TargetStatus {
+			writes++
+			server.Change(d, func() { d.Labels["rival"] = strconv.Itoa(writes) })
+			return server.Target(p, "a")
+		}).Should(And(HaveField("State", v1alpha1.StateFailed), HaveField("Message", ContainSubstring("it has been modified"))))
+		// The eighth conflict is reported, and the ninth comes six seconds later.
+		Expect(kind.visitsTo(d)).To(BeNumerically("<=", 10))
+		setState(d, "")
+		Eventually(ready).Should(be("True", "Evaluated", "1 Healthy"))
+	})
+
+	It("writes what a user wrote as one line of text", func() {
+		d := newDeployment(namespace, "a", "quoted")
+		d.Annotations = map[string]string{v1alpha1.AvoidedNodesAnnotation: "a\nReady: \x1b[32mTrue\u202e \u00e9"}
+		pod := &corev1.Pod{Spec: d.Spec.Template.Spec, ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "pod", OwnerReferences: []metav1.OwnerReference{
+			{APIVersion: "example.com/v1", Kind: "Odd\rKind", Name: "z\n" + strings.Repeat("z", 5000), UID: "1", Controller: new(true)},
+		}}}
+		server.Create(d, pod, p)
+		start()
+		const line = `a\nReady: \x1b[32mTrue\u202e ` + "\u00e9"
+		Eventually(server.Status).WithArguments(p).Should(HaveField("Targets", HaveExactElements(
+			HaveField("Message", line),
+			And(HaveField("Kind", `Odd\rKind`), HaveField("Name", And(HavePrefix(`z\nz`), HaveLen(253)))),
+		)))
+		Eventually(server.Events).WithArguments(d).Should(ContainElement(HaveSuffix(line)))
 	})
 
 	It("names a missing permission, and recovers when it is granted", func() {

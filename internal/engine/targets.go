@@ -70,6 +70,9 @@ func (e *Engine[P, R, T]) lead(ctx context.Context) error {
 }
 
 func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (reconcile.Result, error) {
+	if wait := e.targetConflicts.remaining(ref, time.Now()); wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
 	visit := visit{ref: ref, began: e.board.tick()}
 	target, err := e.config.Targets.Load(ctx, ref)
 	var result Result
@@ -79,18 +82,31 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 			err = e.config.Forget(ctx, ref)
 		}
 	case err != nil:
-		for _, key := range e.board.concerning(ref) {
-			result.Set(key, failure(err))
+		for key, silent := range e.board.concerning(ref) {
+			if result.Set(key, Outcome{}); !silent {
+				result.Set(key, failure(err))
+			}
 		}
 	default:
 		result, err = e.evaluate(ctx, target)
 		visit.asked = askedOf(target.Object)
 	}
-	if apierrors.IsConflict(err) || ctx.Err() != nil {
-		return reconcile.Result{RequeueAfter: conflictRetry}, nil //nolint:nilerr // Neither is a failure to report.
+	if ctx.Err() != nil {
+		return reconcile.Result{}, nil //nolint:nilerr // Shutting down is no failure.
+	}
+	var retry reconcile.Result
+	if apierrors.IsConflict(err) {
+		var persistent bool
+		if retry.RequeueAfter, persistent = e.targetConflicts.add(ref, time.Now()); !persistent {
+			return retry, nil
+		}
+		log.FromContext(ctx).Info("Something else keeps writing first", "cause", err.Error())
+		err = nil
+	} else {
+		e.targetConflicts.reset(ref)
 	}
 
-	visit.outcomes, visit.forbidden, visit.now = result.Outcomes, apierrors.IsForbidden(err), e.env.Clock.Now()
+	visit.outcomes, visit.forbidden, visit.now = withSilent(result, target.Match.Ranked), kube.IsMissingPermission(err), e.env.Clock.Now()
 	changed, answered := e.board.post(visit)
 	for _, key := range changed {
 		e.policies.AddAfter(key, statusDelay)
@@ -101,7 +117,19 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 	if result.RequeueAfter > 0 {
 		e.targets.AddAfter(ref, result.RequeueAfter)
 	}
-	return reconcile.Result{}, err
+	return retry, err
+}
+
+// withSilent adds an empty outcome for each stalled policy that has none. Status leaves it out, but the target is
+// reconciled again when the policy is corrected or deleted, which frees what the policy was holding.
+func withSilent[P policy.Object, R any](result Result, policies policy.Ranked[P, R]) map[types.NamespacedName]Outcome {
+	all := Result{Outcomes: maps.Clone(result.Outcomes)}
+	for _, entry := range policies {
+		if _, known := all.Outcomes[entry.Key]; !known && entry.Stall != nil {
+			all.Set(entry.Key, Outcome{})
+		}
+	}
+	return all.Outcomes
 }
 
 // evaluate adds to the kind's outcomes those that all kinds share.
@@ -114,6 +142,11 @@ func (e *Engine[P, R, T]) evaluate(ctx context.Context, target Target[P, R, T]) 
 				failed.Findings = outcome.Findings
 				result.Set(entry.Key, failed)
 			}
+		}
+	}
+	for _, entry := range target.Match.Ranked {
+		if !entry.Counts() {
+			delete(result.Outcomes, entry.Key)
 		}
 	}
 	for _, pass := range target.Match.Passed {
@@ -147,7 +180,7 @@ func (e *Engine[P, R, T]) answer(target Target[P, R, T], result Result) {
 		if outcome.Message != "" {
 			message += ": " + outcome.Message
 		}
-		e.env.Events.send(target.Object, Event{Reason: v1alpha1.ReasonChecked, Message: message},
+		e.env.Events.send(target.Object.GetNamespace(), target.Object, Event{Reason: v1alpha1.ReasonChecked, Message: message},
 			map[string]string{v1alpha1.CheckAnnotation: question.check, v1alpha1.RetryAnnotation: question.retry})
 	}
 }

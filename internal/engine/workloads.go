@@ -91,7 +91,7 @@ func (w *workloads[P, R]) Load(ctx context.Context, ref kube.Ref) (Target[P, R, 
 	if err != nil {
 		return target, err
 	}
-	target.Object, target.Match = target.Value.Object, policy.MatchWorkload(reaching, target.Value, nil)
+	target.Object, target.Match = target.Value.Object, match(ctx, w.env, reaching, target.Value, nil)
 	return target, nil
 }
 
@@ -122,32 +122,16 @@ func (w *workloads[P, R]) Watch(enqueue func(kube.Ref)) {
 	})
 }
 
-// NewPod is a pod that is being admitted, and that at least one policy selects.
-type NewPod[P policy.Object, R any] struct {
-	// Pod is whole, and the kind's to change. A controller's pod may have no name yet.
-	Pod      *corev1.Pod
-	Workload *workload.Workload
-	Policies policy.Ranked[P, R]
-	DryRun   bool
-}
-
-// AdmitPods has admit change the new pods that the kind's policies select. It may be called twice for one pod,
-// and on any replica. If it fails, the pod is admitted without its changes.
-func AdmitPods[P policy.Object, R any](env *Env, policies *policy.Set[P, R], admit func(context.Context, NewPod[P, R]) error) {
-	var example P
-	env.Admission.Pods.Add(example.PolicyKind(), func(ctx context.Context, pod *corev1.Pod, dryRun bool) error {
-		reaching, err := policies.Reaching(ctx, pod.Namespace)
-		if err != nil || len(reaching) == 0 {
-			return err
+// match ranks the policies that reach a workload, or a pod of it that is being admitted.
+func match[P policy.Object, R any](
+	ctx context.Context, env *Env, reaching []*policy.Entry[P, R], w *workload.Workload, newPod *corev1.Pod,
+) policy.Match[P, R] {
+	m := policy.MatchWorkload(reaching, w, newPod)
+	if slices.ContainsFunc(m.Ranked, (*policy.Entry[P, R]).Uncertain) {
+		// The kind reports a record that cannot be read, and does not act on it.
+		if stored, err := env.Records.Get(ctx, w); err == nil {
+			m.Ranked.YieldTo(stored.Working(m.Ranked[0].Policy.PolicyKind()))
 		}
-		w, err := env.Workloads.ForNewPod(ctx, pod)
-		if err != nil {
-			return err
-		}
-		ranked := policy.MatchWorkload(reaching, w, pod).Ranked
-		if len(ranked) == 0 {
-			return nil
-		}
-		return admit(ctx, NewPod[P, R]{Pod: pod, Workload: w, Policies: ranked, DryRun: dryRun})
-	})
+	}
+	return m
 }

@@ -24,6 +24,13 @@ import (
 // FieldManager owns every field that the operator writes.
 const FieldManager = "shipkeeper"
 
+// The client has one such limit for each kind of object. The burst lets every node of the largest cluster be patched
+// at once, and the rate bounds a fault that would repeat a request without end.
+const (
+	requestsPerSecond = 100
+	requestBurst      = 5000
+)
+
 // RolloutKind is Argo's Rollout, which a cluster may or may not have.
 var RolloutKind = schema.GroupVersionKind{Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"}
 
@@ -71,8 +78,7 @@ func NewCluster(ctx context.Context, config *rest.Config, watched []string) (*Cl
 	config = rest.CopyConfig(config)
 	// The API server takes the field manager from the user agent.
 	config.UserAgent = FieldManager
-	// The server's priority and fairness does the limiting.
-	config.QPS = -1
+	config.QPS, config.Burst = requestsPerSecond, requestBurst
 	live, err := client.NewWithWatch(config, client.Options{Scheme: NewScheme()})
 	if err != nil {
 		return nil, fmt.Errorf("creating the API client: %w", err)

@@ -142,7 +142,7 @@ func isRefusal(err error) bool {
 func (f *feed[T]) ready(ctx context.Context) error {
 	for {
 		if refusal := f.refusal.Load(); refusal != nil {
-			if !f.hinders(*refusal) {
+			if !f.hinders(*refusal) || acceptsLastKnown(ctx) && apierrors.IsForbidden(*refusal) && f.informer.HasSynced() {
 				return nil
 			}
 			return *refusal

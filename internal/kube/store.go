@@ -41,6 +41,18 @@ type Store[T client.Object] struct {
 	listeners []func(before, after T)
 }
 
+type lastKnownKey struct{}
+
+// WithLastKnown returns a context under which a Store that may no longer list its kind answers from what it last held.
+// A Store that has never been full still fails.
+func WithLastKnown(ctx context.Context) context.Context {
+	return context.WithValue(ctx, lastKnownKey{}, true)
+}
+
+func acceptsLastKnown(ctx context.Context) bool {
+	return ctx.Value(lastKnownKey{}) != nil
+}
+
 type storeOptions struct {
 	namespaces []string
 	optional   bool

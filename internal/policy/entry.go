@@ -60,7 +60,7 @@ func (e *Entry[P, R]) String() string {
 	return fmt.Sprintf("%s %s", e.Policy.PolicyKind(), e.Key)
 }
 
-// Counts tells whether the policy is allowed where it is. One that is not has no targets.
+// Counts tells whether the policy is allowed where it is. One that is not reports no targets.
 func (e *Entry[P, R]) Counts() bool {
 	return e.Stall == nil || e.Stall.Reason != v1alpha1.ReasonNotAdminNamespace
 }

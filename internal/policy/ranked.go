@@ -50,6 +50,23 @@ func (r Ranked[P, R]) Ahead(entry *Entry[P, R], wants func(*Entry[P, R]) bool) *
 	return nil
 }
 
+// YieldTo moves each Uncertain policy behind the policies that have work under way on the target, named as
+// namespace/name. They won the target when their work began, and a typo in another policy must not end a rollback.
+func (r Ranked[P, R]) YieldTo(working []string) {
+	works := func(e *Entry[P, R]) bool { return e.Counts() && slices.Contains(working, e.Key.String()) }
+	last := len(r) - 1
+	for last >= 0 && !works(r[last]) {
+		last--
+	}
+	yields := func(e *Entry[P, R]) int {
+		if e.Uncertain() && !works(e) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(r[:last+1], func(a, b *Entry[P, R]) int { return cmp.Compare(yields(a), yields(b)) })
+}
+
 // Match is how a kind's policies stand to one target.
 type Match[P v1alpha1.Policy, R any] struct {
 	Ranked Ranked[P, R]

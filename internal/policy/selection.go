@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,8 +26,11 @@ type selection struct {
 	// namespaces is nil for a policy that stays in its own namespace.
 	namespaces labels.Selector
 	pods       labels.Selector
+	// uncertain is true if a selector cannot be evaluated, and stands as one that matches everything.
+	uncertain bool
 }
 
+// newSelection also returns a selection with an error: all that the policy might select.
 func newSelection(p v1alpha1.Policy) (selection, error) {
 	s := selection{pods: labels.Everything()}
 	scoped, ok := p.(v1alpha1.WorkloadPolicy)
@@ -37,18 +41,24 @@ func newSelection(p v1alpha1.Policy) (selection, error) {
 	if scope.Workloads != nil {
 		s.WorkloadSelector = *scope.Workloads
 	}
-	var err error
+	var podsErr, namespacesErr error
 	if s.PodSelector != nil {
-		if s.pods, err = metav1.LabelSelectorAsSelector(s.PodSelector); err != nil {
-			return selection{pods: labels.Nothing()}, fmt.Errorf("spec.workloads.podSelector: %w", err)
-		}
+		s.pods, podsErr = parseSelector("spec.workloads.podSelector", s.PodSelector)
 	}
 	if scope.NamespaceSelector != nil {
-		if s.namespaces, err = metav1.LabelSelectorAsSelector(scope.NamespaceSelector); err != nil {
-			return selection{pods: labels.Nothing()}, fmt.Errorf("spec.namespaceSelector: %w", err)
-		}
+		s.namespaces, namespacesErr = parseSelector("spec.namespaceSelector", scope.NamespaceSelector)
 	}
-	return s, nil
+	err := cmp.Or(podsErr, namespacesErr)
+	s.uncertain = err != nil
+	return s, err
+}
+
+func parseSelector(field string, given *metav1.LabelSelector) (labels.Selector, error) {
+	parsed, err := metav1.LabelSelectorAsSelector(given)
+	if err != nil {
+		return labels.Everything(), fmt.Errorf("%s: %w", field, err)
+	}
+	return parsed, nil
 }
 
 // Ignores tells whether an object opts out of a kind, through shipkeeper.dev/ignore as a label or an annotation.
@@ -66,6 +76,20 @@ func Ignores(object metav1.Object, kind string) bool {
 // SelectsNamespaces tells whether the policy has a namespaceSelector.
 func (e *Entry[P, R]) SelectsNamespaces() bool {
 	return e.selection.namespaces != nil
+}
+
+// Uncertain tells whether the policy's selectors cannot be evaluated. It is then stalled, and counts as selecting
+// all that it might, so that no record is dropped and no weaker policy takes its workloads over.
+func (e *Entry[P, R]) Uncertain() bool {
+	return e.selection.uncertain
+}
+
+// withoutNamespaceLabels returns the policy as it stands while a namespace's labels cannot be read.
+func (e *Entry[P, R]) withoutNamespaceLabels(cause error) *Entry[P, R] {
+	stalled := *e
+	stalled.selection.namespaces, stalled.selection.uncertain = labels.Everything(), true
+	stalled.Stall = cmp.Or(e.Stall, &Stall{Reason: v1alpha1.ReasonMissingPermission, Message: cause.Error()})
+	return &stalled
 }
 
 // Reaches tells whether the policy applies in a namespace. The labels matter only if it SelectsNamespaces.
@@ -100,8 +124,17 @@ type Verdict struct {
 }
 
 // MatchWorkload returns how the policies that reach a workload stand to it, or to a pod of it that is being admitted.
+// One that is not allowed where it is ranks last: it displaces no other, and its records and pins stay.
 func MatchWorkload[P v1alpha1.Policy, R any](reaching []*Entry[P, R], w *workload.Workload, newPod *corev1.Pod) Match[P, R] {
-	return NewMatch(w.Namespace, reaching, func(e *Entry[P, R]) Verdict { return e.Judge(w, newPod) })
+	match := NewMatch(w.Namespace, reaching, func(e *Entry[P, R]) Verdict { return e.Judge(w, newPod) })
+	var refused []*Entry[P, R]
+	for _, e := range reaching {
+		if !e.Counts() && e.Judge(w, newPod).Selected {
+			refused = append(refused, e)
+		}
+	}
+	match.Ranked = append(match.Ranked, Rank(w.Namespace, refused)...)
+	return match
 }
 
 // Judge matches a workload. A pod that is being admitted stands in for the template and the other pods.

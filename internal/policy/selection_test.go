@@ -137,6 +137,37 @@ var _ = Describe("Precedence", func() {
 		Expect(policy.Rank("shop", []*entry{want[4], want[3], want[2], want[1], want[0]})).To(Equal(want))
 	})
 
+	typo := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "tier", Operator: "in", Values: []string{"web"}}}}
+	misspelt := func(p *watch) { p.Spec.Workloads = &v1alpha1.WorkloadSelector{PodSelector: typo} }
+	rank := func(entries ...*entry) policy.Ranked[*watch, struct{}] {
+		d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "api"}}
+		return policy.MatchWorkload(entries, workload.New(d), nil).Ranked
+	}
+
+	It("lets a policy with an invalid selector keep all that its other fields allow", func() {
+		strong, weak := newEntry("shop", "a", misspelt), newEntry("shop", "b")
+		Expect(strong.Stall).To(HaveField("Message", ContainSubstring(`spec.workloads.podSelector: "in" is not a valid`)))
+		Expect(rank(weak, strong)).To(HaveExactElements(strong, weak))
+		Expect(rank(newEntry("shop", "a", misspelt, func(p *watch) { p.Spec.Workloads.Names = v1alpha1.Patterns{"db"} }))).To(BeEmpty())
+
+		wide := newEntry("admin", "a", func(p *watch) { p.Spec.NamespaceSelector = typo })
+		Expect([]bool{wide.Acts(), wide.Reaches("shop", nil), wide.Reaches("kube-system", nil)}).To(Equal([]bool{false, true, false}))
+	})
+
+	It("does not let an invalid selector take a workload from a policy that is at work on it", func() {
+		strong, weak, weakest := newEntry("shop", "a", misspelt), newEntry("shop", "b"), newEntry("shop", "c")
+		ranked := rank(strong, weak, weakest)
+		ranked.YieldTo([]string{"shop/a", "shop/b", "shop/gone"})
+		Expect(ranked).To(HaveExactElements(strong, weak, weakest))
+		ranked.YieldTo([]string{"shop/b"})
+		Expect(ranked).To(HaveExactElements(weak, strong, weakest))
+	})
+
+	It("puts a policy that is not allowed where it is behind all others", func() {
+		refused, admin := newEntry("shop", "a", everywhere, priority(9)), newEntry("admin", "b", everywhere)
+		Expect(rank(refused, admin)).To(HaveExactElements(admin, refused))
+	})
+
 	It("lets a suspended policy keep its targets, and a Preview policy displace none", func() {
 		preview := newEntry("shop", "a", func(p *watch) { p.Spec.Mode = v1alpha1.ModePreview })
 		suspended := newEntry("shop", "b", func(p *watch) { p.Spec.Suspend = true })

@@ -128,7 +128,8 @@ func (s *Set[P, R]) Admin(ctx context.Context) ([]*Entry[P, R], error) {
 	return all, nil
 }
 
-// Reaching returns the policies that apply in a namespace.
+// Reaching returns the policies that apply in a namespace, or might: see Uncertain. The namespace's own that are not
+// allowed there are among them. If its labels cannot be read just now, it returns the policies along with the error.
 func (s *Set[P, R]) Reaching(ctx context.Context, namespace string) ([]*Entry[P, R], error) {
 	if !s.cluster.Watches(namespace) {
 		return nil, nil
@@ -143,17 +144,23 @@ func (s *Set[P, R]) Reaching(ctx context.Context, namespace string) ([]*Entry[P,
 		return nil, err
 	}
 	var namespaceLabels labels.Set
-	known := true
 	if slices.ContainsFunc(entries, func(e *Entry[P, R]) bool { return e.Counts() && e.SelectsNamespaces() }) {
-		// Without the right to read namespaces, the selecting policies say so in their status and the others carry on.
 		namespaceLabels, err = s.labelsOf(ctx, namespace)
-		if known = err == nil; !known && !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
-			return nil, err
+	}
+	var reaching []*Entry[P, R]
+	for _, e := range entries {
+		if err != nil && e.SelectsNamespaces() {
+			e = e.withoutNamespaceLabels(err)
+		}
+		if e.Reaches(namespace, namespaceLabels) || !e.Counts() && e.Key.Namespace == namespace {
+			reaching = append(reaching, e)
 		}
 	}
-	return slices.DeleteFunc(entries, func(e *Entry[P, R]) bool {
-		return !e.Reaches(namespace, namespaceLabels) || e.SelectsNamespaces() && !known
-	}), nil
+	// Without the right to read namespaces, the selecting policies say so in their status and the others carry on.
+	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+		err = nil
+	}
+	return reaching, err
 }
 
 func (s *Set[P, R]) labelsOf(ctx context.Context, name string) (labels.Set, error) {

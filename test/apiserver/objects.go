@@ -95,19 +95,22 @@ func (s *Server) Events(object client.Object) []string {
 	return lines
 }
 
-// Withhold takes from the operator's role the rules that name a resource, until restore is called or the spec ends.
+// Withhold takes a resource out of the operator's role, until restore is called or the spec ends.
 func (s *Server) Withhold(resource string) (restore func()) {
 	GinkgoHelper()
 	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "shipkeeper-manager"}}
 	s.Reload(role)
-	granted := role.DeepCopy().Rules
-	restore = func() { s.Change(role, func() { role.Rules = slices.Clone(granted) }) }
+	granted := role.DeepCopy()
+	restore = func() { s.Change(role, func() { role.Rules = granted.DeepCopy().Rules }) }
 	DeferCleanup(restore)
 	s.Change(role, func() {
-		role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, resource) })
+		for i, rule := range role.Rules {
+			role.Rules[i].Resources = slices.DeleteFunc(slices.Clone(rule.Resources), func(name string) bool { return name == resource })
+		}
+		role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return len(rule.Resources)+len(rule.NonResourceURLs) == 0 })
 	})
 	Eventually(func() string {
-		answer, _ := s.Kubectl("", "auth", "can-i", "list", resource, "--as", OperatorUser)
+		answer, _ := s.Kubectl("", "auth", "can-i", "list", resource, "--all-namespaces", "--as", OperatorUser)
 		return answer
 	}).Should(HavePrefix("no"))
 	return restore
