@@ -20,7 +20,7 @@ type CrashLoopRecord struct {
 	// +optional
 	TemplateHash string `json:"templateHash,omitempty"`
 
-	// RetryToken stands for the retry annotations that the counts belong to.
+	// RetryToken stands for the last values of the retry annotations.
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	RetryToken string `json:"retryToken,omitempty"`
@@ -133,7 +133,8 @@ type Attempt struct {
 	// +optional
 	Secrets *SecretRecord `json:"secrets,omitempty"`
 
-	// Blocked says why the pod's removal was refused. A blocked attempt does not count against maxConcurrent.
+	// Blocked says why the attempt could not go on: a refused removal, a lasting error or a late replacement.
+	// A blocked attempt does not count against maxConcurrent.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Blocked string `json:"blocked,omitempty"`

@@ -864,8 +864,9 @@ spec:
       - description: Avoid lists the nodes that the replacement is kept off.
         displayName: Avoid
         path: crashLoop.attempt.avoid
-      - description: Blocked says why the pod's removal was refused. A blocked attempt
-          does not count against maxConcurrent.
+      - description: 'Blocked says why the attempt could not go on: a refused removal,
+          a lasting error or a late replacement. A blocked attempt does not count
+          against maxConcurrent.'
         displayName: Blocked
         path: crashLoop.attempt.blocked
         x-descriptors:
@@ -1026,8 +1027,7 @@ spec:
         path: crashLoop.recoveredAt
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: RetryToken stands for the retry annotations that the counts belong
-          to.
+      - description: RetryToken stands for the last values of the retry annotations.
         displayName: Retry Token
         path: crashLoop.retryToken
         x-descriptors:

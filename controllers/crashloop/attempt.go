@@ -54,7 +54,7 @@ func (d *decision) prepareRemoval() {
 	attempt := d.record.Attempt
 	p := podByUID(d.in.pods, attempt.PodUID)
 	switch {
-	case p == nil || !p.covered || d.in.rules.whyKept(p.Pod) != "" || d.judging():
+	case p == nil || !p.covered || d.in.rules.whyKept(p) != "" || d.judging():
 		d.endAttempt(d.in.now)
 		return
 	case p.health == stable:
@@ -93,15 +93,19 @@ func (d *decision) watchReplacement() {
 	patience := d.in.rules.stableAfter + startPatience
 	deadline := attempt.Vacancy.Since.Add(patience)
 	p := replacement(attempt, d.in.pods)
-	if p != nil && p.health >= shaky {
+	if p != nil && p.lastActive.After(attempt.Vacancy.Since.Time) {
+		// A pod that was created or started late gets as long as any other.
 		deadline = p.lastActive.Add(patience)
 	}
+	overdue := !d.in.now.Before(deadline)
 
 	switch {
 	case p == nil && d.in.replicas < attempt.Vacancy.Replicas:
 		d.abandonSafely(d.in.now)
-	case p == nil && !d.in.now.Before(deadline):
-		d.fail("no pod took the removed one's place")
+	case p == nil && overdue && d.lacksPod():
+		d.awaitOverdue(messageNoReplacement)
+	case p == nil && overdue:
+		d.endAttempt(d.in.now)
 	case p == nil:
 		d.reportAttempt("waiting for a pod to replace the removed one, in which %s", describe(d.record.LastCrash))
 		d.wake(deadline)
@@ -112,7 +116,9 @@ func (d *decision) watchReplacement() {
 		d.record.LastCrash = &p.crash
 		d.record.FailedNodes = withNode(d.record.FailedNodes, p.Spec.NodeName)
 		d.fail("the replacement loops too: " + describe(&p.crash))
-	case !d.in.now.Before(deadline):
+	case overdue && whyUnjudged(p) != "":
+		d.awaitOverdue(whyUnjudged(p))
+	case overdue:
 		d.fail(fmt.Sprintf("the replacement, pod %s, did not become ready", p.Name))
 	default:
 		d.reportAttempt("watching whether the replacement, pod %s, stays up for %s", p.Name, d.in.rules.stableAfter)

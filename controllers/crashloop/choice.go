@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -17,20 +18,32 @@ import (
 var (
 	kindNode                  = schema.GroupKind{Kind: "Node"}
 	kindReplicationController = schema.GroupKind{Kind: "ReplicationController"}
+	kindExperiment            = schema.GroupKind{Group: workload.Rollout.Group, Kind: "Experiment"}
 )
 
-// controllerKind is the kind of the pod's direct controller, and empty if it has none.
-func controllerKind(pod *corev1.Pod) schema.GroupKind {
-	owner := metav1.GetControllerOfNoCopy(pod)
+// controllerKind is the kind of an object's direct controller, and empty if it has none.
+func controllerKind(object metav1.Object) schema.GroupKind {
+	owner := metav1.GetControllerOfNoCopy(object)
 	if owner == nil {
 		return schema.GroupKind{}
 	}
 	return schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()
 }
 
+// inExperiment tells whether a workload's pod belongs to a ReplicaSet of an Argo Experiment.
+func inExperiment(w *workload.Workload, pod *corev1.Pod) bool {
+	owns := func(set metav1.Object) bool {
+		return controllerKind(set) == kindExperiment && metav1.IsControlledBy(pod, set)
+	}
+	return owns(w.Object) || slices.ContainsFunc(w.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return owns(set) })
+}
+
 // whyKept says why a pod is never removed, and is empty if it may be.
-func (r *rules) whyKept(pod *corev1.Pod) string {
-	kind := controllerKind(pod)
+func (r *rules) whyKept(p *patient) string {
+	if p.experiment && !policy.HasKind(r.extraOwnerKinds, kindExperiment) {
+		return "an Argo Experiment's pod is not removed, as that would change what the experiment measures"
+	}
+	kind := controllerKind(p.Pod)
 	switch kind {
 	case workload.ReplicaSet, workload.StatefulSet, workload.DaemonSet, kindReplicationController:
 		return ""

@@ -37,9 +37,9 @@ func (d *decision) consider() {
 }
 
 func (d *decision) considerLooping(looping []*patient) {
-	removable := keep(looping, func(p *patient) bool { return d.in.rules.whyKept(p.Pod) == "" })
+	removable := keep(looping, func(p *patient) bool { return d.in.rules.whyKept(p) == "" })
 	if len(removable) == 0 {
-		d.report(v1alpha1.StateLooping, "%s; %s", describe(&looping[0].crash), d.in.rules.whyKept(looping[0].Pod))
+		d.report(v1alpha1.StateLooping, "%s; %s", describe(&looping[0].crash), d.in.rules.whyKept(looping[0]))
 		d.needsPerson = true
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,16 +33,18 @@ type controller struct {
 	secrets *secretsync.Syncer
 	webhook *admission.Reach
 
-	mutex   sync.Mutex
-	streaks map[kube.Ref]streaks
+	mutex        sync.Mutex
+	streaks      map[kube.Ref]streaks
+	failingSince map[kube.Ref]time.Time
 }
 
 // Setup adds CrashLoopPolicy to the operator.
 func Setup(env *engine.Env) (engine.Evaluator, error) {
 	c := &controller{
-		env:     env,
-		secrets: secretsync.New(env.Cluster.Client, env.Clock, env.Cluster.Watched),
-		streaks: map[kube.Ref]streaks{},
+		env:          env,
+		secrets:      secretsync.New(env.Cluster.Client, env.Clock, env.Cluster.Watched),
+		streaks:      map[kube.Ref]streaks{},
+		failingSince: map[kube.Ref]time.Time{},
 	}
 	policies := policy.NewSet(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, compile)
 	env.Records.Cache.AddIndex(attemptIndex, indexAttempt)
@@ -105,7 +108,7 @@ func (c *controller) amend(_ context.Context, e *entry, report *engine.Report) e
 // holdUpgrades keeps the operator from being upgraded while it is replacing a workload's pod or Secret.
 func (c *controller) holdUpgrades(ref kube.Ref, attempt *v1alpha1.Attempt) {
 	key := v1alpha1.KindCrashLoopPolicy + " " + ref.String()
-	if attempt == nil || attempt.Phase == v1alpha1.PhaseDue || attempt.Phase == v1alpha1.PhaseWatching {
+	if attempt == nil || attempt.Blocked != "" || attempt.Phase == v1alpha1.PhaseDue || attempt.Phase == v1alpha1.PhaseWatching {
 		c.env.Gate.Release(key)
 	} else {
 		c.env.Gate.Hold(key)

@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -69,7 +70,31 @@ func controllerSpecs(s *stage) {
 			Attempt: &v1alpha1.Attempt{Policy: s.namespace + "/cure", Phase: v1alpha1.PhaseReplacing, Vacancy: &v1alpha1.Vacancy{Since: long, Newest: long}},
 		}})
 		s.start()
-		Eventually(s.records).Should(ConsistOf(HaveField("Spec.CrashLoop", And(HaveField("Attempt", BeNil()), HaveField("FailedAttempts", int32(1))))))
+		Eventually(s.records).Should(ConsistOf(HaveField("Spec.CrashLoop", And(HaveField("Attempt.Blocked", messageNoReplacement), HaveField("FailedAttempts", BeZero())))))
+	})
+
+	It("leaves an Argo Experiment's pod alone until Experiments are trusted", func() {
+		s.start()
+		owner := s.replicaSet()
+		set := &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: owner.Name}}
+		s.Change(set, func() {
+			set.OwnerReferences = []metav1.OwnerReference{{APIVersion: "argoproj.io/v1alpha1", Kind: "Experiment", Name: "api", UID: "1", Controller: new(true)}}
+		})
+		pod := s.loop(s.pod(owner, "api-1"), "a")
+		p := s.policy("cure", spec{})
+		Expect(s.awaitState(p, v1alpha1.StateLooping)).To(ContainSubstring("Argo Experiment"))
+		Expect(s.removed(pod)).To(BeFalse())
+		s.Change(p, func() { p.Spec.ExtraOwnerKinds = v1alpha1.Kinds{"Experiment.argoproj.io"} })
+		Eventually(s.removed).WithArguments(pod).Should(BeTrue())
+	})
+
+	It("replaces a DeploymentConfig's pod as one of its ReplicationController", func() {
+		s.start()
+		owner := &metav1.OwnerReference{APIVersion: "v1", Kind: "ReplicationController", Name: "api", UID: "1", Controller: new(true)}
+		pod := s.loop(s.pod(owner, "api-1"), "a")
+		s.policy("cure", spec{})
+		Eventually(s.removed).WithArguments(pod).Should(BeTrue())
+		Expect(fitting(s.pod(owner, "api-2"))).To(Equal([]string{"b", "c"}))
 	})
 
 	It("leaves no steered pod Pending, and no record, when its policy is deleted", func(ctx context.Context) {

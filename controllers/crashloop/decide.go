@@ -86,6 +86,8 @@ func (v *verdict) wake(at time.Time) { v.wakeAt = deadline.Earliest(v.wakeAt, at
 // decision is a plan in the making. Its plan has its own copy of the record.
 type decision struct {
 	in situation
+	// retried is true if a retry annotation is new.
+	retried bool
 	plan
 }
 
@@ -95,8 +97,11 @@ func decide(s situation) plan {
 	if d.record == nil {
 		d.record = s.newRecord()
 	}
-	var retried bool
-	if retried, d.record.RetryToken = s.retried(d.record.RetryToken); retried {
+	if d.record.TemplateHash == "" {
+		// The template was not known when the record was written, which does not make it a new one.
+		d.record.TemplateHash = s.templateHash
+	}
+	if d.retried, d.record.RetryToken = s.retried(d.record.RetryToken); d.retried {
 		d.record.LastAttemptEnd = nil
 		clearCounts(d.record)
 	}

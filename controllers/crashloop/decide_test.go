@@ -74,14 +74,6 @@ var _ = Describe("the decision", func() {
 		Expect(w.cluster[0].CreationTimestamp.Sub(w.removals[0].at)).To(Equal(strandedAfter + 2*tick))
 	})
 
-	It("counts a replacement that never starts as a failure", func() {
-		w := newWorld(1, spec{MaxAttempts: 1})
-		w.until(v1alpha1.StateRemediating)
-		w.full = w.nodes
-		w.pass(time.Hour)
-		Expect(w.record).To(And(HaveField("FailedAttempts", int32(1)), HaveField("Attempt", BeNil())))
-	})
-
 	It("spends no attempt, write or second refresh while a budget blocks it", func() {
 		w := newWorld(1, spec{Secrets: refreshing})
 		w.refusal = "a budget forbids it"

@@ -151,6 +151,32 @@ func faultSpecs(s *stage) {
 		Entry("with a 429", http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests),
 	)
 
+	It("gives its place to another workload when a removal keeps failing, and counts no attempt", func() {
+		s.clock = &shiftedClock{}
+		DeferCleanup(func() { s.clock = nil })
+		s.start()
+		var mended atomic.Bool
+		s.interceptWith(func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if !mended.Load() && strings.HasSuffix(request.URL.Path, "/api-1/eviction") {
+				return nil, context.DeadlineExceeded
+			}
+			return next.RoundTrip(request)
+		})
+		stuck := s.loop(s.pod(s.replicaSet(), "api-1"), "a")
+		p := s.policy("cure", spec{MaxConcurrent: 1, StableAfter: "1h"})
+		s.awaitState(p, v1alpha1.StateFailed)
+		other := s.loop(s.pod(&metav1.OwnerReference{APIVersion: "v1", Kind: "ReplicationController", Name: "web", UID: "1", Controller: new(true)}, "web-1"), "a")
+		Eventually(s.Target).WithArguments(p, "web").Should(HaveField("Message", ContainSubstring("maxConcurrent")))
+
+		s.clock.shift.Store(int64(errorPatience))
+		Eventually(s.removed).WithArguments(other).Should(BeTrue())
+		mended.Store(true)
+		s.Check(p)
+		Eventually(s.Target).WithArguments(p, "api").Should(HaveField("Message", ContainSubstring("maxConcurrent")))
+		Expect(s.removed(stuck)).To(BeFalse())
+		Expect(s.records()).To(HaveEach(HaveField("Spec.CrashLoop.FailedAttempts", BeZero())))
+	})
+
 	DescribeTable("spares a pod that takes the looping one's name at the last moment",
 		func(ctx context.Context, how v1alpha1.Removal) {
 			s.start()

@@ -25,18 +25,19 @@ func indexAttempt(stored *v1alpha1.WorkloadRecord) []string {
 // only pod was removed is not found either. Its attempt waits for the replacement, but must not hold a slot for ever.
 func (c *controller) forget(ctx context.Context, ref kube.Ref) error {
 	c.remember(ref, nil)
+	c.failingFor(ref, nil, c.env.Clock.Now())
 	c.holdUpgrades(ref, nil)
 	// If records cannot be read, none can be written either.
 	open, _ := c.env.Records.Cache.ByIndex(ctx, attemptIndex, ref.String())
 	for _, stored := range open {
-		if err := c.endOrphanedAttempt(ctx, ref, stored); err != nil {
+		if err := c.releaseOrphanedAttempt(ctx, ref, stored); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *controller) endOrphanedAttempt(ctx context.Context, ref kube.Ref, cached *v1alpha1.WorkloadRecord) error {
+func (c *controller) releaseOrphanedAttempt(ctx context.Context, ref kube.Ref, cached *v1alpha1.WorkloadRecord) error {
 	stored, err := c.env.Records.Get(ctx, ownerOf(cached))
 	if err != nil {
 		return err
@@ -45,15 +46,15 @@ func (c *controller) endOrphanedAttempt(ctx context.Context, ref kube.Ref, cache
 	if attempt == nil {
 		return nil
 	}
-	kept := stored.Spec.CrashLoop
-	if attempt.Vacancy != nil && !postdated(attempt, now) {
-		if wait := attempt.Vacancy.Since.Add(startPatience).Sub(now); wait > 0 {
-			time.AfterFunc(wait, func() { c.engine.Enqueue(ref) })
-			return nil
-		}
-		kept.FailedAttempts, kept.OneMore = kept.FailedAttempts+1, false
+	if attempt.Vacancy == nil || postdated(attempt, now) {
+		stored.Spec.CrashLoop.Attempt, stored.Spec.CrashLoop.LastAttemptEnd = nil, stamp(now)
+		return c.env.Records.Save(ctx, stored)
 	}
-	kept.Attempt, kept.LastAttemptEnd = nil, stamp(now)
+	if wait := attempt.Vacancy.Since.Add(startPatience).Sub(now); wait > 0 {
+		time.AfterFunc(wait, func() { c.engine.Enqueue(ref) })
+		return nil
+	}
+	attempt.Blocked = messageNoReplacement
 	return c.env.Records.Save(ctx, stored)
 }
 

@@ -59,6 +59,7 @@ var _ = Describe("a pod that always crashes", func() {
 			Expect(w.verdict.state).To(Equal(v1alpha1.StateGaveUp))
 		},
 		Entry("when a person deletes it", func() { w.cluster = nil }),
+		Entry("when its template, unknown until then, becomes known", func() { w.record.TemplateHash = "" }),
 		Entry("when the operator restarts", func() { w.streaks = nil }),
 		Entry("after a night at zero replicas", func() {
 			w.replicas = 0

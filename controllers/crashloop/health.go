@@ -36,6 +36,8 @@ type patient struct {
 	health health
 	// covered is true if the policy selects the pod.
 	covered bool
+	// experiment is true for a pod of an Argo Experiment.
+	experiment bool
 	// crash is set from shaky on.
 	crash v1alpha1.Crash
 	// lastActive is when the pod was created, or a watched container last started or ended.

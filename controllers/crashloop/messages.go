@@ -16,6 +16,7 @@ const (
 	reasonBlocked        = "RemovalBlocked"
 	reasonSteeringLifted = "SteeringLifted"
 	reasonAttemptFailed  = "AttemptFailed"
+	reasonOverdue        = "ReplacementOverdue"
 	reasonRecovered      = "Recovered"
 	reasonGaveUp         = "GaveUp"
 	reasonInputsChanged  = "InputsChanged"

@@ -68,6 +68,19 @@ var _ = Describe("placement", func() {
 		Expect(fitting(pod)).To(Equal([]string{"a", "b"}))
 	})
 
+	DescribeTable("keeps the pod's own affinity under an avoided-nodes annotation that it did not write",
+		func(steeredFor, avoided string) {
+			steer(pod, avoiding("a"))
+			requiredAffinity(pod).NodeSelectorTerms[0].MatchFields = exclusions([]string{avoided})
+			pod.Annotations = map[string]string{v1alpha1.SteeredForAnnotation: steeredFor, v1alpha1.AvoidedNodesAnnotation: avoided}
+			own := pod.DeepCopy()
+			unsteer(pod)
+			Expect(pod).To(Equal(own))
+		},
+		Entry("on a pod that was not steered", "", "a"),
+		Entry("with what is no node's name", "old", "a\nb"),
+	)
+
 	It("leaves out a node name that would make the pod invalid", func() {
 		steer(pod, avoiding("a", "Not a name"))
 		Expect(fitting(pod)).To(Equal([]string{"b", "c"}))

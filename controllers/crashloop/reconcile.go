@@ -2,6 +2,7 @@ package crashloop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -24,22 +25,30 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	}
 	now := c.env.Clock.Now()
 	restarts := newCounter(c.recall(w.Ref), now)
+	winner := policies.Winner(nil)
+	acts, attempt := winner != nil && winner.Acts(), attemptOf(&stored.Spec)
+	stalled := winner != nil && winner.Stall != nil && attempt != nil && attempt.Policy == winner.Key.String()
 	defer func() {
 		c.remember(w.Ref, restarts.after)
-		c.holdUpgrades(w.Ref, attemptOf(&stored.Spec))
+		if stalled {
+			c.holdUpgrades(w.Ref, nil)
+		} else {
+			c.holdUpgrades(w.Ref, attemptOf(&stored.Spec))
+		}
 	}()
 
-	winner := policies.Winner(nil)
-	acts := winner != nil && winner.Acts()
 	var done verdict
 	switch {
 	case acts:
 		t := treatment{actor: c.actorFor(w, winner, stored), situation: newSituation(w, winner, &stored.Spec, restarts)}
 		t.steerFrom = c.webhook.DoubtedUntil(now)
 		done, err = t.run(ctx)
+		if c.failingFor(w.Ref, err, now) >= errorPatience {
+			err = errors.Join(err, t.releasePlace(ctx, err))
+		}
 	case !c.env.Scope.ReadOnly && stored.Spec.CrashLoop != nil:
 		t := treatment{actor: c.actorFor(w, winner, stored), situation: situation{now: now, record: stored.Spec.CrashLoop}}
-		p := windDown(t.record, w.Pods, len(policies) > 0, now)
+		p := windDown(t.record, w.Pods, len(policies) > 0, stalled, now)
 		_, err = t.carryOut(ctx, &p)
 		done = p.verdict
 	}
@@ -75,6 +84,9 @@ func newSituation(w *workload.Workload, e *entry, stored *v1alpha1.WorkloadRecor
 		templateHash: w.TemplateHash,
 		retried:      func(seen string) (bool, string) { return e.Retried(w.Object, seen) },
 		terminating:  w.Terminating,
+	}
+	for _, p := range s.pods {
+		p.experiment = inExperiment(w, p.Pod)
 	}
 	if !w.Custom() {
 		s.replicas = w.Replicas

@@ -88,7 +88,7 @@ func (t *treatment) block(ctx context.Context, p *plan, refusal string) error {
 	if attempt.Blocked == "" {
 		events = append(events, warning(reasonBlocked, "Pod %s is crash-looping, but %s", p.pod.Name, refusal))
 	}
-	attempt.Phase, attempt.Blocked, attempt.Avoid, attempt.Vacancy = v1alpha1.PhaseDue, clip(refusal, 1024), nil, nil
+	attempt.Phase, attempt.Blocked, attempt.Avoid, attempt.Vacancy = v1alpha1.PhaseDue, clip(refusal, maxBlocked), nil, nil
 	p.reportBlocked(&p.pod.crash, attempt.Blocked, t.now)
 	return t.commit(ctx, p.record, events...)
 }
@@ -109,7 +109,8 @@ func (t *treatment) discard(ctx context.Context, p *plan, pod *corev1.Pod) error
 		p.wakeAt = t.now.Add(blockedPoll)
 		p.report(v1alpha1.StateBlocked, "no other node takes pod %s, and %s", pod.Name, refusal)
 		p.needsPerson = true
-		return nil
+		p.record.Attempt.Blocked = clip(refusal, maxBlocked)
+		return t.commit(ctx, p.record)
 	}
 	t.announce(ctx, warning(reasonSteeringLifted, "No other node took pod %s, so it is replaced by one that may run anywhere", pod.Name))
 	return nil

@@ -128,15 +128,21 @@ func steering(attempt *v1alpha1.Attempt) bool {
 }
 
 // windDown is the plan for a workload on which no policy acts. It ends the attempt without leaving a
-// steered pod Pending. The counts are kept while a policy still selects the workload.
-func windDown(record *v1alpha1.CrashLoopRecord, pods []*corev1.Pod, selected bool, now time.Time) plan {
+// steered pod Pending. The counts are kept while a policy still selects the workload, and a stalled
+// policy also keeps its attempt, to go on with it once it is corrected.
+func windDown(record *v1alpha1.CrashLoopRecord, pods []*corev1.Pod, selected, stalled bool, now time.Time) plan {
 	p := plan{record: record.DeepCopy()}
 	if record != nil && record.Attempt != nil {
 		var patients []*patient
 		for _, pod := range keep(pods, workload.Active) {
 			patients = append(patients, &patient{Pod: pod})
 		}
-		if !p.rescueStranded(patients, now) {
+		switch {
+		case p.rescueStranded(patients, now):
+		case stalled:
+			// Admission does not steer for a stalled policy, which must not be taken for a webhook that was not reached.
+			p.record.Attempt.Avoid = nil
+		default:
 			p.abandonSafely(now)
 		}
 	}

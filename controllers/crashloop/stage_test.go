@@ -30,12 +30,24 @@ type stage struct {
 	operator  *apiserver.Operator
 	intercept atomic.Pointer[interceptor]
 	namespace string
+	// clock, if set, is the operator's.
+	clock *shiftedClock
 }
+
+// shiftedClock runs ahead of the real one.
+type shiftedClock struct{ shift atomic.Int64 }
+
+func (c *shiftedClock) Now() time.Time { return time.Now().Add(time.Duration(c.shift.Load())) }
+
+func (c *shiftedClock) Since(t time.Time) time.Duration { return c.Now().Sub(t) }
 
 func (s *stage) start(changes ...func(*apiserver.Settings)) {
 	GinkgoHelper()
 	s.intercept.Store(nil)
 	s.operator = s.StartOperator(func(env *engine.Env) error {
+		if s.clock != nil {
+			env.Clock = s.clock
+		}
 		_, err := Setup(env)
 		return err
 	}, append(changes, func(settings *apiserver.Settings) {

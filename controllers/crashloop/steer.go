@@ -14,13 +14,14 @@ import (
 // steer keeps a new pod off the attempt's nodes. Doing it twice changes nothing more.
 func steer(pod *corev1.Pod, attempt *v1alpha1.Attempt) {
 	// The record is not trusted, and a bad name would make the API server refuse the pod.
-	nodes := keep(attempt.Avoid, func(node string) bool { return len(validation.IsDNS1123Subdomain(node)) == 0 })
+	nodes := keep(attempt.Avoid, isNodeName)
 	if len(nodes) == 0 || steeredFor(pod, attempt) || (attempt.Vacancy != nil && attempt.Vacancy.Name != "" && attempt.Vacancy.Name != pod.Name) {
 		return
 	}
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.SteeredForAnnotation, string(attempt.PodUID))
 	// The kubelet would refuse a pod that names a node which its affinity excludes.
 	if pod.Spec.NodeName != "" {
+		delete(pod.Annotations, v1alpha1.AvoidedNodesAnnotation)
 		return
 	}
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AvoidedNodesAnnotation, strings.Join(nodes, ","))
@@ -49,11 +50,12 @@ func steer(pod *corev1.Pod, attempt *v1alpha1.Attempt) {
 // unsteer takes out what steer put in, which gives the affinity that the pod's replacement starts with.
 func unsteer(pod *corev1.Pod) {
 	required := requiredAffinity(pod)
-	avoided := pod.Annotations[v1alpha1.AvoidedNodesAnnotation]
-	if required == nil || avoided == "" {
+	// Anyone who can write the pod or its template can set the annotation. Only one that steer could have written counts.
+	avoided := strings.SplitN(pod.Annotations[v1alpha1.AvoidedNodesAnnotation], ",", maxNodes)
+	if required == nil || pod.Annotations[v1alpha1.SteeredForAnnotation] == "" || len(keep(avoided, isNodeName)) != len(avoided) {
 		return
 	}
-	added := exclusions(strings.Split(avoided, ","))
+	added := exclusions(avoided)
 	for i := range required.NodeSelectorTerms {
 		term := &required.NodeSelectorTerms[i]
 		if own := len(term.MatchFields) - len(added); own >= 0 && slices.EqualFunc(term.MatchFields[own:], added, sameRequirement) {
@@ -63,6 +65,10 @@ func unsteer(pod *corev1.Pod) {
 	if !slices.ContainsFunc(required.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool { return !emptyTerm(term) }) {
 		pod.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 	}
+}
+
+func isNodeName(name string) bool {
+	return len(validation.IsDNS1123Subdomain(name)) == 0
 }
 
 // exclusions has an entry for each node, as matchFields takes one name at a time.

@@ -29,9 +29,11 @@ type world struct {
 	full    []string
 	crashes func(*corev1.Pod) bool
 	// refusal is the answer to an eviction, if any.
-	refusal  string
-	noSlot   bool
-	settings int
+	refusal string
+	noSlot  bool
+	// noController is true while nothing creates pods, and noKubelet while nothing runs or reports containers.
+	noController, noKubelet bool
+	settings                int
 	// policyRetry and workloadRetry are the values of the retry annotation.
 	policyRetry, workloadRetry string
 	// fault may fail a write, before or after it has taken effect.
@@ -92,7 +94,7 @@ func (w *world) step() {
 		w.runContainer(pod)
 	}
 	w.cluster = w.cluster[:min(len(w.cluster), int(w.replicas))]
-	for len(w.cluster) < int(w.replicas) {
+	for !w.noController && len(w.cluster) < int(w.replicas) {
 		w.createPod()
 	}
 	for _, pod := range w.cluster {
@@ -145,7 +147,7 @@ func (w *world) schedule(pod *corev1.Pod) {
 }
 
 func (w *world) runContainer(pod *corev1.Pod) {
-	if pod.Spec.NodeName == "" {
+	if pod.Spec.NodeName == "" || w.noKubelet {
 		return
 	}
 	if len(pod.Status.ContainerStatuses) == 0 {

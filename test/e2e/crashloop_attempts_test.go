@@ -56,6 +56,16 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 		By("asking for a retry")
 		Change(hopeless, func() { metav1.SetMetaDataAnnotation(&hopeless.ObjectMeta, v1alpha1.RetryAnnotation, "1") })
 		Eventually(s.countEver).WithArguments("hopeless").Should(BeNumerically(">", 4))
+
+		By("removing the annotation after giving up again")
+		Eventually(s.status().Target).WithArguments("hopeless").Should(HaveField("Message", HavePrefix("after 2 failed attempts")))
+		pods := s.countEver("hopeless")
+		Change(hopeless, func() {
+			delete(hopeless.Annotations, v1alpha1.RetryAnnotation)
+			metav1.SetMetaDataAnnotation(&hopeless.ObjectMeta, v1alpha1.CheckAnnotation, "1")
+		})
+		Eventually(EventsOf).WithArguments(s.namespace, "hopeless").Should(ContainElement(MatchRegexp("^Checked: .*GaveUp: after 2")))
+		Consistently(s.countEver, "3s").WithArguments("hopeless").Should(Equal(pods))
 	})
 
 	It("steers with two replicas of the operator, and keeps its count when the leader is killed", Serial, func() {

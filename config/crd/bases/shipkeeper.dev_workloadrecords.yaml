@@ -56,7 +56,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       blocked:
-                        description: Blocked says why the pod's removal was refused.
+                        description: |-
+                          Blocked says why the attempt could not go on: a refused removal, a lasting error or a late replacement.
                           A blocked attempt does not count against maxConcurrent.
                         maxLength: 1024
                         type: string
@@ -275,8 +276,8 @@ spec:
                     format: date-time
                     type: string
                   retryToken:
-                    description: RetryToken stands for the retry annotations that
-                      the counts belong to.
+                    description: RetryToken stands for the last values of the retry
+                      annotations.
                     maxLength: 128
                     type: string
                   steeringMissed:
