@@ -2,7 +2,7 @@
 
 # The version that config/ installs.
 VERSION ?= $(shell sed -En 's,.*image: registry.example/shipkeeper:v?,,p' config/manager/manager.yaml)
-LAST_RELEASE := $(shell awk '!/^\043/ && NF { print $$1; exit }' hack/release/last-release)
+LAST_RELEASE := $(shell awk '/^[0-9]/ { print $$1; exit }' hack/release/last-release)
 # The operator's repository. The others add -bundle, -catalog and -scorecard to it.
 IMAGE_TAG_BASE ?= registry.example/shipkeeper
 PLATFORMS ?= linux/amd64,linux/arm64
@@ -34,7 +34,7 @@ RELEASE = $(foreach name,VERSION LAST_RELEASE IMAGE_TAG_BASE PLATFORMS CATALOG_P
 .PHONY: bundle catalog chart installer chart-package publish community-operator
 bundle: bin/release ## Write bundle/ and bundle.Dockerfile from config/
 	@$(RELEASE) $@
-catalog: bin/release ## Write catalog/, until the first release is published
+catalog: bin/release ## Write catalog/, until a release is published
 	@$(RELEASE) $@
 chart: bin/release ## Write the generated part of charts/ from config/
 	@$(RELEASE) $@
@@ -56,7 +56,7 @@ last-release:
 	@hack/release/last-release.sh export
 
 .PHONY: check-compatible
-check-compatible: bin/release last-release ## Fail if a change to the CRDs or to api/ breaks the last release
+check-compatible: bin/release last-release ## Fail if a change breaks what was written against the last release
 	@$(RELEASE) $@
 
 .PHONY: check-catalog
@@ -76,8 +76,12 @@ publish-tools: bin/release $(HELM)
 .PHONY: install-tools
 install-tools: publish-tools last-release
 	@for name in olm catalog cpb scorecard-test operator-sdk olm-source; do hack/release/tool.sh $$name >/dev/null; done
-	@if [ -d bin/last-release ]; then $(MAKE) -C bin/last-release publish-tools; fi
+	@$(MAKE) -C bin/last-release publish-tools
 
 .PHONY: test-install
 test-install: e2e-tools install-tools ## Run the end-to-end suite for OLM, Helm and the single YAML file
 	$(call e2e,test/e2e/install)
+
+.PHONY: capture-release
+capture-release: ## Run the last release on a cluster, and keep what it stores as fixtures in test/released/testdata
+	CAPTURE_DIR=$(CURDIR)/test/released/testdata $(MAKE) test-install LABELS=capture ATTEMPTS=1

@@ -2,6 +2,7 @@ package install_test
 
 import (
 	"fmt"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -61,6 +62,18 @@ func liftTaints() {
 	GinkgoHelper()
 	Kubectl("delete", "taintpolicies", "--all", "--all-namespaces")
 	Eventually(nodeIsTainted).Should(BeFalse())
+	Eventually(field("", "nodes", ".items[*].metadata.annotations")).ShouldNot(ContainSubstring(v1alpha1.TaintsAnnotation))
+}
+
+// expectJoiningNodeTainted shows that the node webhook is in place.
+func expectJoiningNodeTainted(adminNamespace string) {
+	GinkgoHelper()
+	Expect(TryApply(adminNamespace, policyYAML("TaintPolicy", "joining", strings.Replace(taintSpec, "node3", "joining", 1)))).To(Succeed())
+	Eventually(func() bool {
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "joining"}}
+		Expect(K8s.Create(GinkgoT().Context(), node, client.DryRunAll)).To(Succeed())
+		return isTainted(node)
+	}).Should(BeTrue())
 }
 
 // admittedCPU is the request that a new pod without one would get.

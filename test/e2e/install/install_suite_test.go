@@ -3,9 +3,7 @@ package install_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,13 +29,14 @@ var _ = Describe("Shipkeeper", Serial, func() {
 			"every install must do without the Prometheus CRDs")
 	})
 	Context("on OLM", Label("olm"), Ordered, olmSpecs)
-	Context("without OLM", Label("plain"), plainSpecs)
+	Context("from Helm", Label("helm"), Ordered, helmSpecs)
+	Context("on a restricted cluster", Label("plain"), plainSpecs)
 })
 
 // release is a published version, and the folder with what its users download.
 type release struct{ version, dist string }
 
-// earlier is the last release, or this tree while there is none. current is this tree.
+// earlier is the last release, and current is this tree.
 var earlier, current release
 
 func (r release) file(format string) string {
@@ -47,13 +46,10 @@ func (r release) file(format string) string {
 func (r release) csv() string { return "shipkeeper.v" + r.version }
 
 func publishReleases() {
-	checkout, version := RepoPath("bin", "last-release"), "0.1.0"
-	if text, err := os.ReadFile(filepath.Join(checkout, "VERSION")); errors.Is(err, fs.ErrNotExist) {
-		checkout = RepoPath()
-	} else {
-		Expect(err).NotTo(HaveOccurred())
-		version = strings.TrimSpace(string(text))
-	}
+	checkout := RepoPath("bin", "last-release")
+	text, err := os.ReadFile(filepath.Join(checkout, "VERSION"))
+	Expect(err).NotTo(HaveOccurred(), "run `make install-tools` first")
+	version := strings.TrimSpace(string(text))
 	next := semver.MustParse(version)
 	Expect(next.IncrementMinor()).To(Succeed())
 
@@ -105,8 +101,19 @@ func removeCRDs() {
 func expectRunning(operator OperatorDeployment, r release) {
 	GinkgoHelper()
 	operator.WaitUntilReady()
-	// OLM may roll the pod once more, and a pod that is starting has no log yet.
-	Eventually(TryKubectl).WithArguments("logs", "--namespace", operator.Namespace, "deployment/"+operator.Name).
-		Should(ContainSubstring(`"version":%q`, r.version))
+	// OLM may roll the pods once more, and a pod that is starting has no log yet.
+	Eventually(func() (string, error) {
+		return TryKubectl("logs", "--namespace", operator.Namespace, "pod/"+operator.Leader())
+	}).Should(ContainSubstring(`"version":%q`, r.version))
 	Expect(operator.Pods()).To(HaveEach(HaveField("Spec.Containers", HaveEach(HaveField("Image", ContainSubstring("@sha256:"))))))
+}
+
+// expectHighlyAvailable checks that the replicas are on different nodes, and that a budget covers them.
+func expectHighlyAvailable(operator OperatorDeployment) {
+	GinkgoHelper()
+	operator.WaitUntilReady()
+	pods := operator.Pods()
+	Expect(pods).To(HaveLen(DefaultReplicas))
+	Expect(pods[0].Spec.NodeName).NotTo(Equal(pods[1].Spec.NodeName))
+	Eventually(field(operator.Namespace, "poddisruptionbudget/"+operator.Name, ".status.disruptionsAllowed")).Should(Equal("1"))
 }

@@ -17,6 +17,9 @@ const olmNamespace = "olm"
 
 // startOLM installs OLM from its own quickstart, less the package server and the public catalog. It does not wait.
 func startOLM() {
+	if !Label("olm").MatchesLabelFilter(GinkgoLabelFilter()) {
+		return
+	}
 	By("installing OLM")
 	programs := map[string]string{}
 	for _, name := range []string{"olm", "catalog", "cpb", "opm"} {

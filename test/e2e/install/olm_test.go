@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
@@ -36,7 +35,7 @@ func configure(env map[string]string) {
 
 func olmSpecs() {
 	var shop string
-	var policies inForce
+	var work *scenario
 
 	BeforeAll(func() {
 		DeferCleanup(func() {
@@ -59,22 +58,26 @@ func olmSpecs() {
 	})
 
 	It("does the job of all four kinds", func() {
-		first := startCrashLoop(shop)
-		// This one comes first, as it waits until the API server reaches the webhook.
-		policies.defaults = defaultRequests(shop)
-		policies.crashLoops = applyPolicy("CrashLoopPolicy", shop, crashLoopSpec)
-		policies.taints = taintNode(OperatorNamespace)
-		policies.images = followTag(Registry, shop, "Pods")
-		Expect(Pods(shop, "web")[0].Spec.Containers[0].Resources.Requests.Cpu().String()).To(Equal("7m"))
-		Expect(replacementOf(first, policies.crashLoops).Spec.NodeName).NotTo(Equal(first.Spec.NodeName))
-		expectJoiningNodeTainted()
+		work = startScenario(OperatorNamespace, shop)
+	})
+
+	It("upgrades with no taint lifted, no workload restarted, and no block or count lost", func() {
+		work.expectQuietUpgrade(func() {
+			Kubectl("apply", "--filename", current.file("shipkeeper-olm.yaml"))
+			Eventually(csvField(current, ".status.phase")).Should(Equal("Succeeded"))
+			Eventually(field(OperatorNamespace, "clusterserviceversions", ".items[*].metadata.name")).Should(Equal(current.csv()))
+			expectRunning(Operator, current)
+			Eventually(upgradeable(current)).Should(Equal("True"))
+		})
+		work.expectReplacedPodsRunGoodBuilds()
+		expectJoiningNodeTainted(OperatorNamespace)
+		expectHighlyAvailable(Operator)
+		Kubectl("get", "clusterroles", "shipkeeper-edit", "shipkeeper-view")
+		// The looping pod would only take CPU from the specs that follow.
+		Kubectl("delete", "deployments", "--all", "--namespace", shop)
 	})
 
 	It("reports Upgradeable=False while it replaces a pod", expectHoldWhileReplacing)
-
-	It("upgrades with no taint lifted, no workload restarted and no count reset", func() {
-		expectQuietUpgrade(shop, policies)
-	})
 
 	It("is granted no write to Secrets, ConfigMaps or webhook configurations, and no pod creation", func() {
 		for _, namespace := range []string{OperatorNamespace, shop} {
@@ -118,7 +121,7 @@ func olmSpecs() {
 		Eventually(Operator.Pods).Should(BeEmpty())
 		Eventually(func() string { return Kubectl("get", "mutatingwebhookconfigurations", "--output=name") }).Should(BeEmpty())
 
-		Create(Deployment(shop, "later", Registry.Ref(shop, "web:dev"), 1))
+		Create(Deployment(shop, "later", Registry.Ref(shop, "batch:1"), 1))
 		WaitForRollout(shop, "later")
 		Kubectl("delete", "shipkeeper", "--all", "--namespace", shop, "--timeout", Patience.String())
 		Kubectl("delete", "namespace", doomed, "--timeout", Patience.String())
@@ -129,15 +132,4 @@ func uninstall() {
 	GinkgoHelper()
 	Kubectl("delete", "--namespace", OperatorNamespace, "subscription/shipkeeper", "--ignore-not-found")
 	Kubectl("delete", "--namespace", OperatorNamespace, "clusterserviceversions", "--all", "--timeout", Patience.String())
-}
-
-// expectJoiningNodeTainted shows that the second webhook is in place too.
-func expectJoiningNodeTainted() {
-	GinkgoHelper()
-	Apply(OperatorNamespace, policyYAML("TaintPolicy", "joining", strings.Replace(taintSpec, "node3", "joining", 1)))
-	Eventually(func() bool {
-		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "joining"}}
-		Expect(K8s.Create(GinkgoT().Context(), node, client.DryRunAll)).To(Succeed())
-		return isTainted(node)
-	}).Should(BeTrue())
 }

@@ -9,73 +9,119 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/taint"
+	"shipkeeper.dev/shipkeeper/hack/release/source"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
-
-// inForce holds one policy of each kind, at work since before the upgrade.
-type inForce struct{ taints, defaults, images, crashLoops PolicyRef }
 
 func upgradeable(r release) func() (string, error) {
 	return field(OperatorNamespace, "operatorcondition/"+r.csv(), `.status.conditions[?(@.type=="Upgradeable")].status`)
 }
 
-// expectHoldWhileReplacing starts no upgrade meanwhile: OLM sometimes restarts the old release as one begins,
-// and a restart lifts the hold.
 func expectHoldWhileReplacing() {
-	Eventually(upgradeable(earlier)).Should(Equal("True"))
+	Eventually(upgradeable(current)).Should(Equal("True"))
 	release := stallReplacement()
-	Eventually(upgradeable(earlier)).Should(Equal("False"))
+	Eventually(upgradeable(current)).Should(Equal("False"))
 	release()
-	Eventually(upgradeable(earlier)).Should(Equal("True"))
+	Eventually(upgradeable(current)).Should(Equal("True"))
 }
 
-func expectQuietUpgrade(namespace string, policies inForce) {
-	before, flickered := snapshot(namespace), watchTaint()
-	Expect(before).To(HaveKeyWithValue("failed attempts", "1"))
+// expectQuietUpgrade runs upgrade, which returns once this tree's operator leads, and shows that nothing was lost or restarted.
+func (s *scenario) expectQuietUpgrade(upgrade func()) {
+	GinkgoHelper()
+	before, flickered := s.snapshot(), watchTaint()
+	Expect(before).To(And(
+		HaveKeyWithValue("broken: failed attempts", "1"), HaveKey("moved: attempt"), HaveKey("web: hold"), HaveKey("api: hold"),
+		HaveKeyWithValue("batch: patches", "1"), HaveKeyWithValue("node2: claims", ContainSubstring("gate passed: true")),
+	))
 
-	Kubectl("apply", "--filename", current.file("shipkeeper-olm.yaml"))
-	Eventually(csvField(current, ".status.phase")).Should(Equal("Succeeded"))
-	Eventually(field(OperatorNamespace, "clusterserviceversions", ".items[*].metadata.name")).Should(Equal(current.csv()))
-	expectRunning(Operator, current)
-	Eventually(upgradeable(current)).Should(Equal("True"))
+	upgrade()
+	expectCurrentCRDs()
 
 	By("having the new release evaluate every policy")
-	for _, policy := range []PolicyRef{policies.taints, policies.defaults, policies.images, policies.crashLoops} {
+	for _, policy := range s.policies {
 		policy.Check()
 	}
-	Eventually(admittedCPU(namespace)).Should(Equal("7m"))
-	policies.images.WaitForState("web", v1alpha1.StateCurrent)
-	policies.crashLoops.WaitForState("broken", v1alpha1.StateGaveUp)
-	Consistently(snapshot).WithArguments(namespace).Should(Equal(before))
+	Eventually(admittedCPU(s.namespace)).Should(Equal("7m"))
+	// A new leader disrupts nothing until its own webhook has been called, so waiting proves nothing before that.
+	Consistently(func() map[string]string {
+		Expect(admittedCPU(s.namespace)()).To(Equal("7m"))
+		return s.snapshot()
+	}, "8s").Should(Equal(before))
 	Expect(flickered()).To(BeFalse())
 }
 
+func expectCurrentCRDs() {
+	GinkgoHelper()
+	objects, err := source.Parse([]byte(Kubectl("kustomize", RepoPath("config", "crd"))))
+	Expect(err).NotTo(HaveOccurred())
+	Expect(objects).NotTo(BeEmpty())
+	for _, want := range objects {
+		versions, _, err := unstructured.NestedSlice(want.Object, "spec", "versions")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(Reload(want).Object["spec"]).To(HaveKeyWithValue("versions", BeComparableTo(versions)), want.GetName())
+	}
+}
+
 // snapshot holds what an upgrade must not change.
-func snapshot(namespace string) map[string]string {
+func (s *scenario) snapshot() map[string]string {
 	GinkgoHelper()
 	state := map[string]string{}
-	for _, name := range []string{"web", "broken"} {
-		deployment := Reload(&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}})
-		state[name] = fmt.Sprint("generation ", deployment.Generation)
-		for _, pod := range Pods(namespace, name) {
-			state[name] += " " + pod.Name
+	var deployments appsv1.DeploymentList
+	Expect(K8s.List(context.Background(), &deployments, client.InNamespace(s.namespace))).To(Succeed())
+	for _, deployment := range deployments.Items {
+		name := deployment.Name
+		state[name+": generation"] = fmt.Sprint(deployment.Generation)
+		for _, pod := range Pods(s.namespace, name) {
+			state[name+": pods"] += string(pod.UID) + " "
+			if name != "broken" {
+				state[name+": containers"] += pod.Status.ContainerStatuses[0].ContainerID + " "
+			}
 		}
+		describeRecord(state, name, s.record(name))
 	}
-	state["web's container"] = Pods(namespace, "web")[0].Status.ContainerStatuses[0].ContainerID
-	var records v1alpha1.WorkloadRecordList
-	Expect(K8s.List(context.Background(), &records, client.InNamespace(namespace))).To(Succeed())
-	for _, record := range records.Items {
-		if record.Spec.CrashLoop != nil {
-			state["failed attempts"] += fmt.Sprint(record.Spec.CrashLoop.FailedAttempts)
+	for name, policy := range s.images {
+		state[name+": state"] = string(policy.State(name))
+	}
+	for _, name := range []string{"broken", "moved"} {
+		state[name+": state"] = string(s.crashLoops.State(name))
+	}
+	for _, name := range Nodes {
+		claims, err := taint.ReadRecord(Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+		Expect(err).NotTo(HaveOccurred())
+		for _, claim := range claims {
+			state[name+": claims"] += fmt.Sprintf("%s %v, gate passed: %t. ", claim.UID, claim.Taints, claim.GatePassed)
 		}
 	}
 	return state
+}
+
+func describeRecord(state map[string]string, name string, record v1alpha1.WorkloadRecordSpec) {
+	if record.Images != nil {
+		for _, image := range record.Images.Images {
+			state[name+": builds"] = fmt.Sprintf("pin %q, good %q, target %q", image.Pin, image.Good, image.Target)
+			if hold := image.Hold; hold != nil {
+				state[name+": hold"] = fmt.Sprintf("%s since %s, blocks for %q", hold.State, hold.Since, hold.BlocksFor)
+			}
+		}
+	}
+	if crashLoop := record.CrashLoop; crashLoop != nil {
+		state[name+": failed attempts"] = fmt.Sprint(crashLoop.FailedAttempts)
+		state[name+": failed nodes"] = fmt.Sprint(crashLoop.FailedNodes)
+		if attempt := crashLoop.Attempt; attempt != nil {
+			state[name+": attempt"] = fmt.Sprint(attempt.Phase, " ", attempt.PodUID, " ", attempt.Avoid)
+		}
+	}
+	if record.Resources != nil {
+		state[name+": patches"] = fmt.Sprint(record.Resources.Patches)
+	}
 }
 
 // watchTaint returns a function that tells whether any version of the tainted node has lacked the taint since.
