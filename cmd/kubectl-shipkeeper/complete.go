@@ -79,6 +79,9 @@ func (s *session) names(word string) []string {
 	return names
 }
 
+// startingWith leaves out a name that cannot be printed as it is, which a Role or a context may have.
 func startingWith(typed string, candidates []string) []string {
-	return slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool { return !strings.HasPrefix(candidate, typed) })
+	return slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
+		return !strings.HasPrefix(candidate, typed) || printable(candidate) != candidate
+	})
 }

@@ -25,6 +25,8 @@ import (
 type evaluation struct {
 	*engine.Env
 	kinds map[string]engine.Evaluator
+	// namespacesErr is why a namespaceSelector cannot be evaluated.
+	namespacesErr error
 }
 
 // bindRegistryFlags offers those of the operator's flags that say how to reach a registry from here.
@@ -54,9 +56,10 @@ func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []
 			return nil, err
 		}
 	}
+	var namespacesErr error
 	if len(scope.AdminNamespaces) > 0 {
-		err := s.client.List(ctx, &corev1.NamespaceList{}, client.Limit(1))
-		if err := s.overlook(err, "namespaces, which a namespaceSelector needs"); err != nil {
+		namespacesErr = s.client.List(ctx, &corev1.NamespaceList{}, client.Limit(1))
+		if err := s.overlook(namespacesErr, "namespaces, which a namespaceSelector needs"); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +70,7 @@ func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []
 	if err != nil {
 		return nil, err
 	}
-	e := &evaluation{Env: engine.NewEnv(cluster, scope), kinds: map[string]engine.Evaluator{}}
+	e := &evaluation{Env: engine.NewEnv(cluster, scope), kinds: map[string]engine.Evaluator{}, namespacesErr: namespacesErr}
 	kinds, err := controllers.Setup(e.Env, s.kindOptions)
 	for _, kind := range kinds {
 		e.kinds[kind.Kind()] = kind

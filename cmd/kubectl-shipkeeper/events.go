@@ -14,6 +14,8 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
+const unseenEvents = "Events"
+
 type eventReport struct {
 	Time    metav1.Time `json:"time"`
 	Reason  string      `json:"reason"`
@@ -44,8 +46,11 @@ func history(events []corev1.Event) []eventReport {
 }
 
 func (s *session) historyTable(events []eventReport) {
-	if len(events) == 0 {
-		s.say("No Event tells of an action. A cluster usually keeps them for an hour.")
+	switch {
+	case slices.Contains(s.unseen, unseenEvents):
+		s.say("Its history is unknown, as you may not read Events.")
+	case len(events) == 0:
+		s.say("No recent events. A cluster usually keeps them for an hour.")
 	}
 	rows := [][]string{{"WHEN", "ACTION", "MESSAGE"}}
 	for _, e := range events {

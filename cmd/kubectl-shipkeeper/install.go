@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type install struct {
 	operator.Options
 	name    string
 	running bool
+	// down is true if the Deployment's controller reports no ready pod.
+	down bool
 }
 
 func (s *session) installs(ctx context.Context) ([]install, error) {
@@ -34,7 +37,10 @@ func (s *session) installs(ctx context.Context) ([]install, error) {
 	}
 	var found []install
 	for _, d := range deployments.Items {
-		found = append(found, install{Options: optionsOf(&d), name: d.Namespace + "/" + d.Name, running: ptr.Deref(d.Spec.Replicas, 1) > 0})
+		found = append(found, install{
+			Options: optionsOf(&d), name: d.Namespace + "/" + d.Name, running: ptr.Deref(d.Spec.Replicas, 1) > 0,
+			down: d.Status.ObservedGeneration > 0 && d.Status.ReadyReplicas == 0,
+		})
 	}
 	return found, nil
 }
@@ -66,6 +72,24 @@ func optionsOf(d *appsv1.Deployment) operator.Options {
 		options.AdminNamespaces = []string{d.Namespace}
 	}
 	return options
+}
+
+// outage says why no status is being kept current, or returns "" if no such thing can be seen.
+func (s *session) outage(ctx context.Context) (string, error) {
+	installs, err := s.installs(ctx)
+	switch {
+	case apierrors.IsForbidden(err):
+		// A tenant cannot see the operator, and has only the policies' status to go by.
+		return "", nil
+	case err != nil:
+		return "", fmt.Errorf("looking for the operator: %w", err)
+	case len(installs) == 0:
+		s.note("No operator is visible, so this status may be out of date.")
+		return "", nil
+	case slices.ContainsFunc(installs, func(i install) bool { return !i.down }):
+		return "", nil
+	}
+	return "The operator's Deployment " + installs[0].name + " has no ready pod, so this status may be out of date", nil
 }
 
 // findAdminNamespaces fills in --admin-namespaces, unless it was given.

@@ -40,11 +40,19 @@ func main() {
 	if strings.Contains(filepath.Base(os.Args[0]), "_complete-") {
 		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))
 	}
-	switch err := root.Execute(); {
+	switch command, err := root.ExecuteC(); {
 	case errors.Is(err, errProblem):
 		os.Exit(exitProblem)
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "error:", printable(err.Error()))
+		lines := errorLines(err)
+		if command == root {
+			// No command has run. Cobra's advice on a misspelt one has several lines, indented with tabs.
+			lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "  "), "\n")
+		}
+		lines[0] = "error: " + lines[0]
+		for _, line := range lines {
+			fmt.Fprintln(os.Stderr, printable(line))
+		}
 		os.Exit(exitFailure)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/migrate"
@@ -57,11 +56,12 @@ func (s *session) printCommented(result migrate.Result) error {
 		s.say("# %s", line)
 	}
 	for _, p := range result.Policies {
-		encoded, err := yaml.Marshal(p.Object)
+		encoded, err := encodeYAML(p.Object)
 		if err != nil {
 			return err
 		}
-		s.say("---\n# Where it may differ from the %s:", migrate.Kind)
+		s.say("---")
+		s.say("# Where it may differ from the %s:", migrate.Kind)
 		for _, difference := range p.Differences {
 			s.say("# - %s", difference)
 		}

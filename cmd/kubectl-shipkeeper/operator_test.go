@@ -117,6 +117,9 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 			Expect(shipkeeper(command + " deploy/api -n " + ns)).To(exit(0, `CrashLoopPolicy \S+ +Healthy`, `ResourceDefaultPolicy \S+ +Defaulted +New pods get`))
 			server.Reload(api)
 			Expect(api.Annotations).To(HaveKey(annotation))
+			// Flux removes the fields of every manager whose name begins with kubectl.
+			Expect(api.ManagedFields).To(ContainElement(And(
+				HaveField("Manager", "shipkeeper-cli"), HaveField("FieldsV1.Raw", ContainSubstring(annotation)))))
 		}
 	})
 })

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/cli-runtime/pkg/printers"
-	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
@@ -37,10 +34,9 @@ func show[R any](s *session, report R, text func()) error {
 	var err error
 	switch s.format {
 	case "json":
-		encoded, err = json.MarshalIndent(report, "", "  ")
-		encoded = append(encoded, '\n')
+		encoded, err = encodeJSON(report)
 	case "yaml":
-		encoded, err = yaml.Marshal(report)
+		encoded, err = encodeYAML(report)
 	default:
 		text()
 		return nil
@@ -51,23 +47,14 @@ func show[R any](s *session, report R, text func()) error {
 	return err
 }
 
+// say prints one line.
 func (s *session) say(format string, args ...any) {
 	fmt.Fprintln(s.Out, printable(fmt.Sprintf(format, args...)))
 }
 
-// note goes to stderr, so that it never spoils JSON or YAML.
+// note prints one line on stderr, so that it never spoils JSON or YAML.
 func (s *session) note(format string, args ...any) {
 	fmt.Fprintln(s.ErrOut, printable(fmt.Sprintf(format, args...)))
-}
-
-// printable keeps text from the cluster from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 const red, green, yellow, plain = "\x1b[31m", "\x1b[32m", "\x1b[33m", "\x1b[0m"
@@ -85,15 +72,15 @@ func (s *session) table(rows [][]string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			widths[i] = max(widths[i], utf8.RuneCountInString(printable(cell)))
 		}
 	}
 	coloured := printers.AllowsColorOutput(s.Out)
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
+			cell = printable(cell)
 			padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)+3)
-			cell = strings.ReplaceAll(printable(cell), "\n", " ")
 			if colour := colours[cell]; colour != "" && coloured {
 				cell = colour + cell + plain
 			}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -81,9 +83,14 @@ func (s *session) propose(ctx context.Context, documents []manifest.Document) ([
 		p.SetUID("")
 		p.SetManagedFields([]metav1.ManagedFieldsEntry{{Time: &now}})
 		p.SetCreationTimestamp(now)
-		// An edit keeps a policy's age, which counts for precedence. If policies cannot be read, the rehearsal says so.
-		if stored, err := s.getPolicy(ctx, p.PolicyKind(), client.ObjectKeyFromObject(p)); err == nil {
+		// An edit keeps a policy's age, which counts for precedence.
+		switch stored, err := s.getPolicy(ctx, p.PolicyKind(), client.ObjectKeyFromObject(p)); {
+		case err == nil:
 			p.SetCreationTimestamp(stored.GetCreationTimestamp())
+		case !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err):
+			if err := s.overlook(err, "the stored "+idOf(p).String()); err != nil {
+				return nil, fmt.Errorf("reading %s: %w", idOf(p), err)
+			}
 		}
 		proposed = append(proposed, p)
 	}

@@ -25,6 +25,10 @@ import (
 
 const pollInterval = 250 * time.Millisecond
 
+// fieldManager owns what the plugin writes. The default would be the program's name, and Flux removes the fields
+// of every manager whose name begins with kubectl.
+const fieldManager = "shipkeeper-cli"
+
 var errNotInstalled = errors.New("this cluster does not have Shipkeeper's CustomResourceDefinitions: install the operator first")
 
 // session is one run of the plugin.
@@ -67,8 +71,12 @@ func (s *session) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("reaching the cluster: %w", err)
 	}
-	s.client, err = client.New(s.config, client.Options{Scheme: kube.NewScheme()})
-	return err
+	live, err := client.New(s.config, client.Options{Scheme: kube.NewScheme()})
+	if err != nil {
+		return err
+	}
+	s.client = client.WithFieldOwner(live, fieldManager)
+	return nil
 }
 
 // overlook notes a refusal, so that a command can go on with what the user may see. It returns any other error.

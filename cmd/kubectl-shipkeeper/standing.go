@@ -26,6 +26,7 @@ const (
 	isStalled  verdict = "Stalled"
 	optedOut   verdict = "OptedOut"
 	noMatch    verdict = "NoMatch"
+	unknown    verdict = "Unknown"
 )
 
 type standingReport struct {
@@ -47,19 +48,18 @@ func (s *session) standings(ctx context.Context, about *subject) ([]standingRepo
 		if err != nil {
 			return nil, err
 		}
-		standings, err := explain(ctx, about.kinds[kind], about)
-		if err != nil {
-			if err := s.overlook(err, "all that a "+kind+" rests on ("+err.Error()+")"); err != nil {
+		standings, refusal := explain(ctx, about.kinds[kind], about)
+		if refusal != nil {
+			if err := s.overlook(refusal, "all that a "+kind+" rests on ("+refusal.Error()+")"); err != nil {
 				return nil, err
 			}
-			continue
 		}
 		for _, standing := range standings {
-			reports = append(reports, about.report(standing))
+			reports = append(reports, about.report(standing, nil))
 		}
 		for _, p := range nearby {
 			if !slices.ContainsFunc(reports, func(r standingReport) bool { return r.policyID == idOf(p) }) {
-				reports = append(reports, about.report(engine.Standing{Policy: p, Verdict: policy.Verdict{Why: "the policy does not reach this namespace"}}))
+				reports = append(reports, about.report(engine.Standing{Policy: p, Verdict: policy.Verdict{Why: "the policy does not reach this namespace"}}, refusal))
 			}
 		}
 	}
@@ -92,7 +92,8 @@ func explain(ctx context.Context, kind engine.Evaluator, about *subject) ([]engi
 }
 
 // report prefers the operator's word on the target to what was worked out here. Status lists only 50 targets.
-func (about *subject) report(standing engine.Standing) standingReport {
+// refusal is what kept the policy from being evaluated here, if anything.
+func (about *subject) report(standing engine.Standing, refusal error) standingReport {
 	p := standing.Policy
 	r := standingReport{policyID: idOf(p), Verdict: applies, State: standing.Outcome.State, Message: standing.Outcome.Message}
 	if listed := about.inStatus(p); listed != nil {
@@ -100,9 +101,14 @@ func (about *subject) report(standing engine.Standing) standingReport {
 	}
 	entry := policy.NewEntry(about.Scope, p, func(v1alpha1.Policy) (struct{}, error) { return struct{}{}, nil })
 	stall := meta.FindStatusCondition(p.CommonStatus().Conditions, v1alpha1.ConditionStalled)
+	if refusal == nil && entry.SelectsNamespaces() {
+		refusal = about.namespacesErr
+	}
 	switch {
-	case !entry.Counts():
+	case entry.Stall != nil:
 		r.Verdict, r.Message = isStalled, entry.Stall.Message
+	case refusal != nil:
+		r.Verdict, r.Message = unknown, cmp.Or(r.Message, refusal.Error())
 	case standing.OptedOut:
 		r.Verdict, r.Message = optedOut, standing.Why
 	case !standing.Selected:

@@ -118,6 +118,9 @@ func (s *session) status(ctx context.Context) error {
 			reports = append(reports, reportOn(p))
 		}
 	}
+	if err := s.markOutdated(ctx, reports); err != nil {
+		return err
+	}
 	slices.SortFunc(reports, func(a, b policyReport) int {
 		return cmp.Or(slices.Index(worstFirst, a.Health)-slices.Index(worstFirst, b.Health), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.String(), b.String()))
 	})
@@ -132,6 +135,20 @@ func (s *session) status(ctx context.Context) error {
 		s.note("No policies in %s.", inWords(s.namespace))
 	}
 	return nil
+}
+
+// markOutdated keeps a policy from passing for healthy on the last word of an operator that is down.
+func (s *session) markOutdated(ctx context.Context, reports []policyReport) error {
+	if len(reports) == 0 {
+		return nil
+	}
+	outage, err := s.outage(ctx)
+	for i, r := range reports {
+		if outage != "" && !r.hasProblem() {
+			reports[i].Health, reports[i].Message = notReady, outage
+		}
+	}
+	return err
 }
 
 func (s *session) policyTable(reports []policyReport) {

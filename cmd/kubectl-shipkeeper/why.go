@@ -62,7 +62,7 @@ func (s *session) why(ctx context.Context, args []string) error {
 		return err
 	}
 	events, err := s.eventsOn(ctx, about.target)
-	if err := s.overlook(err, "Events"); err != nil {
+	if err := s.overlook(err, unseenEvents); err != nil {
 		return err
 	}
 	report.History, report.Unseen = history(events), s.unseen
@@ -78,7 +78,7 @@ func (s *session) whyGone(ctx context.Context, pod kube.Ref, notFound error) err
 		return !named || e.InvolvedObject.APIVersion == v1alpha1.GroupVersion.String()
 	})
 	if len(events) == 0 {
-		return errors.Join(notFound, s.overlook(err, "Events"))
+		return errors.Join(notFound, s.overlook(err, unseenEvents))
 	}
 	about := events[0].InvolvedObject
 	report := whyReport{
@@ -131,7 +131,10 @@ func ownersOf(record taint.Record, t corev1.Taint) string {
 }
 
 func (s *session) printWhy(report whyReport) {
-	s.say("%s", strings.Join(append([]string{report.Target}, report.Facts...), "\n"))
+	s.say("%s", report.Target)
+	for _, fact := range report.Facts {
+		s.say("%s", fact)
+	}
 	rows := [][]string{{"POLICY", "VERDICT", "STATE", "SINCE", "MESSAGE"}}
 	for _, r := range report.Policies {
 		since := "-"

@@ -104,7 +104,9 @@ func splitYAML(text string) ([]piece, error) {
 	return pieces, nil
 }
 
+// withHint also puts the parser's list of faults on one line.
 func withHint(err error, body []byte) error {
+	err = errors.New(strings.NewReplacer(":\n  ", ": ", "\n  ", "; ").Replace(err.Error()))
 	switch {
 	case slashComment.Match(body):
 		return fmt.Errorf("%w (neither JSON nor YAML has // comments)", err)

@@ -38,6 +38,23 @@ var PolicyKinds = []string{
 
 var scheme = sync.OnceValue(kube.NewScheme)
 
+// InvalidError lists all that the API server would hold against a policy.
+type InvalidError struct {
+	document Document
+	faults   []string
+}
+
+// Lines returns a heading, and then a line for each fault.
+func (e *InvalidError) Lines() []string {
+	lines := []string{fmt.Sprintf("%s: %s %q is invalid:", e.document.Source, e.document.GetKind(), e.document.GetName())}
+	for _, fault := range e.faults {
+		lines = append(lines, "  "+fault)
+	}
+	return lines
+}
+
+func (e *InvalidError) Error() string { return strings.Join(e.Lines(), "\n") }
+
 // IsPolicy tells whether a document is meant as a policy, even if its kind or its apiVersion is misspelt.
 func (d Document) IsPolicy() bool {
 	return slices.Contains(PolicyKinds, d.GetKind()) || d.GroupVersionKind().Group == v1alpha1.GroupVersion.Group
@@ -60,7 +77,7 @@ func (d Document) Policy(ctx context.Context) (v1alpha1.Policy, error) {
 		return nil, fmt.Errorf("%s: %w", d.Source, err)
 	}
 	if len(faults) > 0 {
-		return nil, fmt.Errorf("%s: %s %q is invalid:\n  %s", d.Source, d.GetKind(), d.GetName(), strings.Join(faults, "\n  "))
+		return nil, &InvalidError{document: d, faults: faults}
 	}
 	typed, err := scheme().New(d.GroupVersionKind())
 	if err != nil {

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"sigs.k8s.io/yaml"
+
+	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
+)
+
+// Anyone may have written the text that comes from the cluster or from a file. All output passes through
+// this file, so that such text cannot start a line, steer the terminal or reorder what is shown.
+
+// printable writes line breaks, control characters, bidirectional marks and other invisible characters as Go escapes.
+func printable(text string) string {
+	return escape(strings.ToValidUTF8(text, string(utf8.RuneError)), func(r rune) string {
+		return strings.Trim(strconv.QuoteRuneToGraphic(r), "'")
+	})
+}
+
+func escape(text string, spell func(rune) string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(spell(r))
+		}
+	}
+	return out.String()
+}
+
+// errorLines splits an error only where the plugin itself has joined several, and not at a line break in quoted text.
+func errorLines(err error) []string {
+	message := err.Error()
+	//nolint:errorlint // Each layer of the chain adds its own text, so each is looked at in turn.
+	switch e := err.(type) {
+	case *manifest.InvalidError:
+		return e.Lines()
+	case interface{ Unwrap() []error }:
+		if joined := errors.Join(e.Unwrap()...); joined != nil && joined.Error() == message {
+			var lines []string
+			for _, part := range e.Unwrap() {
+				lines = append(lines, errorLines(part)...)
+			}
+			return lines
+		}
+	}
+	if inner := errors.Unwrap(err); inner != nil {
+		if prefix, found := strings.CutSuffix(message, inner.Error()); found {
+			lines := errorLines(inner)
+			lines[0] = prefix + lines[0]
+			return lines
+		}
+	}
+	return []string{message}
+}
+
+// encodeJSON escapes the invisible characters that encoding/json leaves as they are.
+func encodeJSON[R any](report R) ([]byte, error) {
+	return escapedJSON(report, func(r rune) (spelt string) {
+		for _, unit := range utf16.AppendRune(nil, r) {
+			spelt += fmt.Sprintf(`\u%04x`, unit)
+		}
+		return spelt
+	})
+}
+
+// encodeYAML falls back on YAML's flow style, which looks like JSON, if the encoder leaves an invisible character as it is.
+func encodeYAML[R any](report R) ([]byte, error) {
+	flow, err := escapedJSON(report, func(r rune) string { return fmt.Sprintf(`\U%08x`, r) })
+	if err != nil {
+		return nil, err
+	}
+	block, err := yaml.JSONToYAML(flow)
+	if bytes.ContainsFunc(block, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+		return flow, nil
+	}
+	return block, err
+}
+
+func escapedJSON[R any](report R, spell func(rune) string) ([]byte, error) {
+	encoded, err := json.MarshalIndent(report, "", "  ")
+	var out []byte
+	for line := range strings.SplitSeq(string(encoded), "\n") {
+		out = append(out, escape(line, spell)+"\n"...)
+	}
+	return out, err
+}

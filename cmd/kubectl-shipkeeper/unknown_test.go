@@ -1,0 +1,67 @@
+package main_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/test/apiserver"
+)
+
+var _ = Describe("What the plugin cannot know", func() {
+	var ns string
+	BeforeEach(func() {
+		ns = server.NewNamespace()
+		server.Create(deployment(ns, "api"))
+	})
+	// reader returns the flags of a user who may read only these resources, in every namespace.
+	reader := func(resources ...string) string {
+		GinkgoHelper()
+		server.Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: ns}, Rules: []rbacv1.PolicyRule{
+			{APIGroups: []string{"apps", "batch", v1alpha1.GroupVersion.Group}, Resources: []string{"*"}, Verbs: []string{"get", "list", "watch"}},
+			{APIGroups: []string{""}, Resources: resources, Verbs: []string{"get", "list", "watch"}},
+		}})
+		Expect(kubectl("create clusterrolebinding " + ns + " --clusterrole " + ns + " --user " + ns)).To(exit(0))
+		flags := " --as " + ns + " -n " + ns
+		Eventually(kubectl).WithArguments("auth can-i list pods" + flags).Should(exit(0))
+		return flags
+	}
+
+	It("why does not take unreadable Events for none", func() {
+		Expect(shipkeeper("why deploy/api" + reader("pods"))).To(And(
+			exit(0, `Its history is unknown`), HaveField("Out", Not(ContainSubstring("No recent events")))))
+		Expect(shipkeeper("why deploy/api -n " + ns)).To(exit(0, `No recent events`))
+	})
+
+	It("why does not take unreadable namespaces for a policy that does not reach this one", func() {
+		apply(defaults(apiserver.Namespace, ns, "namespaceSelector: {}"))
+		Expect(shipkeeper("why deploy/api" + reader("pods", "limitranges", "events"))).To(exit(0, `ResourceDefaultPolicy \S+/`+ns+` +Unknown .*namespaces`))
+	})
+
+	It("why does not take a selector that cannot be parsed for one that does not match", func() {
+		apply(defaults(ns, "typo", "workloads: {podSelector: {matchExpressions: [{key: app, operator: in, values: [api]}]}}"))
+		Expect(shipkeeper("why deploy/api -n " + ns)).To(exit(0, `ResourceDefaultPolicy \S+/typo +Stalled .*podSelector`))
+	})
+
+	It("status does not take an old status for a healthy one while the operator is down", func(ctx SpecContext) {
+		operator := startOperator()
+		apply(defaults(ns, "cpu", ""))
+		Expect(shipkeeper("check rdp/cpu -n " + ns)).To(exit(0, `.* Healthy`))
+		operator.Stop()
+
+		manager := deployment(apiserver.Namespace, "manager")
+		manager.Labels = map[string]string{"app.kubernetes.io/name": "shipkeeper"}
+		server.Create(manager)
+		ready := func(replicas int32) {
+			manager.Status = appsv1.DeploymentStatus{ObservedGeneration: manager.Generation, Replicas: 2, ReadyReplicas: replicas}
+			Expect(server.Client.Status().Update(ctx, manager)).To(Succeed())
+		}
+		ready(0)
+		Expect(shipkeeper("status -n " + ns)).To(exit(0, `.* NotReady .*shipkeeper-system/manager has no ready pod`))
+		ready(1)
+		Expect(shipkeeper("status -n " + ns)).To(exit(0, `.* Healthy`))
+	})
+})
