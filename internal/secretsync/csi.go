@@ -23,6 +23,11 @@ const (
 
 var secretProviderClass = kind{group: csiGroup, name: "SecretProviderClass", versions: []string{"v1"}, read: readProviderClass}
 
+// writtenByDriver reports whether the CSI driver syncs the Secret, which may be nil.
+func writtenByDriver(secret *corev1.Secret) bool {
+	return secret != nil && secret.Labels[csiManagedLabel] == "true"
+}
+
 func readProviderClass(object *unstructured.Unstructured) []source {
 	var sources []source
 	for _, synced := range fields(object.Object).objects("spec", "secretObjects") {
@@ -35,7 +40,8 @@ func readProviderClass(object *unstructured.Unstructured) []source {
 			object:      object,
 			secret:      strings.TrimSpace(synced.text("secretName")),
 			needsNewPod: true,
-			noRefresh:   "is fetched again for the new pod's files, but rewrites this Secret only under rotation or recreate",
+			noRefresh: "is fetched again for the new pod's files. From version 1.6 the driver writes this Secret from each pod's files," +
+				" stale ones too; before that, only under rotation or recreate",
 		})
 	}
 	return sources

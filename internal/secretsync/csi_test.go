@@ -10,7 +10,7 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// driverCreates does what the driver does for a pod that mounts the class. It never overwrites.
+// driverCreates does what the driver does for a pod that mounts the class. Before version 1.6 it never overwrites.
 func driverCreates(password string) {
 	GinkgoHelper()
 	created := newSecret("db", password)
@@ -48,6 +48,21 @@ status: {mounted: true, podName: app, secretProviderClassName: vault}`)
 		Expect(refreshing("db").mounting().step().Progress).
 			To(And(HaveField("Done", true), HaveField("Message", ContainSubstring("fetched again for the new pod"))))
 		Expect(operator.written()).To(BeEmpty())
+	})
+
+	It("the Secret that version 1.6 writes from each pod in turn is no one's fix", func() {
+		pod := refreshing("db").mounting().Pod
+		prints, err := operator.Fingerprint(ctx, pod)
+		Expect(err).NotTo(HaveOccurred())
+		for _, files := range []string{"fresh", "stale", "fresh"} {
+			rewritten := newSecret("db", files)
+			rewritten.Labels["secrets-store.csi.k8s.io/managed"] = "true"
+			write(rewritten)
+			var changed []string
+			changed, prints, err = operator.Changed(ctx, pod, prints)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(changed).To(BeEmpty())
+		}
 	})
 
 	It("the pod is replaced while the Secret is gone, and the backup goes once the driver has written it", func() {

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 )
 
 // whyHandsOff returns why a Secret with these sources must not be renewed in any way, or "".
@@ -28,7 +29,7 @@ func whyHandsOff(sources []source) string {
 }
 
 // refreshable returns the sources to ask for a sync, or why there are none.
-func refreshable(sources []source) ([]source, string) {
+func refreshable(secret *corev1.Secret, sources []source) ([]source, string) {
 	if reason := whyHandsOff(sources); reason != "" {
 		return nil, reason
 	}
@@ -36,7 +37,14 @@ func refreshable(sources []source) ([]source, string) {
 	if len(willing) == 0 {
 		return nil, fmt.Sprintf("%s %s", sources[0], sources[0].noRefresh)
 	}
+	if immutable(secret) {
+		return nil, "it is immutable, so no sync can change it"
+	}
 	return willing, ""
+}
+
+func immutable(secret *corev1.Secret) bool {
+	return secret != nil && ptr.Deref(secret.Immutable, false)
 }
 
 // selects reports whether the policy lets the Secret be deleted. No selector, or an empty one, allows nothing.
@@ -72,7 +80,7 @@ func whyNotRecreate(secret *corev1.Secret, sources []source) string {
 func owns(src source, secret *corev1.Secret) bool {
 	// The CSI driver makes the pods' controllers the owners.
 	if src.needsNewPod {
-		return secret.Labels[csiManagedLabel] == "true"
+		return writtenByDriver(secret)
 	}
 	return hasOwner(secret, src.object.GetUID())
 }

@@ -111,7 +111,11 @@ func (s *Syncer) fingerprintSecret(ctx context.Context, key client.ObjectKey, so
 		}
 	}
 	secret, err := s.secret(ctx, key)
-	entry.Digest = secretDigest(secret)
+	// From version 1.6 the CSI driver writes its Secret from each pod's files in turn. Replacing a pod then changes
+	// the data, and the older pods change it back every five minutes, so no change shows that someone has fixed it.
+	if !writtenByDriver(secret) {
+		entry.Digest = secretDigest(secret)
+	}
 	return entry, err
 }
 

@@ -15,8 +15,10 @@ import (
 
 const (
 	guardInterval = time.Second
-	sweepInterval = 5 * time.Minute
-	sweepRetry    = 10 * time.Second
+	// maxGuardRounds is how many rounds apart a backup that keeps failing is tried.
+	maxGuardRounds = 32
+	sweepInterval  = 5 * time.Minute
+	sweepRetry     = 10 * time.Second
 	// deleteGrace outlasts the API server's limit on a request. Until then, a delete that got no answer may still land.
 	deleteGrace = 2 * time.Minute
 )
@@ -29,6 +31,7 @@ func (s *Syncer) Start(ctx context.Context) error {
 	ticker := time.NewTicker(guardInterval)
 	defer ticker.Stop()
 	var nextSweep time.Time
+	retries := map[client.ObjectKey]retry{}
 	for {
 		if now := s.clock.Now(); !now.Before(nextSweep) {
 			nextSweep = now.Add(sweepInterval)
@@ -37,7 +40,7 @@ func (s *Syncer) Start(ctx context.Context) error {
 				nextSweep = now.Add(sweepRetry)
 			}
 		}
-		if err := s.settleGuarded(ctx); err != nil && ctx.Err() == nil {
+		if err := s.settleGuarded(ctx, retries); err != nil && ctx.Err() == nil {
 			logger.Error(err, "Could not settle the backup of a Secret")
 		}
 		select {
@@ -80,15 +83,30 @@ func (s *Syncer) unguard(key client.ObjectKey) {
 	delete(s.guarded, key)
 }
 
-func (s *Syncer) settleGuarded(ctx context.Context) error {
+// retry counts the rounds between tries at a backup that could not be settled, as when a quota refuses the restore.
+type retry struct {
+	rounds, left int
+}
+
+// settleGuarded backs off from each backup that fails, so that it holds up the others less and less.
+func (s *Syncer) settleGuarded(ctx context.Context, retries map[client.ObjectKey]retry) error {
 	s.mutex.Lock()
 	keys := slices.Collect(maps.Keys(s.guarded))
 	s.mutex.Unlock()
+	maps.DeleteFunc(retries, func(key client.ObjectKey, _ retry) bool { return !slices.Contains(keys, key) })
 	var errs []error
 	for _, key := range keys {
+		last := retries[key]
+		if last.left--; last.left > 0 {
+			retries[key] = last
+			continue
+		}
+		delete(retries, key)
 		unlock := s.lock(key)
 		if _, _, err := s.settle(ctx, key); err != nil {
 			errs = append(errs, fmt.Errorf("in namespace %s: %w", key.Namespace, err))
+			rounds := min(max(2*last.rounds, 1), maxGuardRounds)
+			retries[key] = retry{rounds: rounds, left: rounds}
 		}
 		unlock()
 	}

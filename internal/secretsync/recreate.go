@@ -128,6 +128,10 @@ func (p *pass) awaitRecreate(ctx context.Context, item *v1alpha1.SecretProgress)
 		p.finish(item, "does not exist")
 	case wasRestored(secret):
 		p.fail(item, ReasonRestored, fmt.Sprintf("restored from its backup: its provider did not write it within %s", p.Timeout))
+	case immutable(secret):
+		// A kubelet stops watching an immutable Secret, and forgets it only with the last pod that uses it.
+		p.succeed(item, ReasonRecreated, "written anew by its provider. It is immutable, so a node that has read it keeps"+
+			" the old data, also for new pods, until every pod there that uses it is gone")
 	default:
 		p.succeed(item, ReasonRecreated, "written anew by its provider")
 	}

@@ -34,6 +34,17 @@ var _ = Describe("Recreating a Secret", func() {
 		Expect(backup()).To(BeNil())
 	})
 
+	It("asks for no sync of an immutable Secret, and says that nodes keep its old data", func() {
+		patch(secret("db"), `{"immutable": true}`)
+		Expect(refreshing("db").step().Message).To(Equal("Secret db left alone: it is immutable, so no sync can change it"))
+		Expect(operator.written()).To(BeEmpty())
+
+		r := doingBoth("db").reach(v1alpha1.SecretRecreating)
+		vault.sync("fresh")
+		patch(secret("db"), `{"immutable": true}`)
+		Expect(r.finish().Message).To(ContainSubstring("a node that has read it keeps the old data"))
+	})
+
 	It("restores every byte and all metadata after the timeout", func() {
 		original := secret("db")
 		Expect(server.Client.Delete(ctx, original)).To(Succeed())

@@ -14,7 +14,7 @@ func (p *pass) refresh(ctx context.Context, item *v1alpha1.SecretProgress) error
 	if err != nil {
 		return err
 	}
-	willing, reason := refreshable(sources)
+	willing, reason := refreshable(secret, sources)
 	if !p.Refresh {
 		willing, reason = nil, "refresh is off"
 	}
@@ -41,7 +41,7 @@ func (p *pass) awaitRefresh(ctx context.Context, item *v1alpha1.SecretProgress) 
 	if err != nil {
 		return err
 	}
-	willing, reason := refreshable(sources)
+	willing, reason := refreshable(secret, sources)
 	late := slices.IndexFunc(willing, func(src source) bool { return !src.answered() || src.unhealthy != "" })
 	changed := secret != nil && secretDigest(secret) != item.Digest
 	switch {

@@ -102,7 +102,7 @@ func (p *pass) plan(ctx context.Context, item *v1alpha1.SecretProgress) {
 		p.enter(item, v1alpha1.SecretRefresh, "")
 		return
 	}
-	willing, reason := refreshable(sources)
+	willing, reason := refreshable(secret, sources)
 	switch {
 	case p.Refresh && len(willing) > 0:
 		p.enter(item, v1alpha1.SecretRefresh, secretDigest(secret))
