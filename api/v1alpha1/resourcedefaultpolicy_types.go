@@ -13,7 +13,7 @@ const (
 	StateDefaulted State = "Defaulted"
 	// StateAwaitingRestart marks a workload with running pods that lack the defaults.
 	StateAwaitingRestart State = "AwaitingRestart"
-	// StateQueued marks a workload whose template waits for its turn under maxConcurrent.
+	// StateQueued marks a workload whose template waits for its turn under maxConcurrent, or for an image's rollout.
 	StateQueued State = "Queued"
 )
 

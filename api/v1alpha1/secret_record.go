@@ -60,7 +60,8 @@ type Fingerprint struct {
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 
-	// Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way.
+	// Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way
+	// and for a Secret that the Secrets Store CSI driver writes.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Digest string `json:"digest,omitempty"`

@@ -966,7 +966,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Digest stands for the data. It is of no use without access to
-          the object, and empty while a renewal is under way.
+          the object, and empty while a renewal is under way and for a Secret that
+          the Secrets Store CSI driver writes.
         displayName: Digest
         path: crashLoop.inputs[0].digest
         x-descriptors:
@@ -1374,8 +1375,7 @@ spec:
         path: resources
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Fingerprint stands for the defaults and the retry annotations
-          at the last write.
+      - description: Fingerprint stands for the policies' rules at the last write.
         displayName: Fingerprint
         path: resources.fingerprint
         x-descriptors:
@@ -1396,12 +1396,30 @@ spec:
         path: resources.patches
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Defaults lists the values of the recent writes, in the form of
+          the annotation shipkeeper.dev/defaulted, which an apply may remove.
+        displayName: Defaults
+        path: resources.defaults
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Retry stands for the shipkeeper.dev/retry annotations that have
+          been seen.
+        displayName: Retry
+        path: resources.retry
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Slot names the policy, as namespace/name, whose maxConcurrent
           the write counts against until its rollout has finished.
         displayName: Slot
         path: resources.slot
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Written is false while the last write is counted and not known
+          to have been made. Release 0.1.0 did not set it.
+        displayName: Written
+        path: resources.written
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       version: v1alpha1
   description: |
     Shipkeeper does four chores that cluster owners otherwise do by hand. It does nothing until you create a policy.
@@ -1546,6 +1564,13 @@ spec:
           - get
           - list
           - patch
+          - watch
+        - apiGroups:
+          - autoscaling.k8s.io
+          resources:
+          - verticalpodautoscalers
+          verbs:
+          - list
           - watch
         - apiGroups:
           - batch

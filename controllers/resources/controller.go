@@ -2,11 +2,14 @@
 package resources
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/engine"
@@ -25,19 +28,25 @@ type controller struct {
 	ranges  *kube.Store[*corev1.LimitRange]
 	slots   *record.Slots
 	witness *witness
+	delays  *delays
+
+	autoscalers *autoscalerCache
 }
 
 // Setup adds the kind to env.
 func Setup(env *engine.Env) (engine.Evaluator, error) {
-	c := &controller{env: env, ranges: kube.NewStore(env.Cluster, &corev1.LimitRange{}, nil), witness: newWitness(env.Clock)}
+	c := &controller{
+		env: env, ranges: kube.NewStore(env.Cluster, &corev1.LimitRange{}, nil), autoscalers: newAutoscalerCache(env.Cluster),
+		witness: newWitness(env.Clock), delays: newDelays(),
+	}
 	policies := policy.NewSet(env.Cluster, env.Scope, &v1alpha1.ResourceDefaultPolicy{}, compile)
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.ResourceDefaultPolicy, rules, *workload.Workload]{
 		Policies:  policies,
 		Targets:   engine.Workloads(env, policies, workload.PodPhase, func(spec *v1alpha1.WorkloadRecordSpec) bool { return spec.Resources != nil }),
-		Needs:     []kube.Cache{env.Workloads, env.Records.Cache, c.ranges},
+		Needs:     []kube.Cache{env.Workloads, env.Records.Cache, c.ranges, c.autoscalers},
 		Reconcile: c.reconcile,
-		Forget:    c.witness.forget,
+		Forget:    c.forget,
 		Conditions: []engine.Condition{
 			engine.AdmissionReady,
 			{Type: v1alpha1.ConditionConflicting, Usual: metav1.ConditionFalse, Message: "No default is left out or undone"},
@@ -51,6 +60,7 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 	c.slots = record.NewSlots(env.Records, v1alpha1.KindResourceDefaultPolicy, slotOf, c.engine.Enqueue)
 	engine.AdmitPods(env, policies, c.admit)
 	c.ranges.OnChange(c.rangeChanged)
+	c.autoscalers.store.OnChange(c.autoscalerChanged)
 	env.Cluster.Namespaces.OnChange(c.namespaceChanged)
 	return c.engine, nil
 }
@@ -60,7 +70,10 @@ func (c *controller) admit(ctx context.Context, pod engine.NewPod[*v1alpha1.Reso
 	if err != nil {
 		return err
 	}
-	situation{policies: pod.Policies, ranges: ranges}.planner(&pod.Pod.Spec, v1alpha1.WriteToPods, nil).admit(pod.Pod)
+	s := situation{policies: pod.Policies, ranges: ranges}
+	// If autoscalers cannot be read, the pod gets its defaults, and the policy's status says what was not checked.
+	s.autoscaler, _ = c.autoscalers.find(ctx, pod.Workload, pod.Pod)
+	s.planner(&pod.Pod.Spec, v1alpha1.WriteToPods, nil).admit(pod.Pod)
 	return nil
 }
 
@@ -70,12 +83,21 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	if s.ranges, err = c.ranges.List(ctx, w.Namespace); err != nil {
 		return engine.Result{}, err
 	}
+	if len(policies) > 0 {
+		s.autoscaler, s.autoscalerErr = c.autoscalers.find(ctx, w, newest(w.Pods))
+	}
 	s.settledAt = c.witness.settledAt(w.Ref, policies)
 	err = c.writeTemplate(ctx, &s)
 	c.announcePods(ctx, s)
 	result, wakeAt := s.assess()
 	result.WakeAt(s.now, wakeAt)
 	return result, err
+}
+
+func (c *controller) forget(_ context.Context, ref kube.Ref) error {
+	c.witness.forget(ref)
+	c.delays.forget(ref)
+	return nil
 }
 
 // announcePods reports what admission did, which may not write an Event itself. A workload's later pods
@@ -112,8 +134,23 @@ func (c *controller) rangeChanged(before, after *corev1.LimitRange) {
 		c.witness.unsettle(before.Namespace)
 		after = before
 	}
+	c.enqueueNamespace(after.Namespace)
+}
+
+// autoscalerChanged passes over a new recommendation, which comes every minute and changes no default.
+func (c *controller) autoscalerChanged(before, after *unstructured.Unstructured) {
+	if before == nil || after == nil || before.GetUID() != after.GetUID() || !reflect.DeepEqual(before.Object["spec"], after.Object["spec"]) {
+		namespace := cmp.Or(before, after).GetNamespace()
+		if before != nil {
+			c.witness.unsettle(namespace)
+		}
+		c.enqueueNamespace(namespace)
+	}
+}
+
+func (c *controller) enqueueNamespace(namespace string) {
 	// A policy that cannot read workloads says so itself, and surveys again once it can.
-	refs, _ := c.env.Workloads.List(c.env.Cluster.Context(), after.Namespace)
+	refs, _ := c.env.Workloads.List(c.env.Cluster.Context(), namespace)
 	for _, ref := range refs {
 		c.engine.Enqueue(ref)
 	}

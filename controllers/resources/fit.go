@@ -15,6 +15,8 @@ type fitting struct {
 	bounds bounds
 	// wanted holds the defaults of each container in the demand.
 	wanted []pair
+	// noLimit holds, for each container, why it must get no default limit, or "".
+	noLimit []string
 	// yields leaves to a LimitRange each value that it has a default for.
 	yields bool
 }
@@ -87,6 +89,8 @@ func (f fitting) missing(d demand, i int) pair {
 func (f fitting) ruledOut(d demand, i int, side side) string {
 	own, ranged := d[i].pair[request], f.bounds.defaults[0]
 	switch {
+	case side == limit && f.noLimit[i] != "":
+		return f.noLimit[i]
 	case f.yields && ranged.pair[side] != nil:
 		return fmt.Sprintf(causeRangeFirst, ranged.from[side])
 	case f.yields && ranged.pair[request] != nil && own == nil:

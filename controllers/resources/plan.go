@@ -61,6 +61,8 @@ type planner struct {
 	grants map[string]grant
 	// ranges are the LimitRanges of the pod's namespace.
 	ranges []*corev1.LimitRange
+	// autoscaler is nil unless a VerticalPodAutoscaler sets the pod's requests.
+	autoscaler *autoscaler
 	// yields is true for a pod, where a LimitRange's defaults come first, and false for a template.
 	yields bool
 }
@@ -76,6 +78,7 @@ func (p planner) plan(spec *corev1.PodSpec) plan {
 		f := fitting{bounds: boundsOf(p.ranges, name), yields: p.yields}
 		for _, s := range before {
 			f.wanted = append(f.wanted, pairOf(p.grants[s.container].values, name))
+			f.noLimit = append(f.noLimit, p.autoscaler.objectsToLimit(spec, s.container, name))
 		}
 		after := f.fit(before)
 		for i, s := range after {
@@ -150,6 +153,14 @@ func write(spec *corev1.PodSpec, values []value) {
 		}
 		(*list)[v.resource] = v.amount.DeepCopy()
 	}
+}
+
+// amountIn returns what the spec has in the value's place, or nil.
+func (v value) amountIn(spec *corev1.PodSpec) *resource.Quantity {
+	if list := v.listIn(spec); list != nil {
+		return lookup(*list, v.resource)
+	}
+	return nil
 }
 
 // listIn returns the list in which the value belongs, or nil if the spec has no such container.

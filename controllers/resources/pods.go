@@ -39,6 +39,7 @@ func (s situation) judgePods(e *entry) verdict {
 	}
 	foreseen := slices.Clone(all.fills)
 	var lacking []*corev1.Pod
+	var capping []value
 	for _, run := range runsOfTwins(pods) {
 		pod := run[0]
 		p := s.planner(&pod.Spec, v1alpha1.WriteToPods, e)
@@ -47,7 +48,8 @@ func (s situation) judgePods(e *entry) verdict {
 			lacking = append(lacking, run...)
 		}
 		addTo(added, p.addedRequests(&pod.Spec, own.fills), int32(len(run)))
-		all.fills, all.leftOut = merged(all.fills, own.fills, givenBy(key, given)), append(all.leftOut, own.leftOut...)
+		caps, others := s.autoscaler.splitCapping(&pod.Spec, givenBy(key, given))
+		all.fills, all.leftOut, capping = merged(all.fills, own.fills, others), append(all.leftOut, own.leftOut...), merged(capping, caps)
 	}
 
 	var v verdict
@@ -64,7 +66,7 @@ func (s situation) judgePods(e *entry) verdict {
 	default:
 		v = stating(v1alpha1.StateDefaulted, "New pods get %s", values)
 	}
-	v.leftOut = all.leftOut
+	v.leftOut, v.capping = all.leftOut, capping
 	return v
 }
 

@@ -29,29 +29,18 @@ func (r *receipt) amounts(s side) *amounts {
 	return &r.Requests
 }
 
-// receiptsOf reads the annotation. A damaged one lists nothing.
-func receiptsOf(meta *metav1.ObjectMeta) []receipt {
+// parseReceipts reads the values in the annotation's text. Damaged text lists nothing.
+func parseReceipts(encoded string) []value {
 	var receipts []receipt
-	if json.Unmarshal([]byte(meta.Annotations[v1alpha1.DefaultedAnnotation]), &receipts) != nil {
+	if json.Unmarshal([]byte(encoded), &receipts) != nil {
 		return nil
 	}
-	return receipts
-}
-
-// defaulted returns the values that the annotation lists and that the spec still has.
-func defaulted(meta *metav1.ObjectMeta, spec *corev1.PodSpec) []value {
 	var values []value
-	for _, r := range receiptsOf(meta) {
+	for _, r := range receipts {
 		for _, name := range defaultable {
 			for _, side := range sides {
-				v := value{policy: r.Policy, container: r.Container, resource: name, side: side}
-				listed, err := v1alpha1.Quantity((*r.amounts(side))[name]).Parse()
-				if err != nil || v.listIn(spec) == nil {
-					continue
-				}
-				if held := lookup(*v.listIn(spec), name); held != nil && compare(held, &listed) == 0 {
-					v.amount = listed
-					values = append(values, v)
+				if listed, err := v1alpha1.Quantity((*r.amounts(side))[name]).Parse(); err == nil {
+					values = append(values, value{policy: r.Policy, container: r.Container, resource: name, side: side, amount: listed})
 				}
 			}
 		}
@@ -59,8 +48,7 @@ func defaulted(meta *metav1.ObjectMeta, spec *corev1.PodSpec) []value {
 	return values
 }
 
-// setDefaulted writes the annotation. It is left out if it would take the annotations over their size limit.
-func setDefaulted(meta *metav1.ObjectMeta, values []value) {
+func encodeReceipts(values []value) string {
 	var receipts []receipt
 	for _, v := range values {
 		i := slices.IndexFunc(receipts, func(r receipt) bool { return r.Container == v.container && r.Policy == v.policy })
@@ -73,9 +61,27 @@ func setDefaulted(meta *metav1.ObjectMeta, values []value) {
 		}
 		(*list)[v.resource] = text(&v.amount)
 	}
-	encoded, err := json.Marshal(receipts)
-	metav1.SetMetaDataAnnotation(meta, v1alpha1.DefaultedAnnotation, string(encoded))
-	if err != nil || len(receipts) == 0 || apivalidation.ValidateAnnotationsSize(meta.Annotations) != nil {
+	encoded, _ := json.Marshal(receipts) // Strings always encode.
+	return string(encoded)
+}
+
+// defaulted returns the values that the annotation lists and that the spec still has.
+func defaulted(meta *metav1.ObjectMeta, spec *corev1.PodSpec) []value {
+	return presentIn(spec, parseReceipts(meta.Annotations[v1alpha1.DefaultedAnnotation]))
+}
+
+// presentIn returns those of the values that the spec has, with the same amount.
+func presentIn(spec *corev1.PodSpec, values []value) []value {
+	return slices.DeleteFunc(slices.Clone(values), func(v value) bool {
+		held := v.amountIn(spec)
+		return held == nil || compare(held, &v.amount) != 0
+	})
+}
+
+// setDefaulted writes the annotation. It is left out if it would take the annotations over their size limit.
+func setDefaulted(meta *metav1.ObjectMeta, values []value) {
+	metav1.SetMetaDataAnnotation(meta, v1alpha1.DefaultedAnnotation, encodeReceipts(values))
+	if len(values) == 0 || apivalidation.ValidateAnnotationsSize(meta.Annotations) != nil {
 		delete(meta.Annotations, v1alpha1.DefaultedAnnotation)
 	}
 }

@@ -89,7 +89,8 @@ func (h *history) count(holds func(*simulated) bool) (n int) {
 
 func (h *history) reconcile(d *simulated) {
 	p := policyOf("shop", "defaults", fmt.Sprintf("%s writeTo: Template, containers: [{requests: {cpu: %dm, memory: 128Mi}}]", h.stance, h.cpu))
-	s := situation{workload: workload.New(d.Deployment), memory: d.memory, now: h.now, policies: ranked{policy.NewEntry(&policy.Scope{}, p, compile)}}
+	s := situation{workload: workload.New(d.Deployment), now: h.now, policies: ranked{policy.NewEntry(&policy.Scope{}, p, compile)}}
+	s.memory = s.recall(d.memory)
 	next := s.nextWrite()
 	if next.by != nil && h.count(func(other *simulated) bool { return other != d && other.memory != nil && other.memory.Slot != "" }) >= h.maxConcurrent {
 		return
@@ -101,6 +102,7 @@ func (h *history) reconcile(d *simulated) {
 	}
 	fill(&d.Spec.Template.ObjectMeta, &d.Spec.Template.Spec, next.fills)
 	d.Generation++
+	d.memory.Written, d.memory.PatchedAt.Time = new(true), h.now
 	d.rolling, d.patches = true, append(d.patches, h.now)
 	h.patched++
 

@@ -14,14 +14,22 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
-// situation is all that the decisions about one workload rest on. Admission needs only policies and ranges.
+// situation is all that the decisions about one workload rest on. Admission needs only policies, ranges and autoscaler.
 type situation struct {
 	policies ranked
 	ranges   []*corev1.LimitRange
+	// autoscaler is nil unless a VerticalPodAutoscaler is known to set the workload's requests.
+	autoscaler *autoscaler
+	// autoscalerErr is why VerticalPodAutoscalers could not be read.
+	autoscalerErr error
 
 	workload *workload.Workload
 	// memory is nil unless the template was written lately.
 	memory *v1alpha1.ResourceRecord
+	// images is what an ImageWatch remembers of the workload, if anything.
+	images *v1alpha1.ImageRecord
+	// waitingSince is when the template began to wait for an image's rollout. It is zero if it does not wait.
+	waitingSince time.Time
 	// settledAt is the last known change to what the workload's new pods should get.
 	settledAt time.Time
 	now       time.Time
@@ -30,8 +38,11 @@ type situation struct {
 // planner holds the defaults that go to one place: those of each container's winner, if that is enforced.
 // A rehearsed policy, which may be nil, counts as enforced.
 func (s situation) planner(spec *corev1.PodSpec, to v1alpha1.WriteTo, rehearsed *entry) planner {
-	p := planner{grants: map[string]grant{}, ranges: s.ranges, yields: to == v1alpha1.WriteToPods}
+	p := planner{grants: map[string]grant{}, ranges: s.ranges, autoscaler: s.autoscaler, yields: to == v1alpha1.WriteToPods}
 	for _, c := range workload.Containers(spec) {
+		if isPlaceholder(c) {
+			continue
+		}
 		wants := wanting(c.Name)
 		winner := s.policies.Winner(wants)
 		if rehearsed != nil && wants(rehearsed) && s.policies.Ahead(rehearsed, wants) == nil {
@@ -49,6 +60,8 @@ func (s situation) planner(spec *corev1.PodSpec, to v1alpha1.WriteTo, rehearsed 
 type verdict struct {
 	engine.Outcome
 	leftOut []omission
+	// capping holds the default limits, given earlier, that keep a VerticalPodAutoscaler from raising a request.
+	capping []value
 	// until is when time alone changes the verdict.
 	until time.Time
 }
@@ -94,17 +107,23 @@ func (s situation) judge(e *entry) verdict {
 		v = s.judgePods(e)
 	}
 	if len(v.leftOut) > 0 {
-		note := "Left out " + describeOmissions(v.leftOut)
-		v.Findings = append(v.Findings, engine.Finding{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonDefaultLeftOut, Message: note})
-		if v.State == v1alpha1.StateComplete || v.State == v1alpha1.StateDefaulted {
-			v.State = v1alpha1.StateConflict
-		}
-		v.note(note)
+		v.noteConflict("Left out " + describeOmissions(v.leftOut))
 	}
+	s.noteAutoscaler(e, &v)
+	notePlaceholders(&v, specs[0], kept)
 	if rival != nil {
 		v.note(fmt.Sprintf("%s takes precedence for %s", rival, strings.Join(lost, ", ")))
 	}
 	return v
+}
+
+// noteConflict adds a sentence about a default that does not fit, which also turns Conflicting true.
+func (v *verdict) noteConflict(sentence string) {
+	v.Findings = append(v.Findings, engine.Finding{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonDefaultLeftOut, Message: sentence})
+	if v.State == v1alpha1.StateComplete || v.State == v1alpha1.StateDefaulted {
+		v.State = v1alpha1.StateConflict
+	}
+	v.note(sentence)
 }
 
 func (v *verdict) note(sentence string) {

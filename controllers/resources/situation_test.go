@@ -89,6 +89,7 @@ var _ = Describe("Judging a workload", func() {
 			s.memory = next.memory
 			fill(&s.workload.Template.ObjectMeta, &s.workload.Template.Spec, next.fills)
 			s.workload.Object.SetGeneration(2)
+			s.memory = s.recall(s.memory)
 		})
 
 		It("asks for a person if the rollout does not finish, and keeps the slot", func() {

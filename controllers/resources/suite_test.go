@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -20,7 +21,9 @@ func TestResources(t *testing.T) { apiserver.RunSuite(t, "ResourceDefaultPolicy"
 
 var server *apiserver.Server
 
-var _ = BeforeSuite(func() { server = apiserver.Start() })
+var _ = BeforeSuite(func() {
+	server = apiserver.Start(func(env *envtest.Environment) { env.CRDs = append(env.CRDs, autoscalerCRD()) })
+})
 
 const (
 	usualRules  = `containers: [{requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 512Mi}}]`

@@ -1,26 +1,11 @@
 package resources
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"slices"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
-)
-
-const (
-	// maxPatches allows for one undoing, such as a redeployment from the manifest. Each patch costs a rollout.
-	maxPatches = 2
-	// rememberFor is how long a patch must last to be forgotten. It outlasts a GitOps tool's sync interval.
-	rememberFor = 24 * time.Hour
-	// rolloutPatience is a Deployment's default progress deadline.
-	rolloutPatience = 10 * time.Minute
 )
 
 // templateWrite is the next step for a workload's template.
@@ -36,33 +21,59 @@ func (s situation) writesTemplates() bool {
 	return slices.ContainsFunc(s.policies, func(e *entry) bool { return writeTo(e) == v1alpha1.WriteToTemplate })
 }
 
+// templateFills returns the defaults of all policies that the template lacks and can have.
+func (s situation) templateFills() []value {
+	w := s.workload
+	if w.Unwritable() != "" || w.Terminating {
+		return nil
+	}
+	return s.planner(&w.Template.Spec, v1alpha1.WriteToTemplate, nil).plan(&w.Template.Spec).fills
+}
+
 // nextWrite puts all policies' defaults in one patch, so that they cost one rollout.
 func (s situation) nextWrite() templateWrite {
-	w := s.workload
-	var fills []value
-	if w.Unwritable() == "" && !w.Terminating {
-		fills = s.planner(&w.Template.Spec, v1alpha1.WriteToTemplate, nil).plan(&w.Template.Spec).fills
-	}
+	fills := s.templateFills()
 	if len(fills) == 0 {
 		return templateWrite{memory: s.afterWrite()}
 	}
-	if s.undone() {
+	if _, waits := s.imageWait(); waits {
+		return templateWrite{memory: s.withoutWrite()}
+	}
+	if s.undone(fills) {
 		memory := s.memory.DeepCopy()
 		memory.Slot = ""
 		return templateWrite{memory: memory}
 	}
 	by := s.policies[slices.IndexFunc(s.policies, func(e *entry) bool { return len(givenBy(e.Key.String(), fills)) > 0 })]
 	memory := &v1alpha1.ResourceRecord{
-		Patches: 1, PatchedAt: metav1.NewTime(s.now), Generation: w.Object.GetGeneration(), Fingerprint: s.fingerprint(), Slot: by.Key.String(),
+		Patches: 1, PatchedAt: metav1.NewTime(s.now), Generation: s.workload.Object.GetGeneration(), Fingerprint: s.fingerprint(),
+		Slot: by.Key.String(), Written: new(false),
 	}
+	if defaults := encodeReceipts(merged(slices.Clone(fills), s.recorded())); len(defaults) <= v1alpha1.MaxRecordedDefaults {
+		memory.Defaults = defaults
+	}
+	if s.memory != nil {
+		memory.Retry = s.memory.Retry
+	}
+	_, memory.Retry = s.retried(memory.Retry)
 	switch {
-	case s.memory == nil || s.memory.Fingerprint != memory.Fingerprint:
+	case !s.repeats(fills):
 	case s.unwritten():
-		memory.Patches, memory.PatchedAt = s.memory.Patches, s.memory.PatchedAt
+		memory.Patches, memory.PatchedAt = max(s.memory.Patches, 1), s.memory.PatchedAt
 	default:
 		memory.Patches = s.memory.Patches + 1
 	}
 	return templateWrite{by: by, fills: fills, memory: memory}
+}
+
+// withoutWrite returns the record of a workload whose patch is put off or refused.
+// It holds a slot only while the values of an earlier patch are being rolled out.
+func (s situation) withoutWrite() *v1alpha1.ResourceRecord {
+	memory := s.memory.DeepCopy()
+	if memory != nil && (s.unwritten() || s.rolloutOver() || len(s.inTemplate()) == 0) {
+		memory.Slot = ""
+	}
+	return memory
 }
 
 // afterWrite returns what is still worth remembering of a workload that needs no patch.
@@ -70,96 +81,21 @@ func (s situation) afterWrite() *v1alpha1.ResourceRecord {
 	if s.memory == nil || !s.writesTemplates() {
 		return nil
 	}
-	w, memory := s.workload, s.memory.DeepCopy()
+	memory := s.memory.DeepCopy()
 	selected := slices.ContainsFunc(s.policies, func(e *entry) bool { return e.Key.String() == memory.Slot })
-	if !selected || s.unwritten() || w.RolledOut || w.Paused || w.OnDelete || w.Terminating {
+	if !selected || s.unwritten() || s.rolloutOver() {
 		memory.Slot = ""
 	}
-	if memory.Slot == "" && !s.now.Before(s.forgetAt()) {
+	// A policy that is suspended or stalled plans no patch, which does not show that its last one has lasted.
+	idle := slices.ContainsFunc(s.templatePolicies(), func(e *entry) bool { return !enforces(e) })
+	if memory.Slot == "" && !s.now.Before(s.forgetAt()) && (!idle || memory.Patches < maxPatches) {
 		return nil
 	}
 	return memory
 }
 
-func (s situation) forgetAt() time.Time {
-	return s.memory.PatchedAt.Add(rememberFor)
-}
-
-// unwritten tells whether the remembered patch was counted and has not been made, as after a crash or a refusal.
-func (s situation) unwritten() bool {
-	return s.memory.Slot != "" && s.memory.Generation == s.workload.Object.GetGeneration()
-}
-
-// undone tells whether to stop patching a template that lacks its defaults.
-func (s situation) undone() bool {
-	return s.memory != nil && s.memory.Patches >= maxPatches && s.memory.Fingerprint == s.fingerprint() && !s.unwritten()
-}
-
-// fingerprint changes when a person gives the patch a new reason to be tried: other defaults, or a retry.
-func (s situation) fingerprint() string {
-	sum := sha256.New()
-	for _, e := range s.policies {
-		if writeTo(e) == v1alpha1.WriteToTemplate && enforces(e) {
-			rules, _ := json.Marshal(e.Policy.Spec.Containers) // A decoded spec always encodes.
-			sum.Write(append(rules, e.RetryToken(s.workload.Object)...))
-		}
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:8])
-}
-
-// judgeTemplate gives the verdict of a policy that writes to templates.
-func (s situation) judgeTemplate(e *entry) verdict {
-	w, key := s.workload, e.Key.String()
-	if why := w.Unwritable(); why != "" {
-		if !slices.ContainsFunc(s.specs(e), func(spec *corev1.PodSpec) bool {
-			return len(s.planner(spec, v1alpha1.WriteToTemplate, e).plan(spec).of(key).fills) > 0
-		}) {
-			return stating(v1alpha1.StateComplete, "")
-		}
-		return stating(v1alpha1.StateUnsupported, "It lacks defaults, but %s: use writeTo: Pods for it", why)
-	}
-	p := s.planner(&w.Template.Spec, v1alpha1.WriteToTemplate, e)
-	own := p.plan(&w.Template.Spec).of(key)
-	var v verdict
-	switch values := describeValues(own.fills); {
-	case values == "":
-		v = s.judgeRollout(e)
-	case enforces(e) && s.undone():
-		v = stating(v1alpha1.StateConflict, "Something keeps taking the defaults out of its template. Put them in its manifest or use writeTo: Pods;"+
-			" to try again, set %s. It lacks %s", v1alpha1.RetryAnnotation, values)
-		v.NeedsPerson, v.Findings = true, []engine.Finding{{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonPatchUndone}}
-	case !e.Acts():
-		v = stating(v1alpha1.StateWouldChange, "Would write into the template %s", values)
-		v.Amounts = corev1.ResourceList{}
-		addTo(v.Amounts, p.addedRequests(&w.Template.Spec, own.fills), w.Replicas)
-	default:
-		v = stating(v1alpha1.StateQueued, "It waits for its turn under maxConcurrent, to get %s", values)
-	}
-	v.leftOut = own.leftOut
-	return v
-}
-
-// judgeRollout gives the verdict on a template that lacks nothing.
-func (s situation) judgeRollout(e *entry) verdict {
-	key, template := e.Key.String(), s.workload.Template
-	values := describeValues(givenBy(key, defaulted(&template.ObjectMeta, &template.Spec)))
-	if values == "" {
-		return stating(v1alpha1.StateComplete, "")
-	}
-	if s.memory != nil && s.memory.Slot != "" {
-		v := stating(v1alpha1.StateAwaitingRestart, "It is rolling out %s", values)
-		if v.until = s.memory.PatchedAt.Add(rolloutPatience); !s.now.Before(v.until) {
-			v = stating(v1alpha1.StateFailed, "The rollout that began at %s has not finished, and counts against maxConcurrent until it has."+
-				" Look at its pods, or opt it out. Its template has %s", s.memory.PatchedAt.UTC().Format(time.RFC3339), values)
-			v.NeedsPerson = true
-		}
-		return v
-	}
-	older := slices.DeleteFunc(s.running(e), func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(receiptsOf(&pod.ObjectMeta), func(r receipt) bool { return r.Policy == key })
-	})
-	if len(older) > 0 {
-		return stating(v1alpha1.StateAwaitingRestart, "%s started without the defaults. Its template has %s", countPods(older), values)
-	}
-	return stating(v1alpha1.StateDefaulted, "Its template has %s", values)
+// rolloutOver tells whether there is no rollout to wait for.
+func (s situation) rolloutOver() bool {
+	w := s.workload
+	return w.RolledOut || w.Paused || w.OnDelete || w.Terminating
 }

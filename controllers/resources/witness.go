@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -38,7 +37,7 @@ func newWitness(clock clock.PassiveClock) *witness {
 	}
 }
 
-// unsettle notes that a namespace's labels or LimitRanges have changed.
+// unsettle notes that a namespace's labels, LimitRanges or autoscalers have changed.
 func (w *witness) unsettle(namespace string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -82,9 +81,8 @@ func (w *witness) isNews(ref kube.Ref, policy types.NamespacedName, pod *corev1.
 	return true
 }
 
-func (w *witness) forget(_ context.Context, ref kube.Ref) error {
+func (w *witness) forget(ref kube.Ref) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	delete(w.workloads, ref)
-	return nil
 }

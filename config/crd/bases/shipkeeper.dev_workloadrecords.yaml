@@ -198,9 +198,9 @@ spec:
                         ConfigMap that a pod uses.
                       properties:
                         digest:
-                          description: Digest stands for the data. It is of no use
-                            without access to the object, and empty while a renewal
-                            is under way.
+                          description: |-
+                            Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way
+                            and for a Secret that the Secrets Store CSI driver writes.
                           maxLength: 64
                           type: string
                         kind:
@@ -614,9 +614,15 @@ spec:
               resources:
                 description: Resources is what a ResourceDefaultPolicy remembers.
                 properties:
+                  defaults:
+                    description: |-
+                      Defaults lists the values of the recent writes, in the form of the annotation shipkeeper.dev/defaulted,
+                      which an apply may remove.
+                    maxLength: 16384
+                    type: string
                   fingerprint:
-                    description: Fingerprint stands for the defaults and the retry
-                      annotations at the last write.
+                    description: Fingerprint stands for the policies' rules at the
+                      last write.
                     maxLength: 64
                     type: string
                   generation:
@@ -635,11 +641,20 @@ spec:
                     maximum: 1000
                     minimum: 0
                     type: integer
+                  retry:
+                    description: Retry stands for the shipkeeper.dev/retry annotations
+                      that have been seen.
+                    maxLength: 128
+                    type: string
                   slot:
                     description: Slot names the policy, as namespace/name, whose maxConcurrent
                       the write counts against until its rollout has finished.
                     maxLength: 317
                     type: string
+                  written:
+                    description: Written is false while the last write is counted
+                      and not known to have been made. Release 0.1.0 did not set it.
+                    type: boolean
                 required:
                 - fingerprint
                 - generation
