@@ -15,7 +15,7 @@ const (
 	maxRetryAfter = 6 * time.Hour
 )
 
-// backoff holds a session's requests back after the registry as a whole has failed.
+// backoff holds requests back after the registry as a whole has failed.
 type backoff struct {
 	mu      sync.Mutex
 	failure *Error
@@ -43,8 +43,8 @@ func (b *backoff) active(now time.Time) bool {
 func (b *backoff) record(now time.Time, err *Error) *Error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	general := err != nil && (err.Reason == Unreachable || err.Reason == Timeout || err.Reason == RateLimited)
-	demanded := general && (err.Reason == RateLimited || !err.retryAt.IsZero())
+	demanded := err.demandsPause()
+	general := demanded || err != nil && err.status == 0 && (err.Reason == Unreachable || err.Reason == Timeout)
 	if b.active(now) && b.demanded && !demanded {
 		// A request that was already under way does not lift what the registry has asked for since.
 		return err

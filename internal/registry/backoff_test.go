@@ -75,7 +75,7 @@ var _ = Describe("Sweeping", func() {
 
 	It("keeps a result for the whole of a long interval", func() {
 		var m memo[string, int]
-		Expect(fresh(&check{interval: 24 * time.Hour}, &m, "tag", func() (int, *Error) { return 1, nil })).To(Equal(1))
+		Expect(fresh(&check{interval: 24 * time.Hour, tenant: newTenant("shop", maxTenantBytes)}, &m, "tag", func() (int, *Error) { return 1, nil })).To(Equal(1))
 		Expect(m.sweep(time.Now().Add(23 * time.Hour))).To(ConsistOf(1))
 		Expect(m.sweep(time.Now().Add(25 * time.Hour))).To(BeEmpty())
 	})

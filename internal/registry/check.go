@@ -19,6 +19,7 @@ type question func(ctx context.Context, r repository) (Answer, *Error)
 type check struct {
 	interval  time.Duration
 	notBefore time.Time
+	tenant    *tenant
 
 	asOf, expires time.Time
 }
@@ -46,7 +47,18 @@ func consult[V any](c *check, r result[V]) {
 func fresh[K comparable, V any](c *check, m *memo[K, V], key K, fetch func() (V, *Error)) (V, *Error) {
 	got := m.get(key, func(r result[V]) bool { return usable(c, r) }, fetch)
 	m.hold(key, c.interval)
+	m.charge(c.tenant, key, got.value)
 	consult(c, got)
+	return got.value, got.err
+}
+
+// immutable returns a result that cannot change, fetching it until that has worked once.
+func immutable[K comparable, V any](c *check, m *memo[K, V], key K, fetch func() (V, *Error)) (V, *Error) {
+	got := m.get(key, func(r result[V]) bool { return r.err == nil || usable(c, r) }, fetch)
+	m.charge(c.tenant, key, got.value)
+	if got.err != nil {
+		consult(c, got)
+	}
 	return got.value, got.err
 }
 
@@ -61,9 +73,20 @@ func (c *Checker) answer(ctx context.Context, chk *check, image Image, access Ac
 		return Answer{Err: failf(Refused, "%s is not checked: it is not in --allowed-registries", origin)}
 	}
 	at := c.settings.mirrors.apply(origin)
-	credentials, problems := c.credentials.find(ctx, chk, access, at)
-	matching := len(credentials)
-	if matching == 0 {
+	named := at
+	if at == origin {
+		// The kubelet tells Docker Hub's names apart.
+		named.host = image.Registry
+	}
+	credentials, problems := c.credentials.find(ctx, chk, access, named)
+	// Looking for a better credential costs the registry nothing: an unchanged one's failure is remembered.
+	retrySoon := func() { chk.expires = deadline.Earliest(chk.expires, time.Now().Add(min(chk.interval, maxSecretAge))) }
+	if malformed := problemOf(problems, BadResponse); malformed != nil {
+		retrySoon()
+		return Answer{Err: failf(Unauthorized, "%s, so the kubelet pulls no image for a pod that names it: correct the Secret", malformed.Message)}
+	}
+	matching := slices.ContainsFunc(credentials, func(c credential) bool { return c != credential{} })
+	if len(credentials) == 0 {
 		// As for the kubelet, only then: an image that its pods could not pull must not be delivered.
 		credentials = []credential{{}}
 	}
@@ -72,8 +95,7 @@ func (c *Checker) answer(ctx context.Context, chk *check, image Image, access Ac
 	for _, credential := range credentials {
 		// An old failure of one credential does not age what the next one finds.
 		chk.asOf = began
-		answer, err := ask(ctx, repository{session: c.session(at.host, credential), check: chk, path: at.path})
-		c.sessions.hold(sessionKey{at.host, credential}, chk.interval)
+		answer, err := c.askAs(ctx, chk, credential, at, ask)
 		if err == nil {
 			return answer
 		}
@@ -84,12 +106,25 @@ func (c *Checker) answer(ctx context.Context, chk *check, image Image, access Ac
 			failure = err
 		}
 	}
-	// Looking for a better credential costs the registry nothing: an unchanged one's failure is remembered.
-	chk.expires = deadline.Earliest(chk.expires, time.Now().Add(min(chk.interval, maxSecretAge)))
+	retrySoon()
 	// A 404 without the right credential must not pass for a pruned image.
-	unread := slices.ContainsFunc(problems, func(problem *Error) bool { return problem.Reason == Unreachable })
+	unread := problemOf(problems, Unreachable) != nil
 	if failure.Reason == Unauthorized || failure.Reason == NotFound && unread {
-		failure = explainDenial(failure, matching, problems)
+		failure = explainDenial(failure, access, matching, problems)
 	}
 	return Answer{Err: failure}
+}
+
+// askAs asks with one credential. It waits for the namespace's slot before it starts on anything that is shared:
+// another namespace that wants the same result would otherwise wait for that slot too.
+func (c *Checker) askAs(ctx context.Context, chk *check, cred credential, at location, ask question) (Answer, *Error) {
+	s, key := c.session(at.host, cred), sessionKey{at.host, cred}
+	q := s.queueOf(chk.tenant.namespace)
+	q.slots <- struct{}{}
+	defer func() { <-q.slots }()
+	answer, err := ask(ctx, repository{session: s, checker: c, check: chk, queue: q, path: at.path})
+	s.queues.charge(chk.tenant, chk.tenant.namespace, q)
+	c.sessions.charge(chk.tenant, key, s)
+	c.sessions.hold(key, chk.interval)
+	return answer, err
 }

@@ -7,7 +7,6 @@ package registry
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -29,10 +28,11 @@ const (
 type Checker struct {
 	settings    settings
 	transport   *transport
-	client      *http.Client
-	large       largeAnswers
+	timeout     time.Duration
+	hugeAnswers turns
 	credentials *credentialStore
 	sessions    memo[sessionKey, *session]
+	tenants     memo[string, *tenant]
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -40,6 +40,7 @@ type Checker struct {
 	mu      sync.Mutex
 	watches map[watchKey]*watch
 	asked   map[string]map[*watch]bool // by subscriber
+	counts  map[string]*watchCount     // by namespace
 }
 
 type sessionKey struct {
@@ -57,12 +58,14 @@ func New(o Options, reader client.Reader, namespace string) (*Checker, error) {
 	c := &Checker{
 		settings:    s,
 		transport:   newTransport(o, s),
-		large:       make(largeAnswers, largeAnswerSlots),
+		timeout:     timeout,
+		hugeAnswers: make(turns, hugeAnswerTurns),
 		credentials: &credentialStore{reader: reader, defaultSecret: s.defaultSecret},
 		watches:     map[watchKey]*watch{},
 		asked:       map[string]map[*watch]bool{},
+		counts:      map[string]*watchCount{},
 	}
-	c.client = &http.Client{Transport: c.transport, CheckRedirect: checkRedirect, Timeout: timeout}
+	c.sessions.size = (*session).size
 	if o.CloudCredentials {
 		c.credentials.cloud = cloud.New(c.transport.unguarded(), timeout)
 	}
@@ -94,22 +97,29 @@ func (c *Checker) Pushed(path string) {
 	defer c.mu.Unlock()
 	for _, w := range c.watches {
 		mirrored := c.settings.mirrors.apply(w.image.location())
-		if strings.EqualFold(w.image.Path, path) || strings.EqualFold(mirrored.path, path) {
+		if isPushed(w.image.Path, path) || isPushed(mirrored.path, path) {
 			w.pushed = now
 			c.schedule(w)
 		}
 	}
 }
 
+// isPushed allows the followed path one more leading part: Artifactory serves an image under the key of each
+// virtual repository too, and a notification does not name those.
+func isPushed(followed, pushed string) bool {
+	_, rest, _ := strings.Cut(followed, "/")
+	return strings.EqualFold(followed, pushed) || rest != "" && strings.EqualFold(rest, pushed)
+}
+
 func (c *Checker) session(host string, cred credential) *session {
-	always := func(result[*session]) bool { return true }
-	return c.sessions.get(sessionKey{host, cred}, always, func() (*session, *Error) {
-		return &session{
-			host: host, credential: cred, client: c.client, large: c.large,
-			insecure: c.settings.insecure.match(location{host: host}),
-			slots:    make(chan struct{}, sessionSlots),
-		}, nil
-	}).value
+	return c.sessions.once(sessionKey{host, cred}, func() *session {
+		return newSession(host, cred, c.settings.insecure.match(location{host: host}))
+	})
+}
+
+func (c *Checker) tenant(namespace string, interval time.Duration) *tenant {
+	defer c.tenants.hold(namespace, interval)
+	return c.tenants.once(namespace, func() *tenant { return newTenant(namespace, maxTenantBytes) })
 }
 
 func (c *Checker) sweep(now time.Time) {
@@ -118,11 +128,8 @@ func (c *Checker) sweep(now time.Time) {
 	for _, s := range c.sessions.sweep(now.Add(-maxRetryAfter - keepResults)) {
 		s.sweep(now.Add(-keepResults))
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for key, w := range c.watches {
-		if len(w.subscribers) == 0 && !w.running && now.Sub(w.lastAsked) > keepIdle {
-			delete(c.watches, key)
-		}
+	c.tenants.sweep(now.Add(-maxRetryAfter - keepResults))
+	for _, notify := range c.sweepWatches(now) {
+		notify()
 	}
 }

@@ -116,11 +116,21 @@ var _ = Describe("Following a tag", func() {
 		Expect(count(server, "HEAD /v2/shop/web/")).To(Equal(1))
 	})
 
+	It("checks a pushed repository that is followed under a virtual repository's key", func() {
+		poll := w.followTag(request(server.Host() + "/virtual/shop/api:dev"))
+		server.Push("virtual/shop/api", "dev", "1")
+		Eventually(poll).Should(haveDigest(first))
+		second := server.Push("virtual/shop/api", "dev", "2")
+		w.Pushed("shop/api")
+		Eventually(poll).Should(haveDigest(second))
+	})
+
 	It("checks again after a notification that came before the tag had moved", func() {
 		poll := w.followTag(dev)
 		Eventually(poll).Should(haveDigest(first))
 		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 			w.Header().Set("Docker-Content-Digest", first)
+			w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json")
 			server.Intercept(nil)
 			return true
 		})
@@ -165,6 +175,18 @@ var _ = Describe("Following a tag", func() {
 	},
 		Entry("after a HEAD with no digest header", http.StatusOK, ""),
 		Entry("after a HEAD with a malformed digest", http.StatusOK, "sha256:<script>"),
+		Entry("after a HEAD with no media type", http.StatusOK, registrytest.ConfigDigest("any")),
+		Entry("after a 404, as from Nexus", http.StatusNotFound, ""),
 		Entry("after a 405", http.StatusMethodNotAllowed, ""),
 	)
+
+	It("needs no GET after a HEAD with no length, and with a parameter on its media type", func() {
+		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+			w.Header().Set("Docker-Content-Digest", first)
+			w.Header().Set("Content-Type", "application/vnd.oci.image.index.v1+json; charset=utf-8")
+			return true
+		})
+		Expect(w.tag(dev)).To(And(haveDigest(first), HaveField("Index", true)))
+		Expect(server.Requests()).To(HaveLen(1))
+	})
 })

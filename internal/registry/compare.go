@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -19,68 +20,126 @@ const (
 // maxManifestsPerImage bounds the downloads that one index, which may be nested, can cause.
 const maxManifestsPerImage = 16
 
-// compare tells builds apart by their config's digest, which outlives a change of index, manifest format or compression.
-// It asks only the repository that the pod names: imageID may name another, for which the workload has no credential.
+// build is an image that a node might run. Builds are told apart by their config's digest, which outlives a change of
+// index, manifest format or compression.
+type build struct {
+	config string
+	// labelled is set if an index says that the image is for the node's platform. If not, only its config tells.
+	labelled bool
+}
+
+// compare asks only the repository that the pod names: imageID may name another, for which the workload has no credential.
 func (r repository) compare(ctx context.Context, running ImageID, digest string, p Platform) (Verdict, *Error) {
-	wanted, err := r.configs(ctx, digest, p)
+	wanted, err := r.builds(ctx, digest, p)
 	if err != nil {
 		return Unknown, err
 	}
+	noPlatform := failf(NoPlatform, "%s@%s in registry %s has no image for %s: push one", r.path, digest, r.host, p)
 	if len(wanted) == 0 {
-		return Unknown, failf(NoPlatform, "%s@%s in registry %s has no image for %s: push one", r.path, digest, r.host, p)
+		return Unknown, noPlatform
 	}
-	if slices.Contains(wanted, running.Digest) {
+	if hasConfig(wanted, running.Digest) {
 		return Same, nil
 	}
-	if running.Repository == "" {
-		// A bare digest is a config's, unless the registry knows it as a manifest, as with Docker's containerd store.
-		// Some registries fail when asked for a config as a manifest, so an answer of any kind but 200 is a no.
-		resp, err := r.do(ctx, r.manifestCall(opHead, http.MethodHead, running.Digest))
-		if err != nil {
-			return Unknown, err
-		}
-		if resp.status != http.StatusOK {
-			return Different, nil
-		}
-	}
-	has, err := r.configs(ctx, running.Digest, p)
-	if err != nil && err.Reason != NotFound {
+	has, err := r.runningBuilds(ctx, running, p)
+	if err != nil && !err.Unpullable() {
 		return Unknown, err
 	}
+	verdict := verdictOf(has, wanted)
+	if verdict == Same {
+		return Same, nil
+	}
+	if ok, err := r.canRun(ctx, wanted, has, p); !ok {
+		return Unknown, cmp.Or(err, noPlatform)
+	}
+	return verdict, nil
+}
+
+func hasConfig(builds []build, config string) bool {
+	return slices.ContainsFunc(builds, func(b build) bool { return b.config == config })
+}
+
+func verdictOf(has, wanted []build) Verdict {
 	shared := 0
-	for _, config := range has {
-		if slices.Contains(wanted, config) {
+	for _, b := range has {
+		if hasConfig(wanted, b.config) {
 			shared++
 		}
 	}
 	switch {
 	case len(has) == 0:
-		return Unknown, nil
+		return Unknown
 	case shared == len(has):
-		return Same, nil
+		return Same
 	case shared == 0:
-		return Different, nil
+		return Different
 	default:
-		return Unknown, nil
+		return Unknown
 	}
 }
 
-// configs returns the config digest of each image under digest that the platform might run.
-func (r repository) configs(ctx context.Context, digest string, p Platform) ([]string, *Error) {
-	var configs []string
-	queue := []string{digest}
+// runningBuilds returns the builds that a container might be running.
+func (r repository) runningBuilds(ctx context.Context, running ImageID, p Platform) ([]build, *Error) {
+	if running.Repository != "" {
+		return r.builds(ctx, running.Digest, p)
+	}
+	// A bare digest is a config's, unless the registry knows it as a manifest, as with Docker's containerd store.
+	asConfig := []build{{config: running.Digest}}
+	_, err := r.describe(ctx, running.Digest)
+	if err == nil {
+		return r.builds(ctx, running.Digest, p)
+	}
+	if err.hasStatus(http.StatusNotFound, http.StatusBadRequest) {
+		return asConfig, nil
+	}
+	// Some registries fail when asked for a config as a manifest. Finding the config tells that from an outage.
+	if found, configErr := r.platform(ctx, running.Digest); configErr == nil && found.OS != "" {
+		return asConfig, nil
+	}
+	return nil, err
+}
+
+// canRun reports whether the node can run one of the wanted builds. It can run another platform's if the container
+// already does, as under emulation.
+func (r repository) canRun(ctx context.Context, wanted, has []build, p Platform) (bool, *Error) {
+	for _, next := range wanted {
+		if next.labelled {
+			return true, nil
+		}
+		needs, err := r.platform(ctx, next.config)
+		if err != nil || p.runs(needs) {
+			return err == nil, err
+		}
+		if len(has) != 1 || has[0].labelled {
+			continue
+		}
+		current, err := r.platform(ctx, has[0].config)
+		if err != nil && !err.Unpullable() {
+			return false, err
+		}
+		if (Platform{OS: current.OS, Architecture: current.Architecture}).runs(needs) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// builds returns each image under digest that the platform might run.
+func (r repository) builds(ctx context.Context, digest string, p Platform) ([]build, *Error) {
+	var builds []build
+	queue := []indexEntry{{digest: digest}}
 	for i := 0; i < len(queue); i++ {
 		if i == maxManifestsPerImage {
 			return nil, failf(BadResponse, "%s@%s in registry %s has more than %d manifests for %s", r.path, digest, r.host, maxManifestsPerImage, p)
 		}
-		m, err := r.manifest(ctx, queue[i])
+		m, err := r.manifest(ctx, queue[i].digest)
 		if err != nil {
 			return nil, err
 		}
 		if m.config != "" {
-			configs = append(configs, m.config)
+			builds = append(builds, build{config: m.config, labelled: queue[i].labelled()})
 		}
 		queue = append(queue, m.candidates(p)...)
 	}
-	return configs, nil
+	return builds, nil
 }

@@ -1,6 +1,8 @@
 package registry_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -77,6 +79,60 @@ var _ = Describe("Comparing a container with a digest", func() {
 	It("reports a push that lacks the node's platform", func() {
 		armOnly := server.PushIndex("shop/api", "dev", map[string]string{"linux/arm64": "arm 2"})
 		Expect(compare(name+"@"+index, armOnly, amd64)).To(failWith(registry.NoPlatform, "no image for linux/amd64"))
+	})
+
+	DescribeTable("reports a single image for another platform", func(imageID func() string) {
+		armOnly := server.PushFor("shop/api", "dev", "arm 2", "linux/arm64")
+		Expect(compare(imageID(), armOnly, amd64)).To(failWith(registry.NoPlatform, "no image for linux/amd64"))
+	},
+		Entry("after an index", func() string { return name + "@" + index }),
+		Entry("after a single image", func() string { return name + "@" + server.PushFor("shop/api", "", "amd 1", "linux/amd64") }),
+		Entry("after a bare config digest", func() string { return registrytest.ConfigDigest("unknown") }),
+		Entry("when the running digest is gone", func() string {
+			server.Delete("shop/api", index)
+			return name + "@" + index
+		}),
+	)
+
+	DescribeTable("goes by the config where no index names the platform", func(platform string, runs bool) {
+		image := server.PushFor("shop/api", "", "2", platform)
+		for _, digest := range []string{image, server.PushManifest("shop/api", "", `{"manifests":[{"digest":"`+image+`"}]}`)} {
+			if runs {
+				Expect(verdict(name+"@"+index, digest, amd64)).To(Equal(registry.Different))
+			} else {
+				Expect(compare(name+"@"+index, digest, amd64)).To(failWith(registry.NoPlatform, "linux/amd64"))
+			}
+		}
+		Expect(count(server, "GET /v2/shop/api/blobs/")).To(Equal(1))
+	}, Entry(nil, "linux/amd64", true), Entry(nil, "linux/x86_64", true), Entry(nil, "", true), Entry(nil, "windows/amd64", false))
+
+	It("accepts another platform's image where the container already runs one, as under emulation", func() {
+		running, next := server.PushFor("shop/api", "", "1", "linux/amd64"), server.PushFor("shop/api", "dev", "2", "linux/amd64")
+		Expect(verdict(name+"@"+running, next, registry.Platform{OS: "linux", Architecture: "arm64"})).To(Equal(registry.Different))
+	})
+
+	It("gives no verdict while the config cannot be read", func() {
+		answerWith(server, registrytest.ConfigDigest("2"), http.StatusBadGateway)
+		Expect(compare(name+"@"+index, server.Push("shop/api", "dev", "2"), amd64)).To(failWith(registry.Unreachable, "HTTP 502 for the config"))
+	})
+
+	It("does not let a running digest that Harbor withholds stand in the way of its fix", func() {
+		answerWith(server, index, http.StatusPreconditionFailed)
+		fix := push("amd 2", "arm 2")
+		Expect(verdict(name+"@"+index, fix, amd64)).To(Equal(registry.Unknown))
+		Expect(verdict(index, fix, amd64)).To(Equal(registry.Unknown))
+		Expect(compare(name+"@"+fix, index, amd64)).To(failWith(registry.Withheld, "HTTP 412"))
+	})
+
+	It("takes a server error for a bare digest as a no only if that is a config", func() {
+		answerWith(server, index, http.StatusInternalServerError)
+		Expect(compare(index, push("amd 1", "arm 2"), amd64)).To(failWith(registry.Unreachable, "HTTP 500"))
+
+		const document = `{"os":"linux","architecture":"amd64","author":"old"}`
+		config := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(document)))
+		server.PushFor("shop/api", "", "old", "linux/amd64")
+		answerWith(server, "/manifests/"+config, http.StatusInternalServerError)
+		Expect(verdict(config, push("amd 2", "arm 2"), amd64)).To(Equal(registry.Different))
 	})
 
 	It("downloads each manifest once, and none for a container on the very digest", func() {

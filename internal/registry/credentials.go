@@ -34,6 +34,8 @@ type Access struct {
 	// ServiceAccount is "default" if empty.
 	ServiceAccount string
 	PullSecrets    []string
+	// OwnPullSecrets is set if the pod's spec lists any, even one with no name. It then gets none from its ServiceAccount.
+	OwnPullSecrets bool
 	// CloudIdentity allows the operator's own identity. It is for policies in admin namespaces.
 	CloudIdentity bool
 }
@@ -44,6 +46,7 @@ func AccessFor(namespace string, spec *corev1.PodSpec, cloudIdentity bool) Acces
 		Namespace:      namespace,
 		ServiceAccount: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount),
 		PullSecrets:    secretNames(spec.ImagePullSecrets),
+		OwnPullSecrets: len(spec.ImagePullSecrets) > 0,
 		CloudIdentity:  cloudIdentity,
 	}
 }
@@ -69,8 +72,8 @@ type credentialStore struct {
 	logins   memo[string, cloud.Login]
 }
 
-// find returns the credentials to try, in order, and what kept it from finding more.
-// A problem that may pass by itself has the reason Unreachable.
+// find returns the credentials to try, in order, and what kept it from finding more. A problem has the reason
+// Unreachable if it may hide a credential that the kubelet has, and BadResponse if it makes the kubelet fail every pull.
 func (s *credentialStore) find(ctx context.Context, c *check, access Access, l location) (found []credential, problems []*Error) {
 	add := func(credentials []credential, err *Error) {
 		if err != nil && !slices.ContainsFunc(problems, func(p *Error) bool { return p.Message == err.Message }) {
@@ -82,20 +85,38 @@ func (s *credentialStore) find(ctx context.Context, c *check, access Access, l l
 			}
 		}
 	}
-	fromAccount, err := s.accountSecrets(ctx, c, types.NamespacedName{Namespace: access.Namespace, Name: cmp.Or(access.ServiceAccount, "default")})
-	add(nil, err)
-	for _, name := range slices.Concat(access.PullSecrets, fromAccount) {
-		ring, err := s.keyring(ctx, c, types.NamespacedName{Namespace: access.Namespace, Name: name})
-		add(ring.lookup(l), err)
+	names := access.PullSecrets
+	if !access.OwnPullSecrets {
+		fromAccount, err := s.accountSecrets(ctx, c, types.NamespacedName{Namespace: access.Namespace, Name: cmp.Or(access.ServiceAccount, "default")})
+		add(nil, err)
+		names = slices.Concat(names, fromAccount)
 	}
+	var pods keyring
+	for _, name := range names {
+		ring, err := s.keyring(ctx, c, types.NamespacedName{Namespace: access.Namespace, Name: name})
+		add(nil, err)
+		pods = append(pods, ring...)
+	}
+	add(pods.lookup(l), nil)
 	if s.defaultSecret.Name != "" {
 		ring, err := s.keyring(ctx, c, s.defaultSecret)
-		add(ring.lookup(l), err)
+		if err != nil && err.Reason == BadResponse {
+			// No pod names this Secret, so it stops no pull.
+			err = failf(Unreachable, "%s", err.Message)
+		}
+		add(ring.lookupForNode(l), err)
 	}
 	if s.cloud != nil && access.CloudIdentity && cloud.Serves(l.host) {
 		add(s.cloudLogin(ctx, c, l.host))
 	}
 	return found, problems
+}
+
+func problemOf(problems []*Error, reason Reason) *Error {
+	if i := slices.IndexFunc(problems, func(problem *Error) bool { return problem.Reason == reason }); i >= 0 {
+		return problems[i]
+	}
+	return nil
 }
 
 func (s *credentialStore) accountSecrets(ctx context.Context, c *check, key types.NamespacedName) ([]string, *Error) {
@@ -112,9 +133,13 @@ func (s *credentialStore) keyring(ctx context.Context, c *check, key types.Names
 		if err := s.read(ctx, "Secret", key, &secret); err != nil {
 			return nil, err
 		}
+		// Like the kubelet this goes by the Secret's type, so no other Secret is ever sent anywhere.
+		if secret.Type != corev1.SecretTypeDockerConfigJson && secret.Type != corev1.SecretTypeDockercfg {
+			return nil, failf(Unauthorized, "Secret %s is not a valid %s Secret", key, corev1.SecretTypeDockerConfigJson)
+		}
 		ring, ok := parseKeyring(&secret)
 		if !ok {
-			return nil, failf(Unauthorized, "Secret %s is not a valid %s Secret", key, corev1.SecretTypeDockerConfigJson)
+			return nil, failf(BadResponse, "Secret %s has an entry that cannot be decoded", key)
 		}
 		return ring, nil
 	})
@@ -129,7 +154,7 @@ func (s *credentialStore) read(ctx context.Context, kind string, key types.Names
 	case apierrors.IsNotFound(err):
 		return failf(Unauthorized, "%s %s does not exist", kind, key)
 	case apierrors.IsForbidden(err):
-		return failf(Unauthorized, "reading %s %s is forbidden", kind, key)
+		return failf(Unreachable, "reading %s %s is forbidden", kind, key)
 	default:
 		logf.FromContext(ctx).Error(err, "Cannot read registry credentials", "kind", kind, "object", key)
 		return failf(Unreachable, "%s %s could not be read", kind, key)
@@ -173,9 +198,12 @@ func isRecent[V any](c *check, r result[V]) bool {
 }
 
 // explainDenial adds what was tried, and what to do, to a denial.
-func explainDenial(denial *Error, tried int, problems []*Error) *Error {
+func explainDenial(denial *Error, access Access, tried bool, problems []*Error) *Error {
 	advice := "no pull secret of the pod or its ServiceAccount matches: add one, or check the image's name"
-	if tried > 0 {
+	if access.OwnPullSecrets {
+		advice = "no pull secret of the pod matches, and a pod that lists any gets none from its ServiceAccount: add one, or check the image's name"
+	}
+	if tried {
 		advice = "every matching credential was turned down: renew the pull secret, or check the image's name"
 	}
 	const maxProblems = 3

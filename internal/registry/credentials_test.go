@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
@@ -51,6 +52,26 @@ var _ = Describe("Credentials", func() {
 		Expect(ask(corev1.PodSpec{ImagePullSecrets: []corev1.LocalObjectReference{{}, {Name: "pull"}}})).To(haveDigest(digest))
 		Expect(ask(corev1.PodSpec{ServiceAccountName: "builder"})).To(haveDigest(digest))
 		Expect(ask(corev1.PodSpec{})).To(failWith(registry.Unauthorized, "no pull secret of the pod or its ServiceAccount matches"))
+	})
+
+	DescribeTable("come from the ServiceAccount only if the pod lists none", func(own string) {
+		w := start(options)
+		w.login("shop/pull", server.Host(), "secret")
+		w.login("shop/elsewhere", "other.example", "secret")
+		w.accounts.Store("shop/default", "pull")
+		r := request(ref)
+		r.Access = registry.AccessFor("shop", &corev1.PodSpec{ImagePullSecrets: []corev1.LocalObjectReference{{Name: own}}}, false)
+		Expect(w.tag(request(ref))).To(haveDigest(digest))
+		Expect(w.tag(r)).To(failWith(registry.Unauthorized, "gets none from its ServiceAccount"))
+	}, Entry("a Secret for another registry", "elsewhere"), Entry("an entry with no name", ""))
+
+	It("are of no use beside a Secret that the kubelet cannot decode", func() {
+		options.DefaultPullSecret = "shop/broken"
+		w := start(options)
+		w.login("shop/pull", server.Host(), "secret")
+		w.store("shop/broken", "other.example", map[string]string{"auth": "!"})
+		Expect(w.tag(request(ref, "pull", "broken"))).To(failWith(registry.Unauthorized, "Secret shop/broken has an entry that cannot be decoded"))
+		Expect(w.tag(request(ref, "pull"))).To(haveDigest(digest))
 	})
 
 	DescribeTable("are all tried, when the first gets", func(status int) {
@@ -104,6 +125,8 @@ var _ = Describe("Credentials", func() {
 		w := start(options)
 		w.secrets.Store("shop/pull", errors.New("the API server is away"))
 		Expect(w.tag(request(ref, "pull"))).To(failWith(registry.Unauthorized, "Secret shop/pull could not be read"))
+		w.secrets.Store("shop/hidden", apierrors.NewForbidden(corev1.Resource("secrets"), "hidden", errors.New("no role")))
+		Expect(w.tag(request(ref, "hidden"))).To(failWith(registry.Unauthorized, "reading Secret shop/hidden is forbidden"))
 		Expect(w.tag(request(ref, "missing"))).To(failWith(registry.NotFound, "404"))
 	})
 
@@ -128,6 +151,20 @@ var _ = Describe("Credentials", func() {
 		Entry(nil, "shop/api:dev", "https://index.docker.io/v1/"),
 		Entry(nil, "index.docker.io/shop/api:dev", "docker.io"),
 		Entry(nil, "registry-1.docker.io/shop/api:dev", "registry-1.docker.io"),
+	)
+
+	DescribeTable("under a name of Docker Hub that the kubelet does not match count only in the default pull secret", func(ref, key string) {
+		options = alias(options, "registry-1.docker.io", server)
+		options.DefaultPullSecret = "nodes"
+		w := start(options)
+		w.login("shop/pull", key, "secret")
+		Expect(w.tag(request(ref, "pull"))).To(failWith(registry.Unauthorized, "no pull secret"))
+		w.login("operator/nodes", key, "secret")
+		Expect(w.tag(now(request(ref)))).To(haveDigest(digest))
+	},
+		Entry(nil, "shop/api:dev", "registry-1.docker.io"),
+		Entry(nil, "shop/api:dev", "index.docker.io/shop"),
+		Entry(nil, "registry-1.docker.io/shop/api:dev", "https://index.docker.io/v1/"),
 	)
 
 	DescribeTable("include the cloud identity only by opt-in, for admin namespaces and for the cloud's registries", func(optIn, admin, clouds bool) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -37,6 +38,12 @@ type Error struct {
 
 	// retryAt is when to ask again, if that is not after the usual interval.
 	retryAt time.Time
+	// status is that of the registry's answer, if the failure is down to this one answer.
+	status int
+	// explained is set if the answer had an error code of the registry protocol.
+	explained bool
+	// unshared is set if the failure says nothing about what was asked, so that another namespace must ask for itself.
+	unshared bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -44,6 +51,15 @@ func (e *Error) Error() string { return e.Message }
 // Unpullable reports whether the registry has said that it will not serve the image. It is false for an outage or a
 // denied login, which say nothing about the image, and for nil.
 func (e *Error) Unpullable() bool { return e != nil && (e.Reason == NotFound || e.Reason == Withheld) }
+
+func (e *Error) hasStatus(statuses ...int) bool {
+	return e != nil && slices.Contains(statuses, e.status)
+}
+
+// demandsPause reports whether the registry itself has asked to be left alone.
+func (e *Error) demandsPause() bool {
+	return e != nil && (e.Reason == RateLimited || !e.retryAt.IsZero())
+}
 
 func failf(reason Reason, format string, args ...any) *Error {
 	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
@@ -61,6 +77,10 @@ func transportFailure(host string, err error) *Error {
 	switch {
 	case errors.As(err, &refusal):
 		return failf(Refused, "registry %s is not checked: %s", host, refusal)
+	case errors.Is(err, errNoTurn):
+		failure := failf(Timeout, "registry %s sent a large answer, which was not read in time as other large answers were being read", host)
+		failure.unshared = true
+		return failure
 	case errors.As(err, &dns):
 		return failf(Unreachable, "registry %s is unreachable: its name, or one that it refers to, does not resolve", host)
 	case errors.Is(err, context.DeadlineExceeded), errors.As(err, &network) && network.Timeout():

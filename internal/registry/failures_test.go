@@ -22,6 +22,17 @@ func hang(_ http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
+// answerWith has a registry answer a status to every request whose path has that ending.
+func answerWith(server *registrytest.Server, ending string, status int) {
+	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		matches := strings.HasSuffix(r.URL.Path, ending)
+		if matches {
+			w.WriteHeader(status)
+		}
+		return matches
+	})
+}
+
 var _ = Describe("A failing registry", func() {
 	var (
 		server *registrytest.Server
@@ -33,7 +44,7 @@ var _ = Describe("A failing registry", func() {
 		digest, dev = server.Push("shop/api", "dev", "1"), request(server.Host()+"/shop/api:dev")
 	})
 
-	DescribeTable("is named with the cause, and never quoted or asked again by GET", func(status int, reason registry.Reason) {
+	DescribeTable("is named with the cause, and never quoted or retried", func(status int, reason registry.Reason) {
 		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 			w.Header().Set("Retry-After", "3600")
 			http.Error(w, "the server's own words", status)
@@ -42,16 +53,76 @@ var _ = Describe("A failing registry", func() {
 		answer := start(registrytest.Options(server)).tag(dev)
 		Expect(answer).To(failWith(reason, fmt.Sprint("HTTP ", status)))
 		Expect(answer.Err.Message).To(And(ContainSubstring(server.Host()), Not(ContainSubstring("own words"))))
-		Expect(count(server, "GET")).To(BeZero())
+		Expect(count(server, "HEAD")).To(Equal(1))
+		Expect(count(server, "GET") == 1).To(Equal(status == http.StatusNotFound), "only a 404 is confirmed by a GET")
 	},
 		Entry(nil, http.StatusUnauthorized, registry.Unauthorized),
 		Entry(nil, http.StatusForbidden, registry.Unauthorized),
 		Entry(nil, http.StatusNotFound, registry.NotFound),
+		Entry(nil, http.StatusPreconditionFailed, registry.Withheld),
 		Entry(nil, http.StatusTeapot, registry.BadResponse),
 		Entry(nil, http.StatusTooManyRequests, registry.RateLimited),
 		Entry(nil, http.StatusInternalServerError, registry.Unreachable),
 		Entry(nil, http.StatusServiceUnavailable, registry.Unreachable),
 	)
+
+	DescribeTable("makes a digest unpullable only by saying so", func(status int, unpullable bool) {
+		answerWith(server, digest, status)
+		err := start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) }).Err
+		Expect(err).To(MatchError(ContainSubstring(fmt.Sprint("HTTP ", status))))
+		Expect(err.Unpullable()).To(Equal(unpullable))
+	},
+		Entry(nil, http.StatusNotFound, true),
+		Entry(nil, http.StatusPreconditionFailed, true),
+		Entry(nil, http.StatusUnauthorized, false),
+		Entry(nil, http.StatusForbidden, false),
+		Entry(nil, http.StatusTooManyRequests, false),
+		Entry(nil, http.StatusBadGateway, false),
+	)
+
+	It("does not lose a digest while a proxy answers 404 in its place", func() {
+		server.Fail(http.StatusNotFound)
+		exists := start(registrytest.Options(server)).follow(func(p *registry.Pass) registry.Answer { return p.Exists(every(often, dev), digest) })
+		Eventually(exists).Should(HaveField("Pending", false))
+		Expect(exists()).To(failWith(registry.Unreachable, "404 even for /v2/"))
+		server.Fail(0)
+		Eventually(exists).Should(haveDigest(digest))
+		Expect(exists().Err.Unpullable()).To(BeFalse())
+	})
+
+	It("does not lose a digest by coming back right after a proxy's 404", func() {
+		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodGet {
+				server.Intercept(nil)
+			}
+			w.WriteHeader(http.StatusNotFound)
+			return true
+		})
+		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) })).To(haveDigest(digest))
+	})
+
+	It("does not have a digest just because a web page answers for it", func() {
+		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+			_, _ = io.WriteString(w, "<html>")
+			return true
+		})
+		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) })).
+			To(failWith(registry.BadResponse, "something else"))
+	})
+
+	It("is named by its status when the error's body has no end", func() {
+		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodHead {
+				return true
+			}
+			w.WriteHeader(http.StatusForbidden)
+			for r.Context().Err() == nil {
+				_, _ = io.WriteString(w, strings.Repeat("own words ", 1000))
+			}
+			return true
+		})
+		Expect(start(registrytest.Options(server)).tag(dev)).To(failWith(registry.Unauthorized, "HTTP 403"))
+	})
 
 	It("is named when it is down or unknown", func() {
 		o := registrytest.Options(server)
@@ -132,6 +203,7 @@ var _ = Describe("A failing registry", func() {
 		Entry("a body past the size limit", func() string { return strings.Repeat(" ", 4<<20+1) }, "size limit of 4 MiB"),
 		Entry("a web page", func() string { return "<html>" }, "no OCI or Docker v2 manifest"),
 		Entry("an index that names a path", func() string { return `{"manifests":[{"digest":"../x"}]}` }, "no OCI or Docker v2 manifest"),
+		Entry("a manifest of too many values", func() string { return `{"layers":[` + strings.Repeat("{},", 100_001) + `{}]}` }, "more than 100000 values"),
 		Entry("an index of too many images", func() string {
 			entry := `{"digest":"` + digest + `"}`
 			return `{"manifests":[` + strings.Repeat(entry+",", 1000) + entry + `]}`

@@ -34,7 +34,9 @@ var (
 	}
 	nat64 = netip.MustParsePrefix("64:ff9b::/96")
 	// Some resolvers, a proxy's among them, read "2130706433" and "0x7f.1" as addresses.
-	localName = regexp.MustCompile(`(^|\.)(localhost|[0-9]+|0x[0-9a-f]*)\.?$`)
+	localName = regexp.MustCompile(`(^localhost|(^|\.)([0-9]+|0x[0-9a-f]*))\.?$`)
+	// In a k3d cluster, such a name resolves to the registry's private address.
+	underLocalhost = regexp.MustCompile(`(?i)\.localhost\.?$`)
 )
 
 func forbidden(addr netip.Addr) bool {

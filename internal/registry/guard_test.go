@@ -49,7 +49,12 @@ var _ = Describe("The address guard", func() {
 	DescribeTable("refuses a name that another resolver would take for local", func(ctx SpecContext, name string) {
 		Expect(resolvingTo("192.0.2.1").dialContext(ctx, "tcp", name+":443")).Error().To(MatchError(errLocalAddress))
 		Expect(dialled).To(BeEmpty())
-	}, Entry(nil, "localhost"), Entry(nil, "a.LOCALHOST."), Entry(nil, "2130706433"), Entry(nil, "0x7f.1"), Entry(nil, "127.1"))
+	}, Entry(nil, "localhost"), Entry(nil, "LOCALHOST."), Entry(nil, "2130706433"), Entry(nil, "0x7f.1"), Entry(nil, "127.1"))
+
+	It("judges a name under localhost by its addresses", func(ctx SpecContext) {
+		Expect(resolvingTo("172.18.0.2").addresses(ctx, "k3d-registry.localhost")).To(HaveLen(1))
+		Expect(resolvingTo("127.0.0.1").addresses(ctx, "k3d-registry.localhost")).Error().To(MatchError(errLocalAddress))
+	})
 
 	It("dials the very addresses that it checked, private ones too, each in turn", func(ctx SpecContext) {
 		g := resolvingTo("fd12::1", "::ffff:10.0.0.1", "192.0.2.1")

@@ -1,13 +1,13 @@
 package registry
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/google/go-containerregistry/pkg/authn"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -17,7 +17,15 @@ type credential struct {
 	identityToken, registryToken string
 }
 
-// keyring is the content of one pull secret, the most specific key first.
+// basic returns the user name and password as HTTP encodes them, or "" if there are none.
+func (c credential) basic() string {
+	if c.username == "" && c.password == "" {
+		return ""
+	}
+	return base64.StdEncoding.EncodeToString([]byte(c.username + ":" + c.password))
+}
+
+// keyring is the content of pull secrets.
 type keyring []keyringEntry
 
 type keyringEntry struct {
@@ -25,54 +33,28 @@ type keyringEntry struct {
 	credential credential
 }
 
-type dockerAuth struct {
-	Username      string `json:"username"`
-	Password      string `json:"password"`
-	Auth          string `json:"auth"`
-	IdentityToken string `json:"identitytoken"`
-	RegistryToken string `json:"registrytoken"`
-}
-
-// parseKeyring reads a pull secret. Like the kubelet it goes by the Secret's type, so no other Secret is ever sent anywhere.
+// parseKeyring reads a pull secret of either type. As for the kubelet, one bad entry spoils all of it.
 func parseKeyring(secret *corev1.Secret) (keyring, bool) {
 	var config struct {
-		Auths map[string]dockerAuth `json:"auths"`
+		Auths map[string]authn.AuthConfig `json:"auths"`
 	}
 	var err error
-	switch secret.Type {
-	case corev1.SecretTypeDockerConfigJson:
-		err = json.Unmarshal(secret.Data[corev1.DockerConfigJsonKey], &config)
-	case corev1.SecretTypeDockercfg:
+	if secret.Type == corev1.SecretTypeDockercfg {
 		err = json.Unmarshal(secret.Data[corev1.DockerConfigKey], &config.Auths)
-	default:
-		return nil, false
+	} else {
+		err = json.Unmarshal(secret.Data[corev1.DockerConfigJsonKey], &config)
 	}
 	if err != nil {
 		return nil, false
 	}
 	var ring keyring
-	for key, auth := range config.Auths {
-		if c, ok := auth.credential(); ok {
-			ring = append(ring, keyringEntry{key: parseKey(key), credential: c})
-		}
+	for _, key := range slices.Sorted(maps.Keys(config.Auths)) {
+		auth := config.Auths[key]
+		ring = append(ring, keyringEntry{key: parseKey(key), credential: credential{
+			username: auth.Username, password: auth.Password, identityToken: auth.IdentityToken, registryToken: auth.RegistryToken,
+		}})
 	}
-	slices.SortFunc(ring, func(a, b keyringEntry) int {
-		return cmp.Or(strings.Compare(b.key.String(), a.key.String()), strings.Compare(a.credential.basic(), b.credential.basic()))
-	})
 	return ring, true
-}
-
-func (a dockerAuth) credential() (credential, bool) {
-	c := credential{username: a.Username, password: a.Password, identityToken: a.IdentityToken, registryToken: a.RegistryToken}
-	if a.Auth != "" {
-		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.TrimSpace(a.Auth), "="))
-		username, password, ok := bytes.Cut(decoded, []byte(":"))
-		if err != nil || !ok {
-			return c, false
-		}
-		c.username, c.password = string(username), string(password)
-	}
-	return c, c != credential{}
 }
 
 // parseKey reads a key such as "registry.example:5000/shop" or "https://index.docker.io/v1/".
@@ -82,18 +64,50 @@ func parseKey(key string) location {
 	if strings.HasPrefix(path, "v1/") || strings.HasPrefix(path, "v2/") {
 		path = path[len("v1/"):]
 	}
-	return location{host: splitLocation(host).host, path: path}
+	return location{host: strings.ToLower(host), path: path}
 }
 
-// lookup matches as the kubelet does: the host by a glob for each label, the port exactly, the path by prefix.
+// lookup returns what the kubelet would try from a pod's pull secrets. It reads only user names and passwords, so an
+// entry with neither is an anonymous try. Docker Hub's usual key counts only if no other key matches.
 func (k keyring) lookup(l location) []credential {
+	found := k.match(l)
+	if len(found) == 0 && l.host == dockerHub {
+		for _, entry := range k {
+			if entry.key == (location{host: "index." + dockerHub}) {
+				found = append(found, entry.credential)
+			}
+		}
+	}
+	for i, c := range found {
+		found[i] = credential{username: c.username, password: c.password}
+	}
+	return found
+}
+
+// lookupForNode is for credentials that nodes hold. The container runtime may be what reads those, so tokens count,
+// and so does each of Docker Hub's names.
+func (k keyring) lookupForNode(l location) []credential {
+	k = slices.Clone(k)
+	for i := range k {
+		k[i].key.host = splitLocation(k[i].key.host).host
+	}
+	return slices.DeleteFunc(k.match(splitLocation(l.String())), func(c credential) bool { return c == credential{} })
+}
+
+// match compares the host by a glob for each label, the port exactly and the path by prefix. The most specific key is first.
+func (k keyring) match(l location) []credential {
 	host, port := splitPort(l.host)
-	var found []credential
+	var matches keyring
 	for _, entry := range k {
 		keyHost, keyPort := splitPort(entry.key.host)
 		if keyPort == port && matchHost(keyHost, host) && strings.HasPrefix(l.path, entry.key.path) {
-			found = append(found, entry.credential)
+			matches = append(matches, entry)
 		}
+	}
+	slices.SortStableFunc(matches, func(a, b keyringEntry) int { return strings.Compare(b.key.String(), a.key.String()) })
+	var found []credential
+	for _, entry := range matches {
+		found = append(found, entry.credential)
 	}
 	return found
 }

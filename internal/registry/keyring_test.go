@@ -42,6 +42,12 @@ var _ = Describe("A pull secret", func() {
 		Entry(nil, "registry.example/shop", "registry.example/bank/api", false),
 		Entry(nil, "https://index.docker.io/v1/", "redis", true),
 		Entry(nil, "https://index.docker.io/v1/", "registry.example/redis", false),
+		Entry(nil, "index.docker.io", "redis", true),
+		Entry(nil, "docker.io", "redis", true),
+		Entry(nil, "docker.io/library", "redis", true),
+		Entry(nil, "index.docker.io/library", "redis", false),
+		Entry(nil, "https://index.docker.io/v1", "redis", false),
+		Entry(nil, "registry-1.docker.io", "redis", false),
 	)
 
 	It("gives every match, the most specific first", func() {
@@ -49,10 +55,16 @@ var _ = Describe("A pull secret", func() {
 			To(Equal([]credential{{password: "1"}, {password: "2"}, {password: "3"}}))
 	})
 
-	It("prefers auth, padded or not, and leaves out an entry that it cannot use", func() {
+	It("gives Docker Hub's usual key only if no other matches", func() {
+		both := secret(`{"https://index.docker.io/v1/":{"password":"usual"},"docker.io/shop":{"password":"shop"}}`)
+		Expect(lookup(both, "shop/api")).To(Equal([]credential{{password: "shop"}}))
+		Expect(lookup(both, "bank/api")).To(Equal([]credential{{password: "usual"}}))
+	})
+
+	It("prefers auth, padded or not, and takes an empty entry as anonymous", func() {
 		for _, auth := range []string{"dTpwOng=", "dTpwOng"} {
-			Expect(lookup(secret(`{"a.example":{"username":"other","auth":"`+auth+`"},"*.example":{"auth":"!"},"a.*":{}}`), "a.example/api")).
-				To(Equal([]credential{{username: "u", password: "p:x"}}))
+			Expect(lookup(secret(`{"a.example":{"username":"other","auth":"`+auth+`"},"a.*":{}}`), "a.example/api")).
+				To(Equal([]credential{{username: "u", password: "p:x"}, {}}))
 		}
 	})
 

@@ -1,17 +1,41 @@
 package registry
 
 import (
-	"encoding/json"
-	"slices"
+	"bytes"
+	"cmp"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-const manifestTypes = "application/vnd.oci.image.index.v1+json, application/vnd.docker.distribution.manifest.list.v2+json, " +
-	"application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json"
+const maxIndexEntries = 1000
 
 // Platform is a node's operating system and architecture, as in its labels.
 type Platform struct{ OS, Architecture string }
 
 func (p Platform) String() string { return p.OS + "/" + p.Architecture }
+
+// runs reports whether a node of the platform runs an image for another. What the image leaves out does not count.
+func (p Platform) runs(image v1.Platform) bool {
+	return v1.Platform{OS: p.OS, Architecture: p.Architecture}.Satisfies(v1.Platform{OS: image.OS, Architecture: image.Architecture})
+}
+
+var (
+	// The other names that container runtimes accept for an architecture.
+	architectureNames = map[string]string{"x86_64": "amd64", "x86-64": "amd64", "aarch64": "arm64"}
+	// The variant that a runtime picks when an index offers several for an architecture.
+	baseVariants = map[string]string{"amd64": "v1", "arm64": "v8"}
+)
+
+// normalPlatform keeps only what tells nodes apart, under the names that nodes use.
+func normalPlatform(p *v1.Platform) v1.Platform {
+	if p == nil {
+		return v1.Platform{}
+	}
+	return v1.Platform{OS: p.OS, Architecture: cmp.Or(architectureNames[p.Architecture], p.Architecture), Variant: p.Variant}
+}
+
+func platformSize(p v1.Platform) int { return stringsSize([]string{p.OS, p.Architecture, p.Variant}) }
 
 // manifest is an image, which has a config, or an index of images.
 type manifest struct {
@@ -21,50 +45,58 @@ type manifest struct {
 }
 
 type indexEntry struct {
-	Digest   string `json:"digest"`
-	Platform struct {
-		OS           string `json:"os"`
-		Architecture string `json:"architecture"`
-		Variant      string `json:"variant"`
-	} `json:"platform"`
+	digest   string
+	platform v1.Platform
 }
 
-func parseManifest(digest string, body []byte) (*manifest, bool) {
-	var doc struct {
-		Config struct {
-			Digest string `json:"digest"`
-		} `json:"config"`
-		Manifests []indexEntry `json:"manifests"`
+func (e indexEntry) labelled() bool { return e.platform.OS != "" || e.platform.Architecture != "" }
+
+// parseManifest goes by the content, since registries do not always send the right media type.
+func parseManifest(got *remote.Descriptor) (*manifest, bool) {
+	m := &manifest{digest: got.Digest.String()}
+	if image, err := v1.ParseManifest(bytes.NewReader(got.Manifest)); err == nil && image.Config.Digest.Hex != "" {
+		m.config = image.Config.Digest.String()
+		return m, true
 	}
-	if json.Unmarshal(body, &doc) != nil {
+	index, err := v1.ParseIndexManifest(bytes.NewReader(got.Manifest))
+	if err != nil {
 		return nil, false
 	}
-	if IsDigest(doc.Config.Digest) {
-		return &manifest{digest: digest, config: doc.Config.Digest}, true
+	for _, image := range index.Manifests {
+		if image.Digest.Hex == "" {
+			return nil, false
+		}
+		m.images = append(m.images, indexEntry{digest: image.Digest.String(), platform: normalPlatform(image.Platform)})
 	}
-	malformed := slices.ContainsFunc(doc.Manifests, func(e indexEntry) bool { return !IsDigest(e.Digest) })
-	return &manifest{digest: digest, images: doc.Manifests}, len(doc.Manifests) > 0 && !malformed
+	return m, len(m.images) > 0
 }
 
-// The variant that a runtime picks when an index offers several for an architecture.
-var baseVariants = map[string]string{"amd64": "v1", "arm64": "v8"}
+func (m *manifest) size() int {
+	size := 0
+	if m != nil {
+		for _, image := range m.images {
+			size += 8*stringBytes + len(image.digest) + platformSize(image.platform)
+		}
+	}
+	return size
+}
 
 // candidates returns the entries of an index that a node of the platform might run. There are several when they
 // differ in what a node's labels do not tell, such as the ARM variant or the Windows version.
-func (m *manifest) candidates(p Platform) []string {
-	var base, variants, unlabelled []string
+func (m *manifest) candidates(p Platform) []indexEntry {
+	var base, variants, unlabelled []indexEntry
 	for _, image := range m.images {
-		switch on := image.Platform; {
-		case on.OS == "" && on.Architecture == "":
-			unlabelled = append(unlabelled, image.Digest)
-		case on.OS != p.OS || on.Architecture != p.Architecture:
+		switch on := image.platform; {
+		case !image.labelled():
+			unlabelled = append(unlabelled, image)
+		case !p.runs(on):
 		case on.Variant == "" || on.Variant == baseVariants[p.Architecture]:
-			base = append(base, image.Digest)
+			base = append(base, image)
 		default:
-			variants = append(variants, image.Digest)
+			variants = append(variants, image)
 		}
 	}
-	for _, found := range [][]string{base, variants} {
+	for _, found := range [][]indexEntry{base, variants} {
 		if len(found) > 0 {
 			return found
 		}

@@ -11,10 +11,13 @@ import (
 type memo[K comparable, V any] struct {
 	mu      sync.Mutex
 	entries map[K]*memoEntry[V]
+	// size returns the bytes that a value holds. It is nil for values of a small, fixed size.
+	size func(V) int
 }
 
 type memoEntry[V any] struct {
-	used time.Time // under the memo's lock
+	used  time.Time // under the memo's lock
+	claim *claim
 
 	mu     sync.Mutex
 	result result[V]
@@ -34,7 +37,7 @@ func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *E
 		if m.entries == nil {
 			m.entries = map[K]*memoEntry[V]{}
 		}
-		entry = &memoEntry[V]{}
+		entry = &memoEntry[V]{claim: newClaim(func() { m.remove(key, entry) })}
 		m.entries[key] = entry
 	}
 	entry.used = deadline.Latest(entry.used, time.Now())
@@ -45,9 +48,41 @@ func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *E
 	if entry.result.ended.IsZero() || !usable(entry.result) {
 		began := time.Now()
 		value, err := fetch()
-		entry.result = result[V]{value: value, err: err, began: began, ended: time.Now()}
+		fetched := result[V]{value: value, err: err, began: began, ended: time.Now()}
+		if err != nil && err.unshared {
+			return fetched
+		}
+		entry.result = fetched
 	}
 	return entry.result
+}
+
+// once returns the key's value, and creates it if there is none.
+func (m *memo[K, V]) once(key K, create func() V) V {
+	return m.get(key, func(result[V]) bool { return true }, func() (V, *Error) { return create(), nil }).value
+}
+
+// charge counts a key, with the value that it has, towards the memory that a namespace may use.
+func (m *memo[K, V]) charge(t *tenant, key K, value V) {
+	m.mu.Lock()
+	entry := m.entries[key]
+	m.mu.Unlock()
+	if entry == nil {
+		return
+	}
+	size := entryBytes
+	if m.size != nil {
+		size += m.size(value)
+	}
+	t.charge(entry.claim, size)
+}
+
+func (m *memo[K, V]) remove(key K, entry *memoEntry[V]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries[key] == entry {
+		delete(m.entries, key)
+	}
 }
 
 // hold counts a key as in use for a while, so that a long interval's result is still there for others to share.
@@ -70,6 +105,7 @@ func (m *memo[K, V]) sweep(unusedSince time.Time) []V {
 		}
 		if entry.used.Before(unusedSince) {
 			delete(m.entries, key)
+			entry.claim.remove.Store(nil)
 		} else if !entry.result.ended.IsZero() {
 			left = append(left, entry.result.value)
 		}

@@ -28,6 +28,8 @@ type operation string
 const (
 	opHead     operation = "head"
 	opManifest operation = "manifest"
+	opConfig   operation = "config"
+	opPing     operation = "ping"
 	opTags     operation = "tags"
 	opToken    operation = "token"
 )

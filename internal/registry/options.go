@@ -30,6 +30,9 @@ type Options struct {
 	DefaultPullSecret string
 	CloudCredentials  bool
 	Timeout           time.Duration
+	// ServiceCAFile is trusted like CAFile if it exists. Bind sets it to the file that OpenShift gives every pod,
+	// whose authority signs the cluster's own registry.
+	ServiceCAFile string
 
 	// Resolve, Dial and Proxy replace the system's resolver, dialer and proxy variables.
 	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
@@ -39,6 +42,7 @@ type Options struct {
 
 // Bind declares the flags.
 func (o *Options) Bind(fs *flag.FlagSet) {
+	o.ServiceCAFile = "/var/run/secrets/kubernetes.io/serviceaccount/service-ca.crt"
 	fs.StringVar(&o.Allowed, "allowed-registries", o.Allowed,
 		"The only registries to check, as host[:port][/path], comma-separated. Empty: any.")
 	fs.StringVar(&o.Insecure, "insecure-registries", o.Insecure,
@@ -75,7 +79,7 @@ func (o *Options) parse(namespace string) (s settings, err error) {
 	if s.mirrors, err = parseMirrors(o.Mirrors); err != nil {
 		return s, fmt.Errorf("--registry-mirrors: %w", err)
 	}
-	if s.roots, err = loadRoots(o.CAFile); err != nil {
+	if s.roots, err = loadRoots(o.CAFile, o.ServiceCAFile); err != nil {
 		return s, fmt.Errorf("--registry-ca-file: %w", err)
 	}
 	if s.defaultSecret, err = parseSecretName(o.DefaultPullSecret, namespace); err != nil {
@@ -84,17 +88,23 @@ func (o *Options) parse(namespace string) (s settings, err error) {
 	return s, nil
 }
 
-func loadRoots(file string) (*x509.CertPool, error) {
-	if file == "" {
+func loadRoots(file, optionalFile string) (*x509.CertPool, error) {
+	// Only OpenShift has the optional file. Without it, a check says that the authority is unknown.
+	optional, _ := os.ReadFile(optionalFile)
+	if file == "" && len(optional) == 0 {
 		return nil, nil
-	}
-	pem, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		return nil, fmt.Errorf("reading the system's authorities: %w", err)
+	}
+	roots.AppendCertsFromPEM(optional)
+	if file == "" {
+		return roots, nil
+	}
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
 	}
 	if !roots.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", file)

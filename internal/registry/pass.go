@@ -73,6 +73,7 @@ func (p *Pass) End() {
 		delete(w.subscribers, p.key)
 		if len(w.subscribers) == 0 {
 			w.lastAsked, w.interval, w.wanted = time.Now(), 0, time.Time{}
+			c.counts[w.key.namespace].idle[w] = true
 			c.schedule(w)
 		}
 	}
@@ -104,7 +105,7 @@ func (p *Pass) Semver(r Request, rng Range) Answer {
 	})
 }
 
-// Exists asks whether the repository still has a digest. If not, the reason is NotFound.
+// Exists asks whether the repository still has a digest. If it will not serve it, the error is Unpullable.
 func (p *Pass) Exists(r Request, digest string) Answer {
 	if !IsDigest(digest) {
 		return notDigest(digest)
@@ -116,6 +117,7 @@ func (p *Pass) Exists(r Request, digest string) Answer {
 }
 
 // Compare asks whether a container with that imageID runs the build that digest names for its platform.
+// The error has the reason NoPlatform if digest has no image that the platform runs.
 func (p *Pass) Compare(r Request, imageID, digest string, platform Platform) Answer {
 	running, ok := ParseImageID(imageID)
 	switch {
@@ -139,6 +141,7 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) Answer {
 	key := watchKey{
 		question: text, repository: r.Image.Repository(), cloudIdentity: r.Access.CloudIdentity,
 		namespace: r.Access.Namespace, account: r.Access.ServiceAccount, secrets: strings.Join(r.Access.PullSecrets, "\x00"),
+		ownSecrets: r.Access.OwnPullSecrets,
 	}
 	s := &subscriber{notify: p.notify, interval: r.Interval, notBefore: r.NotBefore}
 	if s.interval <= 0 {
@@ -150,9 +153,12 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) Answer {
 	defer c.mu.Unlock()
 	w := c.watches[key]
 	if w == nil {
-		w = &watch{image: r.Image, access: r.Access, ask: ask, constant: constant, subscribers: map[string]*subscriber{}}
-		c.watches[key] = w
+		w = &watch{key: key, image: r.Image, access: r.Access, ask: ask, constant: constant, subscribers: map[string]*subscriber{}}
+		if err := c.addWatch(w, p.key, p.notify); err != nil {
+			return Answer{Err: err, CheckedAt: time.Now()}
+		}
 	}
+	delete(c.counts[key.namespace].idle, w)
 	if len(w.subscribers) == 0 && !w.settled() && time.Now().After(w.expiry()) {
 		// Nobody has kept this answer up to date.
 		w.answer = Answer{}

@@ -3,25 +3,26 @@ package registry
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
-	"time"
 
-	"github.com/opencontainers/go-digest"
-)
-
-var (
-	indexType = regexp.MustCompile(`\.(image\.index|manifest\.list)\.`)
-	nextLink  = regexp.MustCompile(`<([^>]*)>[^,<]*;\s*rel="?next\b`)
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	remotetransport "github.com/google/go-containerregistry/pkg/v1/remote/transport"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
 // repository reads one repository under one credential, for one check, through the session's memory.
 type repository struct {
 	*session
-	check *check
-	path  string
+	checker *Checker
+	check   *check
+	queue   *queue
+	path    string
 }
 
 // descriptor is what a HEAD tells of a manifest.
@@ -30,26 +31,68 @@ type descriptor struct {
 	index  bool
 }
 
+// do makes one call, and words its error without the library's text, which quotes the server.
+// subject is what is asked for, such as "shop/api:dev".
+func (r repository) do(op operation, subject string, use func(*call) error) *Error {
+	return r.attempt(r.queue, r.check.notBefore, func() *Error {
+		err := use(&call{repository: r, op: op})
+		if err == nil {
+			return nil
+		}
+		if worded, ok := errors.AsType[*Error](err); ok {
+			return worded
+		}
+		if answer, ok := errors.AsType[*remotetransport.Error](err); ok {
+			failure := statusFailure(r.host, subject, answer.StatusCode)
+			failure.status, failure.explained = answer.StatusCode, len(answer.Errors) > 0
+			return failure
+		}
+		failure := failf(BadResponse, "registry %s sent something else for %s", r.host, subject)
+		if op == opTags {
+			failure = failf(BadResponse, "registry %s sent no list for %s", r.host, subject)
+		}
+		failure.status = http.StatusOK
+		return failure
+	})
+}
+
+// pull makes one call for a tag or digest.
+func (r repository) pull(op operation, reference string, use func(*remote.Puller, name.Reference) error) *Error {
+	return r.do(op, r.subject(reference), func(c *call) error {
+		puller, repo, err := c.puller()
+		switch {
+		case err != nil:
+			return err
+		case IsDigest(reference):
+			return use(puller, repo.Digest(reference))
+		default:
+			return use(puller, repo.Tag(reference))
+		}
+	})
+}
+
+func (r repository) subject(reference string) string {
+	if IsDigest(reference) {
+		return r.path + "@" + reference
+	}
+	return r.path + ":" + reference
+}
+
 // describe returns what a tag or digest names now.
 func (r repository) describe(ctx context.Context, reference string) (descriptor, *Error) {
 	return fresh(r.check, &r.digests, object{r.path, reference}, func() (descriptor, *Error) {
-		c := r.manifestCall(opHead, http.MethodHead, reference)
-		resp, err := r.do(ctx, c)
-		if err != nil {
-			return descriptor{}, err
+		var head *v1.Descriptor
+		err := r.pull(opHead, reference, func(puller *remote.Puller, ref name.Reference) (err error) {
+			head, err = puller.Head(ctx, ref)
+			return err
+		})
+		if err == nil {
+			mediaType, _, _ := strings.Cut(string(head.MediaType), ";")
+			return descriptor{digest: head.Digest.String(), index: types.MediaType(mediaType).IsIndex()}, nil
 		}
-		switch resp.status {
-		case http.StatusOK:
-			found := resp.header.Get("Docker-Content-Digest")
-			if IsDigest(reference) {
-				found = reference
-			}
-			if IsDigest(found) {
-				return descriptor{digest: found, index: indexType.MatchString(resp.header.Get("Content-Type"))}, nil
-			}
-		case http.StatusMethodNotAllowed, http.StatusNotImplemented:
-		default:
-			return descriptor{}, statusFailure(r.host, c.subject, resp.status)
+		// A 200 may lack the digest. Nexus answers 404 to a HEAD for an image that it has yet to fetch from upstream.
+		if !err.hasStatus(http.StatusOK, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented) {
+			return descriptor{}, err
 		}
 		m, err := r.download(ctx, reference)
 		if err != nil {
@@ -60,101 +103,82 @@ func (r repository) describe(ctx context.Context, reference string) (descriptor,
 }
 
 // manifest downloads a manifest once: it cannot change, and Docker Hub counts each download as a pull.
-func (r repository) manifest(ctx context.Context, id string) (*manifest, *Error) {
-	got := r.manifests.get(object{r.path, id},
-		func(got result[*manifest]) bool { return got.err == nil || usable(r.check, got) },
-		func() (*manifest, *Error) { return r.download(ctx, id) })
-	if got.err != nil {
-		consult(r.check, got)
-	}
-	return got.value, got.err
+func (r repository) manifest(ctx context.Context, digest string) (*manifest, *Error) {
+	return immutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *Error) { return r.download(ctx, digest) })
 }
 
 func (r repository) download(ctx context.Context, reference string) (*manifest, *Error) {
-	c := r.manifestCall(opManifest, http.MethodGet, reference)
-	resp, err := r.do(ctx, c)
+	var got *remote.Descriptor
+	get := func(puller *remote.Puller, ref name.Reference) (err error) {
+		got, err = puller.Get(ctx, ref)
+		return err
+	}
+	err := r.pull(opManifest, reference, get)
+	if err.hasStatus(http.StatusNotFound) && !err.explained && IsDigest(reference) {
+		// A lost digest makes pods drop their pin, so the 404 must be the registry's own. It may have only just come back.
+		if err = r.ping(ctx); err == nil {
+			err = r.pull(opManifest, reference, get)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	if resp.status != http.StatusOK {
-		return nil, statusFailure(r.host, c.subject, resp.status)
-	}
-	found := digest.FromBytes(resp.body).String()
-	if IsDigest(reference) {
-		if found = digest.Digest(reference).Algorithm().FromBytes(resp.body).String(); found != reference {
-			return nil, failf(BadResponse, "registry %s sent something else for %s", r.host, c.subject)
-		}
-	}
-	m, ok := parseManifest(found, resp.body)
+	m, ok := parseManifest(got)
 	if !ok {
-		return nil, failf(BadResponse, "registry %s sent no OCI or Docker v2 manifest for %s", r.host, c.subject)
+		return nil, failf(BadResponse, "registry %s sent no OCI or Docker v2 manifest for %s", r.host, r.subject(reference))
 	}
 	if len(m.images) > maxIndexEntries {
-		return nil, failf(BadResponse, "registry %s sent an index of more than %d images for %s", r.host, maxIndexEntries, c.subject)
+		return nil, failf(BadResponse, "registry %s sent an index of more than %d images for %s", r.host, maxIndexEntries, r.subject(reference))
 	}
 	return m, nil
 }
 
-func (r repository) manifestCall(op operation, method, reference string) call {
-	subject := r.path + ":" + reference
-	if IsDigest(reference) {
-		subject = r.path + "@" + reference
-	}
-	return call{
-		op: op, method: method, path: r.path, subject: subject, limit: maxManifestBytes, notBefore: r.check.notBefore,
-		target: "/v2/" + r.path + "/manifests/" + url.PathEscape(reference),
-	}
-}
-
-// versions returns the repository's tags that are versions.
-func (r repository) versions(ctx context.Context) ([]string, *Error) {
-	return fresh(r.check, &r.tagLists, r.path, func() ([]string, *Error) {
-		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
-		defer cancel()
-		list := "/v2/" + r.path + "/tags/list"
-		c := call{
-			op: opTags, method: http.MethodGet, path: r.path, subject: "the tags of " + r.path,
-			limit: maxTagListBytes, notBefore: r.check.notBefore, target: list + "?n=1000",
+// ping fails if no registry is there. While a registry is down, the proxy before it may answer 404 to everything.
+func (r repository) ping(ctx context.Context) *Error {
+	err := r.do(opPing, "its API", func(c *call) error {
+		api := url.URL{Scheme: "https", Host: r.apiHost(), Path: "/v2/"}
+		req, err := http.NewRequestWithContext(ctx, http.MethodGet, api.String(), nil)
+		if err != nil {
+			return err
 		}
-		var versions []string
-		for range maxTagPages {
-			resp, err := r.do(ctx, c)
-			if err != nil {
-				return nil, err
-			}
-			if resp.status != http.StatusOK {
-				return nil, statusFailure(r.host, c.subject, resp.status)
-			}
-			var page struct {
-				Tags []string `json:"tags"`
-			}
-			if json.Unmarshal(resp.body, &page) != nil {
-				return nil, failf(BadResponse, "registry %s sent no list for %s", r.host, c.subject)
-			}
-			for _, tag := range page.Tags {
-				if len(tag) <= 128 && versionTag.MatchString(tag) {
-					versions = append(versions, tag)
-				}
-			}
-			if len(versions) > maxVersions {
-				return nil, failf(BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, c.subject)
-			}
-			next := nextPage(resp.header)
-			if next == "" {
-				return versions, nil
-			}
-			c.target, c.limit = list+"?"+next, c.limit-len(resp.body)
+		resp, err := c.RoundTrip(req)
+		if err != nil {
+			return err
 		}
-		return nil, failf(BadResponse, "registry %s has more than %d pages for %s", r.host, maxTagPages, c.subject)
+		defer resp.Body.Close()
+		return remotetransport.CheckError(resp, http.StatusOK, http.StatusUnauthorized, http.StatusForbidden)
 	})
+	if err.hasStatus(http.StatusNotFound) {
+		return failf(Unreachable, "registry %s is unreachable: its address answers HTTP 404 even for /v2/", r.host)
+	}
+	return err
 }
 
-// nextPage returns only the query of the link to the next page, so that a link cannot lead credentials elsewhere.
-func nextPage(header http.Header) string {
-	link := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
-	if link == nil {
-		return ""
-	}
-	_, query, _ := strings.Cut(link[1], "?")
-	return query
+// platform downloads an image's config once, and returns the platform that it names.
+func (r repository) platform(ctx context.Context, config string) (v1.Platform, *Error) {
+	return immutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *Error) {
+		var found v1.Platform
+		err := r.do(opConfig, "the config "+r.subject(config), func(c *call) error {
+			puller, repo, err := c.puller()
+			if err != nil {
+				return err
+			}
+			blob, err := puller.Layer(ctx, repo.Digest(config))
+			if err != nil {
+				return err
+			}
+			body, err := blob.Compressed()
+			if err != nil {
+				return err
+			}
+			defer body.Close()
+			// The library verifies the digest at the end of the body.
+			document, err := io.ReadAll(body)
+			if err != nil {
+				return err
+			}
+			return json.Unmarshal(document, &found)
+		})
+		return normalPlatform(&found), err
+	})
 }

@@ -29,6 +29,29 @@ func requireToken(server *registrytest.Server, realm string, valid func() string
 	return &denials
 }
 
+// challenge turns down a request unless its token is from grantScope, for that scope.
+func challenge(w http.ResponseWriter, r *http.Request, service *registrytest.Server, scope string) bool {
+	if r.Header.Get("Authorization") == "Bearer "+scope {
+		return false
+	}
+	w.Header().Set("WWW-Authenticate", `Bearer realm="http://`+service.Host()+`/token",scope="`+scope+`"`)
+	w.WriteHeader(http.StatusUnauthorized)
+	return true
+}
+
+// grantScope has a token service give anyone the first scope that they ask for. It counts the credentials that it is sent.
+func grantScope(service *registrytest.Server) *atomic.Int32 {
+	var credentials atomic.Int32
+	service.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Header.Get("Authorization") != "" {
+			credentials.Add(1)
+		}
+		fmt.Fprintf(w, `{"token":%q,"expires_in":3600}`, r.FormValue("scope"))
+		return true
+	})
+	return &credentials
+}
+
 var _ = Describe("Token authentication", func() {
 	var (
 		server, service *registrytest.Server
@@ -56,7 +79,9 @@ var _ = Describe("Token authentication", func() {
 		digest, dev = server.Push("shop/api", "dev", "1"), request(server.Host()+"/shop/api:dev", "pull")
 		denials = requireToken(server, "http://"+service.Host()+"/token", valid)
 		issue(`{"token":"TOKEN","expires_in":3600}`)
-		w = start(registrytest.Options(server, service))
+		options := registrytest.Options(server, service)
+		options.DefaultPullSecret = "nodes"
+		w = start(options)
 		w.login("shop/pull", server.Host(), "secret")
 	})
 
@@ -81,17 +106,54 @@ var _ = Describe("Token authentication", func() {
 		Expect(service.Requests()).To(HaveLen(2))
 	})
 
-	It("trades an identity token", func() {
-		w.store("shop/pull", server.Host(), map[string]string{"identitytoken": "refresh"})
-		Expect(w.tag(dev)).To(haveDigest(digest))
+	It("trades an identity token of the default pull secret", func() {
+		w.store("operator/nodes", server.Host(), map[string]string{"identitytoken": "refresh"})
+		Expect(w.tag(in("other", dev))).To(haveDigest(digest))
 		Expect(service.Requests()).To(Equal([]string{"POST /token"}))
 	})
 
-	It("uses a registry token as it is", func() {
-		w.store("shop/pull", server.Host(), map[string]string{"registrytoken": valid()})
-		Expect(w.tag(dev)).To(haveDigest(digest))
+	It("uses a registry token of the default pull secret as it is", func() {
+		w.store("operator/nodes", server.Host(), map[string]string{"registrytoken": valid()})
+		Expect(w.tag(in("other", dev))).To(haveDigest(digest))
 		Expect(service.Requests()).To(BeEmpty())
 	})
+
+	It("ignores the tokens in a pod's pull secret, as the kubelet does", func() {
+		w.store("shop/pull", server.Host(), map[string]string{"username": "user", "password": "secret", "identitytoken": "expired"})
+		Expect(w.tag(dev)).To(haveDigest(digest))
+		w.store("other/pull", server.Host(), map[string]string{"identitytoken": "refresh", "registrytoken": valid()})
+		Expect(w.tag(in("other", dev))).To(failWith(registry.Unauthorized, "token service"))
+	})
+
+	It("asks for the scope that the challenge names, as ACR has another for the tag list", func() {
+		newer := server.Push("shop/api", "1.1", "2")
+		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+			scope := "repository:shop/api:pull"
+			if strings.HasSuffix(r.URL.Path, "/tags/list") {
+				scope = "repository:shop/api:metadata_read"
+			}
+			return challenge(w, r, service, scope)
+		})
+		grantScope(service)
+		r := every(often, request(server.Host()+"/shop/api:1.0", "pull"))
+		Expect(w.await(func(p *registry.Pass) registry.Answer { return p.Semver(r, mustRange("^1")) })).To(haveDigest(newer))
+		Eventually(func() int { return count(server, "HEAD") }).Should(BeNumerically(">", 5))
+		Expect(service.Requests()).To(HaveLen(2))
+	})
+
+	DescribeTable("prefers a token to a password", func(offers ...string) {
+		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Header.Get("Authorization") == "Bearer "+valid() {
+				return false
+			}
+			for _, offer := range offers {
+				w.Header().Add("WWW-Authenticate", strings.Replace(offer, "TOKEN", `Bearer realm="http://`+service.Host()+`",service="the registry"`, 1))
+			}
+			w.WriteHeader(http.StatusUnauthorized)
+			return true
+		})
+		Expect(w.tag(dev)).To(haveDigest(digest))
+	}, Entry("in two headers", `Basic realm="a"`, "TOKEN"), Entry("in one", `Basic realm="a", TOKEN`))
 
 	It("lends no token to another credential", func() {
 		Expect(w.tag(dev)).To(haveDigest(digest))
@@ -107,7 +169,7 @@ var _ = Describe("Token authentication", func() {
 		Entry("with a 500", func() { service.Fail(http.StatusInternalServerError) }, registry.Unreachable, "token service"),
 		Entry("with a 429", func() { service.Fail(http.StatusTooManyRequests) }, registry.RateLimited, "429"),
 		Entry("with no token", func() { issue(`{}`) }, registry.BadResponse, "sent no token"),
-		Entry("with a body past the size limit", func() { issue(`{"token":"TOKEN"}` + strings.Repeat(" ", 256<<10)) }, registry.BadResponse, "256 KiB"),
+		Entry("with a body past the size limit", func() { issue(`{"token":"TOKEN"}` + strings.Repeat(" ", 64<<10)) }, registry.BadResponse, "64 KiB"),
 		Entry("to be a URL", func() { requireToken(server, "/token", valid) }, registry.BadResponse, "not a URL"),
 	)
 })

@@ -61,6 +61,10 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if proxy == nil {
 		return t.direct.RoundTrip(req)
 	}
+	if underLocalhost.MatchString(req.URL.Hostname()) {
+		// Whatever the name means here, the proxy may take it for itself.
+		return nil, errLocalAddress
+	}
 	// Behind a proxy, outside names often do not resolve here. Those are the proxy's to judge.
 	ctx, cancel := context.WithTimeout(req.Context(), 2*time.Second)
 	defer cancel()

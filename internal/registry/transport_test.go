@@ -95,11 +95,66 @@ var _ = Describe("Where requests go", func() {
 		Expect(check(dev)).To(failWith(registry.Refused, "redirects too often"))
 	})
 
-	It("does not log in where a redirect's target says", func() {
+	DescribeTable("logs in anonymously where a redirect's target says, and keeps that token", func(private bool) {
+		service := newServer()
+		credentials := grantScope(service)
 		redirect("http://" + other.Host())
-		requireToken(other, "http://"+other.Host()+"/token", func() string { return "token" })
+		if !private {
+			server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+				http.Redirect(w, r, "http://"+other.Host()+r.URL.Path, http.StatusTemporaryRedirect)
+				return true
+			})
+		}
+		other.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+			if _, _, sent := r.BasicAuth(); sent {
+				credentials.Add(1)
+			}
+			return challenge(w, r, service, "repository:copies/shop/api:pull")
+		})
+		options = registrytest.Options(server, other, service)
+		Expect(check(every(often, dev))).To(haveDigest(digest))
+		Eventually(func() int { return count(other, "HEAD") }).Should(BeNumerically(">", 5))
+		Expect(service.Requests()).To(HaveLen(1))
+		Expect(credentials.Load()).To(BeZero())
+	}, Entry("from a public registry", false), Entry("from one that wants a password", true))
+
+	It("gives no password to a redirect's target that asks for one", func() {
+		redirect("http://" + other.Host())
+		requirePassword(other, "secret", http.StatusUnauthorized)
 		Expect(check(dev)).To(failWith(registry.Unauthorized, "HTTP 401"))
-		Expect(count(other, "GET /token")).To(BeZero())
+	})
+
+	Describe("with a private address", func() {
+		const private = "10.1.2.3"
+		BeforeEach(func() { options = alias(options, private, other) })
+
+		It("follows a redirect to it", func() {
+			redirect("http://" + private)
+			Expect(check(dev)).To(haveDigest(digest))
+		})
+
+		It("uses a token service at it", func() {
+			grantScope(other)
+			requireToken(server, "http://"+private+":8080/token", func() string { return "repository:shop/api:pull" })
+			Expect(check(dev)).To(haveDigest(digest))
+		})
+
+		It("uses plain HTTP to it only if told to", func() {
+			r := request(private + ":5000/shop/api:dev")
+			Expect(check(r)).To(haveDigest(digest))
+			options.Insecure = ""
+			Expect(check(r)).To(failWith(registry.Unreachable, "--insecure-registries"))
+			Expect(other.Requests()).To(HaveLen(1))
+		})
+	})
+
+	It("reaches a name under localhost that resolves elsewhere, but not through a proxy", func() {
+		options = alias(alias(options, "k3d-registry.localhost", server), "proxy.example", other)
+		r := request("k3d-registry.localhost:5000/shop/api:dev")
+		Expect(check(r)).To(haveDigest(digest))
+		options.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.example:3128"})
+		Expect(check(r)).To(failWith(registry.Refused, "loopback"))
+		Expect(other.Requests()).To(BeEmpty())
 	})
 
 	It("leaves outside names to a proxy, but not local ones", func() {

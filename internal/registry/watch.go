@@ -17,11 +17,13 @@ type watchKey struct {
 	question, repository string
 	namespace, account   string
 	secrets              string
+	ownSecrets           bool
 	cloudIdentity        bool
 }
 
 // watch is one question about one repository, from workloads with the same access. The Checker's lock guards it.
 type watch struct {
+	key    watchKey
 	image  Image
 	access Access
 	ask    question
@@ -105,6 +107,7 @@ func (c *Checker) run(w *watch) {
 	if chk == nil {
 		return
 	}
+	chk.tenant = c.tenant(w.access.Namespace, chk.interval)
 	answer := c.answer(c.ctx, chk, w.image, w.access, w.ask)
 	if c.ctx.Err() != nil {
 		return

@@ -19,9 +19,10 @@ const maxBodyBytes = 1 << 20
 
 // These hosts are the only ones that ever get a login. All are run by the cloud itself.
 var (
-	ecrHost    = regexp.MustCompile(`^[0-9]{12}\.dkr\.ecr(-fips)?\.([a-z]{2}(?:-[a-z]+)+-[0-9]+)\.(amazonaws\.com(?:\.cn)?)$`)
-	googleHost = regexp.MustCompile(`^(([a-z0-9-]+\.)?gcr\.io|[a-z0-9-]+-docker\.pkg\.dev)$`)
-	acrHost    = regexp.MustCompile(`^[a-z0-9-]+\.azurecr\.(io|cn|us)$`)
+	ecrHost          = regexp.MustCompile(`^[0-9]{12}\.dkr\.ecr(-fips)?\.([a-z]{2}(?:-[a-z]+)+-[0-9]+)\.(amazonaws\.com(?:\.cn)?)$`)
+	ecrDualStackHost = regexp.MustCompile(`^[0-9]{12}\.dkr-ecr(-fips)?\.([a-z]{2}(?:-[a-z]+)+-[0-9]+)\.on\.(?:aws|amazonwebservices\.com(\.cn))$`)
+	googleHost       = regexp.MustCompile(`^(([a-z0-9-]+\.)?gcr\.io|[a-z0-9-]+-docker\.pkg\.dev)$`)
+	acrHost          = regexp.MustCompile(`^[a-z0-9-]+\.azurecr\.(io|cn|us)$`)
 )
 
 // Login is a user name and password for a registry.
@@ -51,14 +52,17 @@ func New(transport *http.Transport, timeout time.Duration) *Identity {
 
 // Serves reports whether host is a registry of a known cloud.
 func Serves(host string) bool {
-	return ecrHost.MatchString(host) || googleHost.MatchString(host) || acrHost.MatchString(host)
+	return ecrHost.MatchString(host) || ecrDualStackHost.MatchString(host) || googleHost.MatchString(host) || acrHost.MatchString(host)
 }
 
 // Login logs in to a registry.
 func (i *Identity) Login(ctx context.Context, host string) (Login, error) {
-	switch ecr := ecrHost.FindStringSubmatch(host); {
+	switch ecr, dualStack := ecrHost.FindStringSubmatch(host), ecrDualStackHost.FindStringSubmatch(host); {
 	case ecr != nil:
 		return i.amazon(ctx, ecr[1] != "", ecr[2], ecr[3])
+	case dualStack != nil:
+		// A region's token is good for both of its host names.
+		return i.amazon(ctx, dualStack[1] != "", dualStack[2], "amazonaws.com"+dualStack[3])
 	case googleHost.MatchString(host):
 		return i.google(ctx)
 	case acrHost.MatchString(host):

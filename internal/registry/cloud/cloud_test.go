@@ -76,6 +76,7 @@ var _ = Describe("A cloud identity", func() {
 				`SignedHeaders=content-type;host;x-amz-date;x-amz-security-token;x-amz-target, `))
 		})
 		Expect(login(ecr)).To(Equal(Login{Username: "AWS", Password: "password", Expires: time.Unix(1.9e9, 0)}))
+		Expect(login("123456789012.dkr-ecr.eu-west-1.on.aws")).To(HaveField("Password", "password"))
 	},
 		Entry("with keys", func() {
 			setenv("AWS_ACCESS_KEY_ID", "id")
@@ -143,6 +144,9 @@ var _ = Describe("A cloud identity", func() {
 		Entry(nil, ecr, true),
 		Entry(nil, "123456789012.dkr.ecr-fips.us-gov-west-1.amazonaws.com", true),
 		Entry(nil, "123456789012.dkr.ecr.cn-north-1.amazonaws.com.cn", true),
+		Entry(nil, "123456789012.dkr-ecr-fips.us-east-1.on.aws", true),
+		Entry(nil, "123456789012.dkr-ecr.cn-north-1.on.amazonwebservices.com.cn", true),
+		Entry(nil, "123456789012.lambda-url.us-east-1.on.aws", false),
 		Entry(nil, "eu.gcr.io", true),
 		Entry(nil, "europe-west1-docker.pkg.dev", true),
 		Entry(nil, "test.azurecr.io", true),

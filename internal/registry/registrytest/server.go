@@ -19,16 +19,17 @@ import (
 
 var (
 	servers atomic.Int32
-	route   = regexp.MustCompile(`^/v2/(.+)/(?:manifests/([^/]+)|tags/list)$`)
+	route   = regexp.MustCompile(`^/v2/(.+)/(?:(?:manifests|blobs)/([^/]+)|tags/list)$`)
 )
 
-// Server is a registry that holds manifests and tags, and no layers.
+// Server is a registry that holds manifests, configs and tags, and no layers.
 type Server struct {
 	server *httptest.Server
 	host   string
 
 	mu        sync.Mutex
 	manifests map[string]string            // by path@digest
+	configs   map[string]string            // by path@digest
 	tags      map[string]map[string]string // by path, then tag
 	requests  []string
 	intercept func(http.ResponseWriter, *http.Request) bool
@@ -53,6 +54,7 @@ func unstarted() *Server {
 		// The certificate of httptest is good for these names.
 		host:      fmt.Sprintf("registry%d.example.com", servers.Add(1)),
 		manifests: map[string]string{},
+		configs:   map[string]string{},
 		tags:      map[string]map[string]string{},
 	}
 	s.server = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
@@ -73,12 +75,25 @@ func (s *Server) Host() string { return s.host }
 func (s *Server) Certificate() []byte { return s.server.Certificate().Raw }
 
 // ConfigDigest returns the digest of a build's config.
-func ConfigDigest(build string) string { return digestOf("config of " + build) }
+func ConfigDigest(build string) string { return digestOf(configOf(build, "")) }
+
+// configOf returns a config for a platform, written os/architecture. With none, any node runs the image.
+func configOf(build, platform string) string {
+	os, architecture, _ := strings.Cut(platform, "/")
+	return fmt.Sprintf(`{"os":%q,"architecture":%q,"author":%q}`, os, architecture, build)
+}
 
 // Push stores an image, and returns its digest. The same build always has the same digest. tag may be empty.
-func (s *Server) Push(path, tag, build string) string {
+func (s *Server) Push(path, tag, build string) string { return s.PushFor(path, tag, build, "") }
+
+// PushFor is Push for an image whose config names a platform, written os/architecture.
+func (s *Server) PushFor(path, tag, build, platform string) string {
+	config := configOf(build, platform)
+	s.mu.Lock()
+	s.configs[path+"@"+digestOf(config)] = config
+	s.mu.Unlock()
 	return s.PushManifest(path, tag, fmt.Sprintf(
-		`{"schemaVersion":2,"mediaType":"application/vnd.oci.image.manifest.v1+json","config":{"digest":%q},"layers":[]}`, ConfigDigest(build)))
+		`{"schemaVersion":2,"mediaType":"application/vnd.oci.image.manifest.v1+json","config":{"digest":%q},"layers":[]}`, digestOf(config)))
 }
 
 // PushIndex stores an index with a build for each platform, written os/architecture[/variant], and returns its digest.
@@ -151,9 +166,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if r.URL.Path == "/v2/" {
+		return
+	}
 	parts := route.FindStringSubmatch(r.URL.Path)
 	if parts == nil || s.tags[parts[1]] == nil {
-		http.NotFound(w, r)
+		notFound(w, "NAME_UNKNOWN")
 		return
 	}
 	path, digest := parts[1], parts[2]
@@ -161,12 +179,20 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(map[string][]string{"tags": slices.Sorted(maps.Keys(s.tags[path]))})
 		return
 	}
+	if strings.HasSuffix(r.URL.Path, "/blobs/"+digest) {
+		if config, ok := s.configs[path+"@"+digest]; ok {
+			_, _ = io.WriteString(w, config)
+		} else {
+			notFound(w, "BLOB_UNKNOWN")
+		}
+		return
+	}
 	if tagged, ok := s.tags[path][digest]; ok {
 		digest = tagged
 	}
 	manifest, ok := s.manifests[path+"@"+digest]
 	if !ok {
-		http.NotFound(w, r)
+		notFound(w, "MANIFEST_UNKNOWN")
 		return
 	}
 	var document struct{ MediaType string }
@@ -174,6 +200,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", document.MediaType)
 	w.Header().Set("Docker-Content-Digest", digest)
 	_, _ = io.WriteString(w, manifest)
+}
+
+func notFound(w http.ResponseWriter, code string) {
+	http.Error(w, `{"errors":[{"code":"`+code+`"}]}`, http.StatusNotFound)
 }
 
 func digestOf(content string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(content))) }

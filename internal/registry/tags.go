@@ -1,0 +1,134 @@
+package registry
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+)
+
+const (
+	tagPageSize = 1000
+	maxTagPages = 1000
+	maxVersions = 50_000
+)
+
+var nextLink = regexp.MustCompile(`<[^>?]*(\?[^>]*)>[^,<]*;\s*rel="?next\b`)
+
+// keepNextLink reduces the Link header to the query of the next page. The library would follow the first link,
+// whatever its relation, and fail on the internal host name that a registry behind a proxy may write.
+func keepNextLink(header http.Header) {
+	link := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
+	header.Del("Link")
+	if link != nil {
+		header.Set("Link", "<"+link[1]+">")
+	}
+}
+
+// versions returns the repository's tags that are versions.
+func (r repository) versions(ctx context.Context) ([]string, *Error) {
+	return fresh(r.check, &r.tagLists, r.path, func() ([]string, *Error) {
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+		defer cancel()
+		list, err := r.listTags(ctx, tagPageSize)
+		if err == nil && list.unconfirmed == tagPageSize {
+			// The page was full, and the registry has no way to go on from there.
+			list, err = r.listTags(ctx, 0)
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case list.unconfirmed == tagPageSize:
+			return nil, failf(BadResponse, "registry %s lists only %d tags of %s, with no way to ask for more: delete old tags", r.host, list.tags, r.path)
+		case list.tags == 0:
+			return nil, failf(BadResponse, "registry %s lists no tags for %s, so no newer version can be found", r.host, r.path)
+		}
+		return list.versions, nil
+	})
+}
+
+// tagList is the pages of a tag list so far.
+type tagList struct {
+	versions []string
+	tags     int
+	// linked is set once the registry has linked to a next page. After that, a page with no link is the last.
+	linked bool
+	// last ends a page that had no link but may have been cut short, and unconfirmed is the length of that page.
+	// Both are cleared when the registry shows what comes after it.
+	last        string
+	unconfirmed int
+}
+
+// listTags reads every page. With the page size 0, the registry chooses one.
+func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *Error) {
+	list, subject := &tagList{}, "the tags of "+r.path
+	err := r.do(opTags, subject, func(c *call) error {
+		puller, repo, err := c.puller(remote.WithPageSize(pageSize))
+		if err != nil {
+			return err
+		}
+		pages, err := puller.Lister(ctx, repo)
+		if err != nil {
+			return err
+		}
+		for read := 0; pages.HasNext(); read++ {
+			if read == maxTagPages {
+				return failf(BadResponse, "registry %s has more than %d pages for %s", r.host, maxTagPages, subject)
+			}
+			page, err := pages.Next(ctx)
+			if err != nil {
+				return err
+			}
+			// The lister goes on from page.Next, which a registry can also set in the body, to any address.
+			page.Next = pageURL(repo, list.add(page, pageSize))
+			if len(list.versions) > maxVersions {
+				return failf(BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, subject)
+			}
+		}
+		return nil
+	})
+	if list.last != "" && err.hasStatus(http.StatusBadRequest, http.StatusMethodNotAllowed) {
+		// The registry accepts only a cursor of its own as "last".
+		return list, nil
+	}
+	return list, err
+}
+
+// add takes in a page, and returns the query for the next one, or "" at the end.
+func (l *tagList) add(page *remote.Tags, pageSize int) string {
+	count := len(page.Tags)
+	if l.last != "" && count == l.unconfirmed && page.Tags[count-1] == l.last {
+		// The registry ignores "last".
+		return ""
+	}
+	l.tags, l.last, l.unconfirmed = l.tags+count, "", 0
+	for _, tag := range page.Tags {
+		if len(tag) <= 128 && IsVersion(tag) {
+			l.versions = append(l.versions, tag)
+		}
+	}
+	if _, query, _ := strings.Cut(page.Next, "?"); query != "" {
+		l.linked = true
+		return query
+	}
+	// Nexus cuts a list without linking to the rest. A registry may also cut it at a round number of its own.
+	if l.linked || count == 0 || count%10 != 0 || pageSize > 0 && count > pageSize {
+		return ""
+	}
+	l.last, l.unconfirmed = page.Tags[count-1], count
+	return url.Values{"n": {strconv.Itoa(tagPageSize)}, "last": {l.last}}.Encode()
+}
+
+func pageURL(repo name.Repository, query string) string {
+	if query == "" {
+		return ""
+	}
+	page := url.URL{Scheme: repo.Scheme(), Host: repo.RegistryStr(), Path: "/v2/" + repo.RepositoryStr() + "/tags/list", RawQuery: query}
+	return page.String()
+}

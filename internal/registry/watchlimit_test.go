@@ -1,0 +1,38 @@
+package registry
+
+import (
+	"fmt"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+var _ = Describe("A namespace with too many watches", func() {
+	It("is refused another until one is idle, and takes no room from other namespaces", func() {
+		c, err := New(Options{}, nil, "operator")
+		Expect(err).NotTo(HaveOccurred())
+		// Stopped, it checks nothing.
+		c.stop()
+		told := 0
+		ask := func(namespace string, i int) Answer {
+			pass := c.Begin(fmt.Sprint(namespace, i), func() { told++ })
+			defer pass.End()
+			return pass.Tag(Request{Image: Image{Registry: "registry.example", Path: fmt.Sprint(i)}, Access: Access{Namespace: namespace}})
+		}
+		for i := range maxWatches {
+			Expect(ask("noisy", i).Pending).To(BeTrue())
+		}
+		Expect(ask("noisy", maxWatches).Err).To(And(HaveField("Reason", Refused), MatchError(ContainSubstring("namespace noisy"))))
+		Expect(ask("noisy", 0).Pending).To(BeTrue())
+		Expect(ask("shop", 0).Pending).To(BeTrue())
+		c.sweep(time.Now())
+		Expect(told).To(BeZero())
+
+		c.Forget("noisy0")
+		c.sweep(time.Now())
+		Expect(told).To(Equal(1))
+		Expect(ask("noisy", maxWatches).Pending).To(BeTrue())
+		Expect(c.watches).To(HaveLen(maxWatches + 1))
+	})
+})
