@@ -27,7 +27,7 @@ type ImageRecord struct {
 	// +optional
 	Images []FollowedImage `json:"images,omitempty"`
 
-	// Rollout is the action under way. It holds one of its policy's slots.
+	// Rollout is the action under way. It holds one of its policy's slots, unless it has released it.
 	// +optional
 	Rollout *ImageRollout `json:"rollout,omitempty"`
 
@@ -72,6 +72,16 @@ type FollowedImage struct {
 	// Good is the last build on which a pod was ready.
 	// +optional
 	Good string `json:"good,omitempty"`
+
+	// GoodNodes lists nodes that ran the workload when the last delivery began, and so have a copy of Good.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	GoodNodes []string `json:"goodNodes,omitempty"`
+
+	// Unfollowed is when the last policy stopped following the image. The entry stays while the tag is not safe to run.
+	// +optional
+	Unfollowed *metav1.Time `json:"unfollowed,omitempty"`
 
 	// Hold keeps Target from being delivered, until the tag moves.
 	// +optional
@@ -171,6 +181,30 @@ type ImageRollout struct {
 	// +optional
 	Template string `json:"template,omitempty"`
 
+	// Settings is the hash of that template without its pins, restart annotations and resources.
+	// +optional
+	Settings string `json:"settings,omitempty"`
+
+	// Resources is the hash of that template's requests and limits.
+	// +optional
+	Resources string `json:"resources,omitempty"`
+
+	// Edited is true once someone else has changed the template's settings during the rollout.
+	// +optional
+	Edited bool `json:"edited,omitempty"`
+
+	// PausedSince is set while the rollout waits for a person to resume or promote it.
+	// +optional
+	PausedSince *metav1.Time `json:"pausedSince,omitempty"`
+
+	// Stalled is true while the rollout makes no progress. Pods that it makes later are still judged.
+	// +optional
+	Stalled bool `json:"stalled,omitempty"`
+
+	// SlotReleased is true while a paused or stalled rollout does not count against maxConcurrent.
+	// +optional
+	SlotReleased bool `json:"slotReleased,omitempty"`
+
 	// Changes lists the pins to write.
 	// +kubebuilder:validation:MaxItems=256
 	// +listType=atomic
@@ -202,6 +236,17 @@ type ImageRollout struct {
 	Pod types.UID `json:"pod,omitempty"`
 }
 
+// PinLabels says whether a pin is in a template's labels. Empty means that it is not.
+type PinLabels string
+
+// The ways for a pin to be in the labels.
+const (
+	// PinLabelsToo is for a pin that is also in an annotation or in the image field.
+	PinLabelsToo PinLabels = "Too"
+	// PinLabelsOnly is for a pin that an apply has removed from everywhere else.
+	PinLabelsOnly PinLabels = "Only"
+)
+
 // ImageChange is a change to one image's pin. An empty build stands for no pin.
 type ImageChange struct {
 	// Image is the image as its author wrote it.
@@ -214,6 +259,14 @@ type ImageChange struct {
 	// To is the pin to write.
 	// +optional
 	To string `json:"to,omitempty"`
+
+	// FromLabels is how From was stored, so that a rollback restores the very same template.
+	// +optional
+	FromLabels PinLabels `json:"fromLabels,omitempty"`
+
+	// ToLabels is how to store To.
+	// +optional
+	ToLabels PinLabels `json:"toLabels,omitempty"`
 
 	// Kept is true if To is the build that the pods run already.
 	// +optional

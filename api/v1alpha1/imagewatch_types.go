@@ -13,6 +13,14 @@ const (
 	DefaultRestartAnnotation = "shipkeeper.dev/restarted-at"
 )
 
+// PinLabelPrefix starts the labels that repeat a template's pins. A manifest with an empty annotations key
+// removes every annotation when it is applied, and leaves the labels.
+const PinLabelPrefix = "pin.shipkeeper.dev/"
+
+// NodeCopyAnnotation lists the containers of a pod that were told to use their node's copy of a build,
+// because the registry no longer has it.
+const NodeCopyAnnotation = "shipkeeper.dev/from-node-copy"
+
 // The states of a workload under an ImageWatch, besides the common ones.
 const (
 	StateCurrent       State = "Current"
@@ -43,6 +51,7 @@ const (
 	ReasonReverted       = "Reverted"
 	ReasonPinDropped     = "PinDropped"
 	ReasonPodReplaced    = "PodReplaced"
+	ReasonNotFollowed    = "NotFollowed"
 )
 
 // RollbackPolicy says whether a bad image is taken back.

@@ -301,6 +301,15 @@ func (in *FollowedImage) DeepCopyInto(out *FollowedImage) {
 		in, out := &in.Reached, &out.Reached
 		*out = (*in).DeepCopy()
 	}
+	if in.GoodNodes != nil {
+		in, out := &in.GoodNodes, &out.GoodNodes
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
+	if in.Unfollowed != nil {
+		in, out := &in.Unfollowed, &out.Unfollowed
+		*out = (*in).DeepCopy()
+	}
 	if in.Hold != nil {
 		in, out := &in.Hold, &out.Hold
 		*out = new(ImageHold)
@@ -415,6 +424,10 @@ func (in *ImageRollout) DeepCopyInto(out *ImageRollout) {
 	in.Since.DeepCopyInto(&out.Since)
 	if in.Applied != nil {
 		in, out := &in.Applied, &out.Applied
+		*out = (*in).DeepCopy()
+	}
+	if in.PausedSince != nil {
+		in, out := &in.PausedSince, &out.PausedSince
 		*out = (*in).DeepCopy()
 	}
 	if in.Changes != nil {

@@ -3,16 +3,21 @@ package kube
 import (
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // The functions here and in trim_workloads.go decide what the caches hold. Any other field reads as unset.
 
+// DeploymentConfigAnnotation names, on a pod, the OpenShift DeploymentConfig that it belongs to.
+const DeploymentConfigAnnotation = "openshift.io/deployment-config.name"
+
 func keepsAnnotation(key string) bool {
 	switch key {
 	case corev1.MirrorPodAnnotationKey, "kubernetes.io/limit-ranger", "deployment.kubernetes.io/revision",
-		"rollout.argoproj.io/revision", "deprecated.daemonset.template.generation", templateHashKey:
+		"rollout.argoproj.io/revision", appsv1.DeprecatedTemplateGeneration, DeploymentConfigAnnotation,
+		templateHashKey, settingsHashKey, templateImagesKey:
 		return true
 	}
 	return strings.HasPrefix(key, "shipkeeper.dev/")

@@ -23,6 +23,9 @@ func (r *Reader) withPods(ctx context.Context, object client.Object) (*Workload,
 	default:
 		w.Pods, err = children(ctx, r.cluster.Pods, object)
 	}
+	if err == nil {
+		err = r.followWorkloadRef(ctx, w)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ func NewReader(cluster *kube.Cluster) *Reader {
 	indexByParent(cluster.Pods)
 	indexByParent(cluster.ReplicaSets)
 	indexByParent(cluster.Jobs)
+	cluster.Rollouts.AddIndex(workloadRefIndex, indexWorkloadRef)
 	return &Reader{cluster: cluster, sources: map[schema.GroupKind]source{
 		Deployment:  sourceOf(cluster.Deployments),
 		StatefulSet: sourceOf(cluster.StatefulSets),
@@ -76,6 +77,9 @@ func (r *Reader) OnChange(interest Interest, listener func(kube.Ref)) {
 			was, is := r.RefOf(r.cluster.Context(), before), r.RefOf(r.cluster.Context(), after)
 			if listener(is); was != is {
 				listener(was)
+			}
+			for _, other := range r.sharingTemplate(r.cluster.Context(), before, after) {
+				listener(other)
 			}
 		})
 	}
@@ -149,6 +153,7 @@ func (r *Reader) getCustom(ctx context.Context, ref kube.Ref) (*Workload, error)
 }
 
 // ForNewPod returns the workload of a pod that is being admitted. An owner that is not cached yet costs a live read.
+// The pod of an Experiment that is a step of an Argo Rollout counts as that Rollout's, as it has the Rollout's template.
 func (r *Reader) ForNewPod(ctx context.Context, pod *corev1.Pod) (*Workload, error) {
 	var object client.Object = pod
 	for owner := parentOf(object); owner != nil; owner = parentOf(object) {
@@ -156,6 +161,10 @@ func (r *Reader) ForNewPod(ctx context.Context, pod *corev1.Pod) (*Workload, err
 		if object, err = r.resolve(ctx, pod.Namespace, owner); err != nil {
 			return nil, err
 		}
+	}
+	object, err := r.experimentRollout(ctx, object)
+	if err != nil {
+		return nil, err
 	}
 	return r.withPods(ctx, object)
 }

@@ -39,18 +39,15 @@ func (r *Reader) PatchTemplate(ctx context.Context, w *Workload, edit func(*core
 		return nil, fmt.Errorf("writing the template of %s: %s", w.Ref, why)
 	}
 	var outdated bool
+	var live *unstructured.Unstructured
 	// The workload's controller writes its status often, and that alone is no reason to decide again.
-	err := retry.OnError(retry.DefaultRetry, func(err error) bool { return apierrors.IsConflict(err) && !outdated }, func() error {
-		live := &unstructured.Unstructured{}
-		live.SetGroupVersionKind(w.Object.GetObjectKind().GroupVersionKind())
-		if err := r.cluster.Client.Get(ctx, client.ObjectKeyFromObject(w.Object), live); err != nil {
+	err := retry.OnError(retry.DefaultRetry, func(err error) bool { return apierrors.IsConflict(err) && !outdated }, func() (err error) {
+		live, err = r.getUnchanged(ctx, w)
+		if outdated = apierrors.IsConflict(err); err != nil {
 			return err
 		}
-		if outdated = live.GetUID() != w.Object.GetUID() || live.GetGeneration() != w.Object.GetGeneration(); outdated {
-			return apierrors.NewConflict(schema.GroupResource{Group: w.Group, Resource: w.Kind}, w.Name, errors.New("its spec has changed"))
-		}
 		patch := client.MergeFromWithOptions(live.DeepCopy(), client.MergeFromWithOptimisticLock{})
-		if err := editTemplate(live, edit); err != nil {
+		if err := EditTemplate(live, edit); err != nil {
 			return err
 		}
 		if err := r.cluster.Client.Patch(ctx, live, patch, client.FieldOwner(kube.FieldManager)); err != nil {
@@ -58,14 +55,33 @@ func (r *Reader) PatchTemplate(ctx context.Context, w *Workload, edit func(*core
 		}
 		return r.sources[w.GroupKind()].assume(live)
 	})
+	if err == nil {
+		err = r.disownPodSpec(ctx, w, live)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("writing the template of %s: %w", w.Ref, err)
 	}
 	return r.Get(ctx, w.Ref)
 }
 
-// editTemplate carries over only what edit changed, so fields that this client does not know stay.
-func editTemplate(object *unstructured.Unstructured, edit func(*corev1.PodTemplateSpec)) error {
+func (r *Reader) getLive(ctx context.Context, w *Workload) (*unstructured.Unstructured, error) {
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(w.Object.GetObjectKind().GroupVersionKind())
+	return live, r.cluster.Client.Get(ctx, client.ObjectKeyFromObject(w.Object), live)
+}
+
+// getUnchanged is getLive that fails with a Conflict if the spec has changed since w was read.
+func (r *Reader) getUnchanged(ctx context.Context, w *Workload) (*unstructured.Unstructured, error) {
+	live, err := r.getLive(ctx, w)
+	if err == nil && (live.GetUID() != w.Object.GetUID() || live.GetGeneration() != w.Object.GetGeneration()) {
+		err = apierrors.NewConflict(schema.GroupResource{Group: w.Group, Resource: w.Kind}, w.Name, errors.New("its spec has changed"))
+	}
+	return live, err
+}
+
+// EditTemplate changes a workload's template in memory. It carries over only what edit changed, so fields that
+// this client does not know stay.
+func EditTemplate(object *unstructured.Unstructured, edit func(*corev1.PodTemplateSpec)) error {
 	template, err := templateOf(object)
 	if err != nil {
 		return err

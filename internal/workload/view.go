@@ -1,8 +1,6 @@
 package workload
 
 import (
-	"strconv"
-
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -19,6 +17,7 @@ func New(object client.Object) *Workload {
 		Ref:          refOf(object),
 		Object:       object,
 		TemplateHash: kube.TemplateHash(object),
+		SettingsHash: kube.SettingsHash(object),
 		Terminating:  object.GetDeletionTimestamp() != nil,
 		Replicas:     1,
 		Observed:     true,
@@ -73,19 +72,4 @@ func (w *Workload) viewDaemonSet(d *appsv1.DaemonSet) {
 	w.OnDelete = d.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
 	w.Observed = d.Status.ObservedGeneration >= d.Generation
 	w.RolledOut = w.Observed && d.Status.UpdatedNumberScheduled >= w.Replicas && d.Status.NumberAvailable >= w.Replicas
-}
-
-func (w *Workload) viewRollout(rollout *unstructured.Unstructured) {
-	if template, err := templateOf(rollout); err == nil && len(template.Spec.Containers) > 0 {
-		w.Template, w.TemplateHash = template, kube.HashTemplate(template)
-	}
-	if replicas, found, _ := unstructured.NestedInt64(rollout.Object, "spec", "replicas"); found {
-		w.Replicas = int32(replicas)
-	}
-	w.Paused, _, _ = unstructured.NestedBool(rollout.Object, "spec", "paused")
-	// Argo writes the observed generation as a string.
-	observed, _, _ := unstructured.NestedString(rollout.Object, "status", "observedGeneration")
-	phase, _, _ := unstructured.NestedString(rollout.Object, "status", "phase")
-	w.Observed = observed == strconv.FormatInt(rollout.GetGeneration(), 10)
-	w.RolledOut = w.Observed && phase == "Healthy"
 }

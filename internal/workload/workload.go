@@ -2,6 +2,7 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,15 +34,21 @@ type Workload struct {
 	kube.Ref
 	// Object is the workload itself. For a custom kind it holds only what its pods' owner references say.
 	Object client.Object
-	// Template is nil for a bare pod, a custom kind, and a Rollout that borrows another workload's.
+	// Template is nil for a bare pod, a custom kind, and a Rollout whose workloadRef names no Deployment.
 	Template *corev1.PodTemplateSpec
 	// TemplateHash changes with any field of the template, also one that the cache drops.
 	TemplateHash string
+	// SettingsHash changes with any field of the template's spec but its containers' images and resources.
+	SettingsHash string
+	// TemplateFrom is the Deployment that a Rollout takes its template from, without its pods.
+	TemplateFrom *Workload
+	// TemplateFor names a Rollout that takes its template from this Deployment.
+	TemplateFor string
 	// Pods are sorted by name, and include terminating and finished ones.
 	Pods []*corev1.Pod
-	// ReplicaSets are a Deployment's or a Rollout's. Of their templates, only the annotations are kept.
+	// ReplicaSets are a Deployment's or a Rollout's. Of their templates, only the annotations and images are kept.
 	ReplicaSets []*appsv1.ReplicaSet
-	// Jobs are a CronJob's. Of their templates, only the annotations are kept.
+	// Jobs are a CronJob's. Of their templates, only the annotations and images are kept.
 	Jobs []*batchv1.Job
 
 	// Replicas is how many pods the workload wants. For a custom kind, it is how many it has.
@@ -65,20 +72,68 @@ func (w *Workload) Custom() bool {
 	return stub
 }
 
+// TemplateOwner returns the workload in whose spec the template is stored.
+func (w *Workload) TemplateOwner() *Workload {
+	return cmp.Or(w.TemplateFrom, w)
+}
+
+// TemplateImage returns the image that a pod's template gave a container, before any webhook changed it, or "".
+// If that template is not cached, it returns the current template's image, and false.
+func (w *Workload) TemplateImage(pod *corev1.Pod, container string) (image string, certain bool) {
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		if i := slices.IndexFunc(w.ReplicaSets, func(set *appsv1.ReplicaSet) bool { return set.UID == owner.UID }); i >= 0 {
+			return kube.TemplateImage(w.ReplicaSets[i], container), true
+		}
+		if i := slices.IndexFunc(w.Jobs, func(job *batchv1.Job) bool { return job.UID == owner.UID }); i >= 0 {
+			return kube.TemplateImage(w.Jobs[i], container), true
+		}
+	}
+	if w.Template == nil {
+		return "", false
+	}
+	for _, c := range Containers(&w.Template.Spec) {
+		if c.Name == container {
+			image = c.Image
+		}
+	}
+	switch o := w.Object.(type) {
+	case *appsv1.StatefulSet:
+		certain = w.Observed && pod.Labels[appsv1.ControllerRevisionHashLabelKey] == o.Status.UpdateRevision
+	case *appsv1.DaemonSet:
+		certain = pod.Labels[TemplateGenerationLabel] == o.Annotations[appsv1.DeprecatedTemplateGeneration]
+	}
+	return image, certain
+}
+
+// TemplateGenerationLabel counts a DaemonSet's templates, on its pods.
+const TemplateGenerationLabel = "pod-template-generation"
+
 // Unwritable says why the workload's template may not be written, or returns "" if it may.
 func (w *Workload) Unwritable() string {
 	switch _, known := templatePaths[w.GroupKind()]; {
+	case w.deploymentConfig() != "":
+		return fmt.Sprintf("it belongs to DeploymentConfig %.253q, whose template Shipkeeper does not write", w.deploymentConfig())
 	case w.GroupKind() == Pod:
 		return "a pod with no controller has no template to write"
 	case !known:
 		return fmt.Sprintf("Shipkeeper does not write the template of a %s", w.Kind)
+	case w.TemplateFrom != nil:
+		return "it takes its template from Deployment " + w.TemplateFrom.Name + ", through workloadRef"
 	case w.Template == nil:
-		return "it takes its template from another workload, through workloadRef"
+		return "it has no template of its own, and its workloadRef names no Deployment that exists"
 	}
 	if owner := metav1.GetControllerOfNoCopy(w.Object); owner != nil {
 		return fmt.Sprintf("%s %s owns it, and would undo a change to its template", owner.Kind, owner.Name)
 	}
 	return ""
+}
+
+// deploymentConfig names the OpenShift DeploymentConfig of which the workload is one revision, or returns "".
+func (w *Workload) deploymentConfig() string {
+	if w.GroupKind() != (schema.GroupKind{Kind: "ReplicationController"}) || len(w.Pods) == 0 {
+		return ""
+	}
+	return w.Pods[0].Annotations[kube.DeploymentConfigAnnotation]
 }
 
 // Active tells whether a pod is neither terminating nor finished.
