@@ -14,7 +14,7 @@ import (
 
 // admit reads only caches. The pin comes with the pod, so a delivery never waits for a record to spread.
 func (c *controller) admit(ctx context.Context, request engine.NewPod[*v1alpha1.ImageWatch, settings]) error {
-	if request.Workload.Unwritable() != "" {
+	if request.Workload.TemplateOwner().Unwritable() != "" {
 		return nil
 	}
 	var memory *v1alpha1.ImageRecord
@@ -22,26 +22,35 @@ func (c *controller) admit(ctx context.Context, request engine.NewPod[*v1alpha1.
 	if r, err := c.env.Records.Get(ctx, request.Workload); err == nil && checkRecord(r.Spec.Images) == nil {
 		memory = r.Spec.Images
 	}
-	return pinPod(request.Pod, request.Policies, memory)
+	return pinPod(request.Pod, request.Workload, request.Policies, memory)
 }
 
 // pinPod starts a pod on its revision's builds. A policy that does not act keeps them in force, as it undoes nothing.
-func pinPod(pod *corev1.Pod, policies ranked, record *v1alpha1.ImageRecord) error {
-	p, err := parsePins(pod.Annotations)
+func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1alpha1.ImageRecord) error {
+	p, err := parsePins(&pod.ObjectMeta)
 	if err != nil {
 		return err
 	}
+	revision := revisionOf(pod.Labels)
+	if w.IsExperiment(pod) {
+		// Its revision is its own. If it has no pin, it is the baseline.
+		revision = w.StableRevision()
+	}
 	for _, container := range workload.Containers(&pod.Spec) {
-		written, build := p.of(container)
+		given := imageBeforeWebhooks(w, pod, container, p, record)
+		written, build := p.of(container.Name, given)
 		image, err := registry.ParseImage(written)
 		if err != nil || image.Digest != "" || !slices.ContainsFunc(policies, wants(image)) {
 			continue
 		}
 		if memory := memoryOf(record, written); memory != nil {
-			build = startsOn(memory, build, revisionOf(pod.Labels))
+			if build = startsOn(memory, build, revision); prunedBuild(memory, build) != nil {
+				useNodeCopy(pod, container, nodesWithCopy(w, memory, build))
+			}
 		}
-		if build != "" {
-			container.Image = build
+		// A bare tag is no reason to undo what another webhook made of it.
+		if build != "" && (build != given || digestOf(build) != "") {
+			container.Image = onMirror(container.Image, image, build)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/registry"
 )
 
 // A build is an image written repository:tag@digest. The functions here take one that has been checked, or "".
@@ -63,23 +64,37 @@ func prunedBuild(memory *v1alpha1.FollowedImage, build string) *v1alpha1.KnownBu
 	return nil
 }
 
+// rejected tells whether the target must not run: it failed here or in another workload, or someone undid it.
+func rejected(memory *v1alpha1.FollowedImage) bool {
+	return memory.Hold != nil && memory.Hold.State != v1alpha1.StateNotDelivered && memory.Hold.State != v1alpha1.StateFailed
+}
+
 // startsOn returns the image for a new pod of a revision with the given pin, or "" to leave it as written.
+// If that is a pruned build, only a node that has a copy can run it.
 func startsOn(memory *v1alpha1.FollowedImage, pin, revision string) string {
 	build := pin
 	switch known := revisionBuild(memory, revision); {
 	case pin != "":
 	case known != nil:
 		build = known.Build
-	case memory.Hold != nil && memory.Hold.State != v1alpha1.StateReverted:
-		// The tag would give a new revision the very build that failed.
+	case memory.Hold == nil:
+	case memory.Hold.State != v1alpha1.StateReverted || memory.Good != memory.Target && hasWrittenTag(memory.Image, memory.Good):
+		// The tag would give a new revision the very build that failed, or that someone undid.
 		build = memory.Good
 	}
+	sameTag := tagOf(memory.Target) == tagOf(build)
 	switch {
-	case prunedBuild(memory, build) == nil:
+	case prunedBuild(memory, build) == nil, sameTag && rejected(memory):
 		return build
-	case memory.Hold == nil && tagOf(memory.Target) == tagOf(build) && prunedBuild(memory, memory.Target) == nil:
+	case sameTag && memory.Hold == nil && prunedBuild(memory, memory.Target) == nil:
 		// A node may hold a far older image under the bare tag.
 		return memory.Target
 	}
 	return withoutDigest(build)
+}
+
+// hasWrittenTag is false for a build that a semver rule has moved to another tag than the image's own.
+func hasWrittenTag(written, build string) bool {
+	image, _ := registry.ParseImage(written)
+	return tagOf(build) == image.Tag
 }

@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,13 +12,19 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
+// istioPlaceholder is the image of a container that Istio's webhook fills in. No registry has it.
+const istioPlaceholder = "auto"
+
 // use is one image of a workload. A policy has all its containers or none, as rules look only at the image.
 type use struct {
 	written    string
 	image      registry.Image
 	containers []string
-	// pin is the build that the template names for it, in either way, or "".
-	pin string
+	// pin is the build that the template names for it, in any way, or "".
+	pin    string
+	labels v1alpha1.PinLabels
+	// rewritten is true if the pin is in the image field, where it needs no webhook.
+	rewritten bool
 	// local is true if a container takes the image from its node and never pulls.
 	local bool
 }
@@ -31,10 +38,10 @@ func usesOf(w *workload.Workload) ([]use, error) {
 		}
 		template = &corev1.PodTemplateSpec{Spec: w.Pods[0].Spec}
 	}
-	p, damage := parsePins(template.Annotations)
+	p, damage := parsePins(&template.ObjectMeta)
 	var uses []use
 	for _, container := range workload.Containers(&template.Spec) {
-		written, pin := p.of(container)
+		written, pin := p.of(container.Name, container.Image)
 		local := container.ImagePullPolicy == corev1.PullNever
 		if i := slices.IndexFunc(uses, func(u use) bool { return u.written == written }); i >= 0 {
 			uses[i].containers, uses[i].local = append(uses[i].containers, container.Name), uses[i].local || local
@@ -42,7 +49,10 @@ func usesOf(w *workload.Workload) ([]use, error) {
 				uses[i].pin = ""
 			}
 		} else if image, err := registry.ParseImage(written); err == nil {
-			uses = append(uses, use{written: written, image: image, containers: []string{container.Name}, pin: pin, local: local})
+			uses = append(uses, use{
+				written: written, image: image, containers: []string{container.Name}, local: local,
+				pin: pin, labels: p.inLabels(container.Name, container.Image), rewritten: written != container.Image,
+			})
 		}
 	}
 	return uses, damage
@@ -60,6 +70,8 @@ func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, 
 		switch winner := policies.Ahead(e, wants(u.image)); {
 		case winner != nil:
 			outcome = engine.Superseded(winner)
+		case u.written == istioPlaceholder:
+			outcome = say(v1alpha1.StateUnsupported, "The image %q is a placeholder, which Istio replaces in each pod", u.written)
 		case u.local:
 			outcome = say(v1alpha1.StateUnsupported, "%s has imagePullPolicy: Never, so no new build can reach it", short(u.written))
 		case u.image.Digest == "":
@@ -73,29 +85,26 @@ func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, 
 		return nil, outcome
 	case w.Terminating:
 		return nil, engine.Outcome{State: v1alpha1.StatePaused, Message: "It is being deleted"}
-	case w.Unwritable() != "":
-		return nil, engine.Outcome{State: v1alpha1.StateUnsupported, Message: "It cannot be rolled: " + w.Unwritable()}
+	case w.TemplateOwner().Unwritable() != "":
+		return nil, say(v1alpha1.StateUnsupported, "It cannot be rolled: %s", w.TemplateOwner().Unwritable())
+	case w.TemplateFor != "":
+		return nil, say(v1alpha1.StateUnsupported, "It holds the template of Rollout %s, and is updated by a policy that selects that Rollout", w.TemplateFor)
 	}
 	return won, engine.Outcome{}
 }
 
-// forgetUnclaimed drops what a record holds for images and policies that no longer count.
-func forgetUnclaimed(record *v1alpha1.ImageRecord, claims map[*entry][]use) *v1alpha1.ImageRecord {
-	if record == nil {
-		return nil
+// noteUnordered adds to a policy's outcome that one of its semver rules covers an image whose tag is no version.
+func noteUnordered(outcome engine.Outcome, e *entry, policies ranked, uses []use) engine.Outcome {
+	i := slices.IndexFunc(uses, func(u use) bool {
+		return u.image.Digest == "" && u.written != istioPlaceholder && e.Rules.hasRangeFor(u.image) && !slices.ContainsFunc(policies, wants(u.image))
+	})
+	if i < 0 || outcome.State != "" && outcome.State != v1alpha1.StateCurrent {
+		return outcome
 	}
-	images, policies := map[string]bool{}, map[string]bool{}
-	for e, uses := range claims {
-		for _, u := range uses {
-			images[u.written], policies[e.Key.String()] = true, true
-		}
+	outcome.State = cmp.Or(outcome.State, v1alpha1.StateUnsupported)
+	if outcome.Message != "" {
+		outcome.Message += ". "
 	}
-	record.Images = slices.DeleteFunc(record.Images, func(m v1alpha1.FollowedImage) bool { return !images[m.Image] })
-	if record.Rollout != nil && !policies[record.Rollout.Policy] {
-		record.Rollout = nil
-	}
-	if record.Probation != nil && !policies[record.Probation.Policy] {
-		record.Probation = nil
-	}
-	return compact(record)
+	outcome.Message += uses[i].written + " is not followed, as its tag is not a version that a semver rule can order: use a version tag, or add a tags rule"
+	return outcome
 }

@@ -30,6 +30,8 @@ type fixture struct {
 	namespace string
 }
 
+var deploymentKind = appsv1.SchemeGroupVersion.WithKind("Deployment")
+
 // withRollouts installs a stand-in for Argo's CRD that takes any content.
 func withRollouts(env *envtest.Environment) {
 	env.CRDs = append(env.CRDs, &apiextensionsv1.CustomResourceDefinition{
@@ -117,7 +119,7 @@ func (f *fixture) deploy(name string, builds ...string) (*appsv1.Deployment, *ap
 		Spec:       appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: template.Labels}, Template: template},
 	}
 	f.Create(deployment)
-	set := f.revise(deployment, appsv1.SchemeGroupVersion.WithKind("Deployment"), template, "1")
+	set := f.revise(deployment, deploymentKind, template, "1")
 	f.run(set, builds...)
 	f.rolledOut(deployment)
 	return deployment, set
@@ -173,6 +175,23 @@ func (f *fixture) run(set *appsv1.ReplicaSet, builds ...string) *corev1.Pod {
 	}
 	Expect(f.Client.Status().Update(context.Background(), pod)).To(Succeed())
 	return pod
+}
+
+func (f *fixture) crash(pod *corev1.Pod) {
+	GinkgoHelper()
+	pod.Status.Conditions[0].Status = corev1.ConditionFalse
+	pod.Status.ContainerStatuses[0].Ready, pod.Status.ContainerStatuses[0].RestartCount = false, crashLoopRestarts
+	Expect(f.Client.Status().Update(context.Background(), pod)).To(Succeed())
+}
+
+// delivered waits until a Deployment's template names a build, and returns the ReplicaSet that it makes for that.
+func (f *fixture) delivered(deployment *appsv1.Deployment, build, revision string) *appsv1.ReplicaSet {
+	GinkgoHelper()
+	Eventually(func() string {
+		f.Reload(deployment)
+		return pinInLabels(deployment.Spec.Template.Labels, withoutDigest(build))
+	}).Should(Equal(build))
+	return f.revise(deployment, deploymentKind, deployment.Spec.Template, revision)
 }
 
 // admitted is the image that a ReplicaSet's next pod would get.

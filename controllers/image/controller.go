@@ -92,7 +92,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 		won, outcome := claim(e, policies, w, uses)
 		if len(won) > 0 {
 			claims[e] = won
-		} else if outcome.State != "" {
+		} else if outcome = noteUnordered(outcome, e, policies, uses); outcome.State != "" {
 			result.Set(e.Key, outcome)
 		}
 	}
@@ -101,7 +101,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	ref := w.Ref
 	v := &visit{controller: c, workload: w, pass: c.checker.Begin(subscriber(ref), func() { c.engine.Enqueue(ref) })}
 	defer v.pass.End()
-	switch err := v.open(ctx, claims, damage); {
+	switch err := v.open(ctx, claimed{policies: policies, uses: uses, by: claims}, damage); {
 	case errors.As(err, new(damagedError)):
 		for e := range claims {
 			outcome := say(v1alpha1.StateFailed, "Nothing is done, as %s", err)
@@ -120,7 +120,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 			result.Set(e.Key, say(v1alpha1.StatePaused, "The policy is stalled. Its pins stay"))
 		default:
 			p, err := v.run(ctx, e, claims[e])
-			result.Set(e.Key, p.outcome)
+			result.Set(e.Key, noteUnordered(p.outcome, e, policies, uses))
 			result.WakeAt(c.env.Clock.Now(), p.wake)
 			if err != nil {
 				return result, err
@@ -137,7 +137,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 type damagedError struct{ error }
 
 // open reads the workload's record, and clears out of it what no longer counts.
-func (v *visit) open(ctx context.Context, claims map[*entry][]use, damagedPin error) error {
+func (v *visit) open(ctx context.Context, claims claimed, damagedPin error) error {
 	w := v.workload
 	var err error
 	if v.record, err = v.env.Records.Get(ctx, w); errors.As(err, new(*record.UnreadableError)) {
@@ -146,12 +146,14 @@ func (v *visit) open(ctx context.Context, claims map[*entry][]use, damagedPin er
 		return err
 	}
 	memory := v.record.Spec.Images
-	if err := checkRecord(memory); err != nil && len(claims) > 0 {
+	var warnings []engine.Event
+	switch err := checkRecord(memory); {
+	case err != nil && len(claims.by) > 0:
 		return damagedError{fmt.Errorf("WorkloadRecord %s is damaged (%w): delete it to start afresh", record.Name(w.Kind, w.Name, w.Object.GetUID()), err)}
-	}
-	switch {
-	case damagedPin == nil || len(claims) == 0:
-		v.record.Spec.Images = forgetUnclaimed(memory, claims)
+	case err != nil:
+		v.record.Spec.Images = nil
+	case damagedPin == nil || len(claims.by) == 0:
+		v.record.Spec.Images, warnings = forgetUnclaimed(memory, w, claims, v.env.Clock.Now())
 	case memory != nil:
 		// The rollout cannot be judged, and would hold its slot for ever.
 		memory.Rollout, memory.JudgingUntil = nil, nil
@@ -160,8 +162,11 @@ func (v *visit) open(ctx context.Context, claims map[*entry][]use, damagedPin er
 		if err := v.env.Records.Save(ctx, v.record); err != nil {
 			return err
 		}
+		for _, warning := range warnings {
+			v.engine.Announce(ctx, nil, w.Object, warning)
+		}
 	}
-	if damagedPin != nil {
+	if damagedPin != nil && len(claims.by) > 0 {
 		return damagedError{damagedPin}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -13,8 +12,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	testingclock "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -86,6 +83,7 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		Expect(app.Spec.Template.Annotations).To(And(HaveLen(2), HaveKey("example.com/rolled"), HaveKeyWithValue(v1alpha1.ImagesAnnotation, pinOf(f.image("app"), second))))
 
 		app.Spec.Template.Annotations = map[string]string{"synced": "yes"}
+		delete(app.Spec.Template.Labels, pinLabel(f.image("app")))
 		Expect(f.Client.Update(context.Background(), app, client.FieldOwner("gitops"))).To(Succeed())
 		f.rolledOut(app)
 		Expect(f.await(watch, "app", v1alpha1.StateReverted)).To(HavePrefix(`"gitops" took`))
@@ -177,45 +175,41 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		Expect(f.Check(preview).Matched).To(BeEquivalentTo(1))
 	})
 
-	It("follows an Argo Rollout through a pause at a step, and rolls back when it aborts", func(ctx context.Context) {
-		first, template := f.push("app", "A"), templateOf("app", f.image("app"))
-		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&template)
-		Expect(err).NotTo(HaveOccurred())
-		rollout := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"template": content}}}
-		rollout.SetGroupVersionKind(kube.RolloutKind)
-		rollout.SetNamespace(f.namespace)
-		rollout.SetName("app")
-		f.Create(rollout)
-		report := func(phase string, abort bool) {
-			f.Reload(rollout)
-			rollout.Object["status"] = map[string]any{"phase": phase, "abort": abort, "observedGeneration": strconv.FormatInt(rollout.GetGeneration(), 10)}
-			Expect(f.Client.Status().Update(ctx, rollout)).To(Succeed())
-		}
-		annotations := func() map[string]string {
-			f.Reload(rollout)
-			found, _, _ := unstructured.NestedStringMap(rollout.Object, "spec", "template", "metadata", "annotations")
-			return found
-		}
-		stable := f.revise(rollout, kube.RolloutKind, template, "1")
-		f.run(stable, first)
-		report("Healthy", false)
-		second := f.push("app", "B")
-		watch := f.watch("follow")
+	Describe("beside Argo Rollouts", func() { argoSpecs(f) })
+	Describe("beside other tools", func() { neighbourSpecs(f) })
+	Describe("once no policy follows an image", func() { unfollowedSpecs(f) })
+
+	It("reports a tag that a semver rule cannot order", func() {
+		f.deploy("unordered", f.push("app", "A"))
+		f.deploy("mixed", f.push("app", "A"), f.push("followed", "A"))
+		f.deploy("unrelated", f.push("other", "A"))
+		watch := f.watch("follow", func(spec *v1alpha1.ImageWatchSpec) {
+			spec.Images = []v1alpha1.ImageRule{{Repository: "*/app", Semver: "^1"}, {Repository: "*/followed"}}
+		})
 		f.start()
+		reported := HavePrefix(f.image("app") + " is not followed, as its tag is not a version")
+		Expect(f.await(watch, "unordered", v1alpha1.StateUnsupported)).To(reported)
+		Expect(f.await(watch, "mixed", v1alpha1.StateCurrent)).To(reported)
+		Expect(f.Check(watch).Matched).To(BeEquivalentTo(2))
+	})
 
-		f.await(watch, "app", v1alpha1.StateUpdating)
-		template.Annotations = annotations()
-		canary := f.run(f.revise(rollout, kube.RolloutKind, template, "2"), second)
-		Expect(canary.Spec.Containers[0].Image).To(Equal(second))
-		Expect(f.admitted(stable)).To(Equal(first))
-		report("Paused", false)
-		f.await(watch, "app", v1alpha1.StatePaused)
+	It("gives the slot of a paused rollout to the next, and judges it again without one", func() {
+		first := f.push("app", "A")
+		paused, _ := f.deploy("paused", first)
+		second := f.push("app", "B")
+		watch := f.watch("follow", func(spec *v1alpha1.ImageWatchSpec) { spec.MaxConcurrent, spec.Rollback.Timeout = 1, "2s" })
+		f.start()
+		f.await(watch, "paused", v1alpha1.StateUpdating)
+		f.deploy("next", first)
+		Eventually(f.Target).WithArguments(watch, "next").Should(HaveField("Message", ContainSubstring("maxConcurrent is 1")))
 
-		report("Degraded", true)
-		Eventually(annotations).Should(BeEmpty())
-		Expect(f.Client.Delete(ctx, canary, client.GracePeriodSeconds(0))).To(Succeed())
-		report("Healthy", false)
-		Expect(f.await(watch, "app", v1alpha1.StateRolledBack)).To(ContainSubstring("aborted"))
+		f.Change(paused, func() { paused.Spec.Paused = true })
+		f.await(watch, "next", v1alpha1.StateUpdating)
+
+		f.Change(paused, func() { paused.Spec.Paused = false })
+		f.crash(f.run(f.revise(paused, deploymentKind, paused.Spec.Template, "2"), second))
+		f.rolledOut(paused)
+		Eventually(f.Events).WithArguments(paused).Should(ContainElement(ContainSubstring("kept crashing")))
 	})
 
 	It("says what it would do, and writes nothing, under a read-only scope", func(ctx context.Context) {

@@ -65,8 +65,14 @@ type plan struct {
 	events   []engine.Event
 	edit     *edit
 	removals []removal
-	outcome  engine.Outcome
-	wake     time.Time
+	// needsSlot is true if the record's rollout may start only within maxConcurrent.
+	needsSlot bool
+	// skipSteps has an Argo Rollout promoted fully.
+	skipSteps bool
+	// ownPins makes the operator an owner of pins that someone else has written.
+	ownPins bool
+	outcome engine.Outcome
+	wake    time.Time
 	// deliveredIn is set when a delivery is verified: the time since its digest was first seen.
 	deliveredIn time.Duration
 }
@@ -116,7 +122,7 @@ type decision struct {
 
 // decide works out what a policy does about a workload now. It changes nothing that it is given.
 func decide(s situation) plan {
-	if s.record != nil && s.record.Generation > s.workload.Object.GetGeneration() && s.now.Sub(s.record.Written.Time).Abs() < cacheLag {
+	if s.record != nil && s.record.Generation > s.workload.TemplateOwner().Object.GetGeneration() && s.now.Sub(s.record.Written.Time).Abs() < cacheLag {
 		// This copy is from before the last patch, and would pass for someone's undo.
 		return plan{record: s.record, outcome: say(v1alpha1.StateUpdating, "Its template has just been written"), wake: s.now.Add(judgeInterval)}
 	}
@@ -124,6 +130,7 @@ func decide(s situation) plan {
 	d.noteApplied()
 	for _, img := range d.images {
 		d.noteRevert(img)
+		d.keepUndo(img)
 		d.noteRetry(img)
 		d.lookUp(img)
 	}

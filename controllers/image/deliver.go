@@ -104,29 +104,51 @@ func (d *decision) begin(due []*followed, earlier *v1alpha1.ImageRollout) {
 		Stamp: d.newStamp(), PreviousStamp: d.stamp(), WasHealthy: healthy(d.active, d.now),
 	}
 	if earlier != nil && earlier.Phase != v1alpha1.RolloutReplacing {
-		r.WasHealthy = earlier.WasHealthy
+		r.WasHealthy, r.Edited = earlier.WasHealthy, earlier.Edited
 		if earlier.Phase == v1alpha1.RolloutDelivering {
 			// A rollback goes to before both, as the earlier one has proved nothing.
 			r.Changes, r.PreviousStamp = earlier.Changes, earlier.PreviousStamp
 		}
 	}
-	for _, img := range due {
-		if i := slices.IndexFunc(r.Changes, func(c v1alpha1.ImageChange) bool { return c.Image == img.written }); i >= 0 {
-			r.Changes[i].To, r.Changes[i].Kept = img.memory.Target, false
-		} else {
-			r.Changes = append(r.Changes, v1alpha1.ImageChange{Image: img.written, From: img.pin, To: img.memory.Target})
-		}
-	}
 	for _, img := range d.images {
-		// Without a pin, the new revision would get whatever the tag of an image that is not due names by now.
-		known := revisionBuild(img.memory, d.revision)
-		if img.pin == "" && !slices.Contains(due, img) && known != nil && prunedBuild(img.memory, known.Build) == nil {
-			r.Changes = append(r.Changes, v1alpha1.ImageChange{Image: img.written, To: known.Build, Kept: true})
+		d.noteGoodNodes(img)
+		i := slices.IndexFunc(r.Changes, func(c v1alpha1.ImageChange) bool { return c.Image == img.written })
+		to, kept := img.memory.Target, !slices.Contains(due, img)
+		if kept {
+			if to = d.buildToKeep(img); to == "" || i >= 0 {
+				continue
+			}
 		}
+		if i < 0 {
+			i, r.Changes = len(r.Changes), append(r.Changes, v1alpha1.ImageChange{Image: img.written, From: img.pin, FromLabels: img.labels})
+		}
+		r.Changes[i].To, r.Changes[i].ToLabels, r.Changes[i].Kept = to, d.labelsFor(img, to), kept
 	}
-	d.record.Rollout, d.removals = r, nil
+	d.record.Rollout, d.removals, d.needsSlot = r, nil, true
 	d.restartClock()
 	d.send(r)
+}
+
+// buildToKeep returns the pin to write for an image that is not due, or "" if it needs none.
+func (d *decision) buildToKeep(img *followed) string {
+	switch known := revisionBuild(img.memory, d.revision); {
+	case img.pin != "" && img.labels == "" && d.labelsFor(img, img.pin) != "":
+		// Release 0.1.0 wrote this pin, with no labels.
+		return img.pin
+	case img.pin == "" && known != nil && prunedBuild(img.memory, known.Build) == nil:
+		// Without a pin, the new revision would get whatever the tag names by now.
+		return known.Build
+	}
+	return ""
+}
+
+// labelsFor says whether a new pin goes into the labels too. Under writeTo: Template they keep the build if an apply
+// puts the image field back. That needs the webhook, and must not overrule a version that the manifest names.
+func (d *decision) labelsFor(img *followed, build string) v1alpha1.PinLabels {
+	if build == "" || d.writeTo == v1alpha1.WriteToTemplate && (d.noAdmission || !hasWrittenTag(img.written, build)) {
+		return ""
+	}
+	return v1alpha1.PinLabelsToo
 }
 
 func (d *decision) stamp() string {

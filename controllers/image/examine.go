@@ -125,7 +125,7 @@ func (d *decision) onTarget(img *followed, r run) bool {
 	return d.usable(img, answer) && answer.Verdict == registry.Same
 }
 
-// buildOf returns a name under which any node can pull what a container runs, or "" if there is none.
+// buildOf returns a name under which a new pod can start on what a container runs, or "" if there is none.
 func (d *decision) buildOf(img *followed, r run) string {
 	if d.onTarget(img, r) {
 		return img.image.With(img.image.Tag, digestOf(img.memory.Target))
@@ -135,7 +135,11 @@ func (d *decision) buildOf(img *followed, r run) string {
 		return ""
 	}
 	answer := d.world.exists(img.image, id.Digest, time.Time{})
-	if answer.Err != nil && answer.Err.Reason == registry.NotFound || !d.usable(img, answer) {
+	switch {
+	case answer.Err.Unpullable() && id.Repository == img.image.Repository():
+		// The nodes that run it have a copy, which a rollback may need.
+		return img.image.With(img.image.Tag, id.Digest)
+	case answer.Err.Unpullable() || !d.usable(img, answer):
 		return ""
 	}
 	// CRI-O may report one platform's image out of an index, which is no good on the others.

@@ -51,15 +51,21 @@ func (d *decision) noteRevert(img *followed) {
 	}
 }
 
+// keepUndo keeps Flux from taking back a `kubectl rollout undo`, as it does with every field that only kubectl owns.
+func (d *decision) keepUndo(img *followed) {
+	if hold := img.memory.Hold; hold != nil && hold.State == v1alpha1.StateReverted && img.pin != "" {
+		d.ownPins = true
+	}
+}
+
 func (d *decision) noteRetry(img *followed) {
-	token := d.policy.RetryToken(d.workload.Object)
-	if token != img.memory.Retry && token != "" {
+	var retried bool
+	if retried, img.memory.Retry = d.policy.Retried(d.workload.Object, img.memory.Retry); retried {
 		d.record.FailedReplacements = 0
 		if img.memory.Hold != nil {
 			d.release(img)
 		}
 	}
-	img.memory.Retry = token
 }
 
 // noteMove ends what was decided about the tag's last digest.

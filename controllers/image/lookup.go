@@ -1,10 +1,8 @@
 package image
 
 import (
-	"slices"
 	"time"
 
-	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 )
@@ -93,36 +91,4 @@ func (d *decision) compare(img *followed, id, build, node string) registry.Answe
 	}
 	d.pending = d.pending || answer.Pending
 	return answer
-}
-
-// notePruned asks after each build that a new pod may be pinned to. The tag's own needs no asking.
-func (d *decision) notePruned(img *followed) {
-	memory := img.memory
-	builds := []string{img.pin}
-	if known := revisionBuild(memory, d.revision); known != nil && img.pin == "" {
-		builds[0] = known.Build
-	}
-	for _, r := range img.runs {
-		if r.pinned() && cannotPull(r.status) && registry.IsDigest(digestOf(r.image)) {
-			builds = append(builds, img.image.With(tagOf(r.image), digestOf(r.image)))
-		}
-	}
-	found := func(build string) {
-		memory.Pruned = slices.DeleteFunc(memory.Pruned, func(b v1alpha1.KnownBuild) bool { return digestOf(b.Build) == digestOf(build) })
-	}
-	found(memory.Target)
-	for _, build := range given(builds...) {
-		if digestOf(build) == digestOf(memory.Target) {
-			continue
-		}
-		switch answer := d.world.exists(img.image, digestOf(build), d.doubtedAt(img)); {
-		case answer.Pending:
-			d.pending = true
-		case answer.Err == nil:
-			found(build)
-		case answer.Err.Reason == registry.NotFound && prunedBuild(memory, build) == nil:
-			memory.Pruned = appendBounded(memory.Pruned, v1alpha1.KnownBuild{Build: build, Since: stored(d.now)})
-			d.warn(v1alpha1.ReasonPinDropped, "The registry no longer has "+short(build)+", so new pods start from its tag")
-		}
-	}
 }

@@ -76,7 +76,7 @@ func remembers(spec *v1alpha1.WorkloadRecordSpec) bool {
 
 // slotHolder gives no slot to a damaged record, as nothing would ever free it.
 func slotHolder(spec *v1alpha1.WorkloadRecordSpec) string {
-	if spec.Images == nil || spec.Images.Rollout == nil || checkRecord(spec.Images) != nil {
+	if spec.Images == nil || spec.Images.Rollout == nil || spec.Images.Rollout.SlotReleased || checkRecord(spec.Images) != nil {
 		return ""
 	}
 	return spec.Images.Rollout.Policy

@@ -16,13 +16,13 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
-// The methods here play the Deployment controller and the kubelets. Pods always pull.
+// The methods here play the Deployment controller and the kubelets. Pods always pull, unless admission says otherwise.
 
 func (s *scene) revision() string { return kube.HashTemplate(&s.deployment.Spec.Template) }
 
 func (s *scene) view() *workload.Workload {
 	w := workload.New(s.deployment)
-	w.TemplateHash, w.Pods = s.revision(), s.pods
+	w.TemplateHash, w.SettingsHash, w.Pods = s.revision(), kube.HashSettings(s.deployment.Spec.Template.Spec), s.pods
 	for i := range s.templates {
 		w.ReplicaSets = append(w.ReplicaSets, &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{
 			Labels:      map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: kube.HashTemplate(&s.templates[i])},
@@ -48,12 +48,26 @@ func (s *scene) undo() {
 
 // restart is kubectl rollout restart.
 func (s *scene) restart() {
-	s.change(func(spec *appsv1.DeploymentSpec) { annotate(&spec.Template, "restarted", clock(s.now)) })
+	s.change(func(spec *appsv1.DeploymentSpec) { annotate(&spec.Template, restartedAt, clock(s.now)) })
+}
+
+// applyEmptyAnnotations is kubectl apply of a manifest whose template has an empty annotations key.
+func (s *scene) applyEmptyAnnotations() {
+	s.change(func(spec *appsv1.DeploymentSpec) {
+		spec.Template.Annotations = nil
+		for i := range spec.Template.Spec.Containers {
+			container := &spec.Template.Spec.Containers[i]
+			container.Image = repository + ":" + container.Name
+		}
+	})
 }
 
 // control adds a new pod whenever the last is ready, and removes an old one for each that is.
 func (s *scene) control() {
 	d, revision := s.deployment, s.revision()
+	if s.controllerAway {
+		return
+	}
 	d.Status.ObservedGeneration = d.Generation
 	if d.Spec.Paused {
 		return
@@ -82,9 +96,10 @@ func (s *scene) newPod(revision string) *corev1.Pod {
 	template := s.deployment.Spec.Template.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Name, pod.CreationTimestamp, pod.Spec.NodeName = fmt.Sprintf("app-%d", s.made), metav1.NewTime(s.now), "node"
-	pod.UID, pod.Labels = types.UID(pod.Name), map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: revision}
+	pod.UID = types.UID(pod.Name)
+	metav1.SetMetaDataLabel(&pod.ObjectMeta, appsv1.DefaultDeploymentUniqueLabelKey, revision)
 	if s.watch != nil && !s.webhookDown && !s.noAdmission {
-		Expect(pinPod(pod, ranked{s.entry()}, s.record)).To(Succeed())
+		Expect(pinPod(pod, s.view(), ranked{s.entry()}, s.record)).To(Succeed())
 	}
 	for _, container := range pod.Spec.Containers {
 		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: container.Name})
@@ -100,11 +115,12 @@ func (s *scene) runContainers(pod *corev1.Pod) {
 			if digest == "" {
 				digest = digestFor(s.tags[tagOf(container.Image)])
 			}
-			if !s.has(digest) || s.builds[digest] == "unpullable" {
+			copied := container.ImagePullPolicy == corev1.PullIfNotPresent && s.nodeCopies[digest]
+			if !s.has(digest) && !copied || s.builds[digest] == "unpullable" {
 				status.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}}
 				continue
 			}
-			status.ImageID = repository + "@" + digest
+			status.ImageID, s.nodeCopies[digest] = repository+"@"+digest, true
 			status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(s.now)}}
 		}
 		build := s.builds[digestOf(status.ImageID)]

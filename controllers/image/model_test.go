@@ -28,9 +28,11 @@ type scene struct {
 	pods       []*corev1.Pod
 	made       int
 
-	webhookDown, noAdmission, noSlot, quotaFull, allCrash, refusePatches bool
+	webhookDown, noAdmission, noSlot, quotaFull, allCrash, refusePatches, controllerAway bool
 
 	brokenBuild string
+	// nodeCopies holds the digests that the one node has pulled.
+	nodeCopies map[string]bool
 
 	record  *v1alpha1.ImageRecord
 	outcome engine.Outcome
@@ -42,7 +44,7 @@ type scene struct {
 
 // newScene has two ready pods with a container for each tag, on the build "A", and a policy that has yet to look.
 func newScene(tags ...string) *scene {
-	s := &scene{modelWorld: newModelWorld(), deployment: &appsv1.Deployment{
+	s := &scene{modelWorld: newModelWorld(), nodeCopies: map[string]bool{}, deployment: &appsv1.Deployment{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
 		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "app", Generation: 1},
 		Spec:       appsv1.DeploymentSpec{Replicas: new(int32(2))},
@@ -137,6 +139,14 @@ func (s *scene) retry() {
 	GinkgoHelper()
 	metav1.SetMetaDataAnnotation(&s.deployment.ObjectMeta, v1alpha1.RetryAnnotation, clock(s.now))
 	s.settle()
+}
+
+func (s *scene) holdsSlot() bool {
+	return slotHolder(&v1alpha1.WorkloadRecordSpec{Images: s.record}) != ""
+}
+
+func (s *scene) blocking() blockTimes {
+	return blocksIn(&v1alpha1.WorkloadRecord{Spec: v1alpha1.WorkloadRecordSpec{Images: s.record}})
 }
 
 func (s *scene) closeWindow() {

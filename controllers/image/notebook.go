@@ -21,6 +21,8 @@ type page struct {
 	checks   map[types.NamespacedName]string
 	asked    time.Time
 	refused  bool
+	// pinsOwned is true once the operator is known to own the pins of this template.
+	pinsOwned bool
 }
 
 // read returns when someone last called for a check, with an annotation or a new template, and whether the last patch failed.
@@ -39,6 +41,7 @@ func (n *notebook) read(w *workload.Workload, e *entry, now time.Time) (asked ti
 	if before, known := p.checks[e.Key]; known && before != token || p.template != w.TemplateHash {
 		p.asked = now
 	}
+	p.pinsOwned = p.pinsOwned && p.template == w.TemplateHash
 	p.template, p.checks[e.Key] = w.TemplateHash, token
 	return p.asked, p.refused
 }
@@ -47,7 +50,19 @@ func (n *notebook) read(w *workload.Workload, e *entry, now time.Time) (asked ti
 func (n *notebook) patched(w *workload.Workload) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	n.pages[w.Ref].template, n.pages[w.Ref].refused = w.TemplateHash, false
+	n.pages[w.Ref].template, n.pages[w.Ref].refused, n.pages[w.Ref].pinsOwned = w.TemplateHash, false, false
+}
+
+func (n *notebook) ownsPins(w *workload.Workload) bool {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	return n.pages[w.Ref].pinsOwned
+}
+
+func (n *notebook) ownedPins(w *workload.Workload) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	n.pages[w.Ref].pinsOwned = true
 }
 
 func (n *notebook) refused(ref kube.Ref) {

@@ -18,12 +18,14 @@ import (
 // Dropping them at once would keep a rollback from restoring the very template whose pods still run.
 const sparePins = 16
 
-// pins is what the annotations of a template, or of a pod made from it, say about its images.
+// pins is what the annotations and labels of a template, or of a pod made from it, say about its images.
 type pins struct {
 	// byImage is written under writeTo: Pods.
 	byImage map[string]string
 	// byContainer is written under writeTo: Template.
 	byContainer map[string]rewrite
+	// labels are all of the template's. They count for an image that neither of the others names.
+	labels map[string]string
 }
 
 type rewrite struct {
@@ -32,9 +34,12 @@ type rewrite struct {
 }
 
 // parsePins fails unless every entry keeps its image in its own repository.
-func parsePins(annotations map[string]string) (pins, error) {
-	var p pins
-	var err error
+func parsePins(meta *metav1.ObjectMeta) (pins, error) {
+	p, annotations := pins{labels: meta.Labels}, meta.Annotations
+	err := checkPinLabels(meta.Labels)
+	if err != nil {
+		return pins{}, err
+	}
 	if p.byImage, err = decode(annotations, v1alpha1.ImagesAnnotation, checkBuild); err != nil {
 		return pins{}, err
 	}
@@ -75,12 +80,26 @@ func checkBuild(written, build string) error {
 	return nil
 }
 
-// of returns a container's image as its author wrote it, and the build that it is pinned to, if any.
-func (p pins) of(container *corev1.Container) (written, pin string) {
-	if r, found := p.byContainer[container.Name]; found && r.To == container.Image {
+// of takes a container's image from the template. It returns the image as its author wrote it, and its pin, if any.
+func (p pins) of(container, image string) (written, pin string) {
+	if r, found := p.byContainer[container]; found && r.To == image {
 		return r.From, r.To
 	}
-	return container.Image, p.byImage[container.Image]
+	if pin, found := p.byImage[image]; found {
+		return image, pin
+	}
+	return image, pinInLabels(p.labels, image)
+}
+
+// inLabels tells how a container's pin is stored.
+func (p pins) inLabels(container, image string) v1alpha1.PinLabels {
+	switch written, pin := p.of(container, image); {
+	case pin == "" || pinInLabels(p.labels, written) != pin:
+		return ""
+	case written == image && p.byImage[written] == "":
+		return v1alpha1.PinLabelsOnly
+	}
+	return v1alpha1.PinLabelsToo
 }
 
 // edit is one patch to a template.
@@ -92,19 +111,20 @@ type edit struct {
 
 // apply expects a template whose pins are known to parse.
 func (e *edit) apply(template *corev1.PodTemplateSpec) {
-	p, err := parsePins(template.Annotations)
+	p, err := parsePins(&template.ObjectMeta)
 	if err != nil {
 		return
 	}
 	inUse, rewritten := map[string]bool{}, map[string]rewrite{}
 	for _, container := range workload.Containers(&template.Spec) {
-		written, _ := p.of(container)
+		written, _ := p.of(container.Name, container.Image)
 		inUse[written] = true
 		if i := slices.IndexFunc(e.changes, func(c v1alpha1.ImageChange) bool { return c.Image == written }); i >= 0 {
 			container.Image = written
 			delete(p.byImage, written)
+			setPinLabels(&template.ObjectMeta, e.changes[i])
 			switch build := e.changes[i].To; {
-			case build == "":
+			case build == "" || e.changes[i].ToLabels == v1alpha1.PinLabelsOnly:
 			case e.writeTo == v1alpha1.WriteToTemplate:
 				container.Image = build
 			default:
@@ -118,6 +138,7 @@ func (e *edit) apply(template *corev1.PodTemplateSpec) {
 	if len(p.byImage) > sparePins {
 		maps.DeleteFunc(p.byImage, func(written, _ string) bool { return !inUse[written] })
 	}
+	dropSparePinLabels(template.Labels, inUse)
 	annotate(template, v1alpha1.ImagesAnnotation, encode(p.byImage))
 	annotate(template, v1alpha1.RewrittenAnnotation, encode(rewritten))
 	annotate(template, e.annotation, e.stamp)

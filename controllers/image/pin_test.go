@@ -13,6 +13,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 const written = repository + ":dev"
@@ -50,7 +51,7 @@ var _ = Describe("a pin", func() {
 	DescribeTable("at admission", func(image, pin string, rule v1alpha1.ImageRule, want string) {
 		pod := podWith(map[string]string{v1alpha1.ImagesAnnotation: pin}, image)
 		for range 2 {
-			Expect(pinPod(pod, following(rule), nil)).To(Succeed())
+			Expect(pinPod(pod, workload.New(pod), following(rule), nil)).To(Succeed())
 			Expect(pod.Spec.Containers[0].Image).To(Equal(want))
 		}
 	},
@@ -65,10 +66,17 @@ var _ = Describe("a pin", func() {
 	for name, pin := range damagedPins {
 		It("is damaged, and changes no pod, if it is or has "+name, func() {
 			pod := podWith(map[string]string{v1alpha1.ImagesAnnotation: pin}, written)
-			Expect(pinPod(pod, following(v1alpha1.ImageRule{}), nil)).To(MatchError(ContainSubstring("is damaged")))
+			Expect(pinPod(pod, workload.New(pod), following(v1alpha1.ImageRule{}), nil)).To(MatchError(ContainSubstring("is damaged")))
 			Expect(pod.Spec.Containers[0].Image).To(Equal(written))
 		})
 	}
+
+	It("is damaged, and changes no pod, if its label holds no digest", func() {
+		pod := podWith(nil, written)
+		pod.Labels = map[string]string{pinLabel(written): "latest"}
+		Expect(pinPod(pod, workload.New(pod), following(v1alpha1.ImageRule{}), nil)).To(MatchError(ContainSubstring(pinLabel(written) + " is damaged")))
+		Expect(pod.Spec.Containers[0].Image).To(Equal(written))
+	})
 
 	It("moves between the annotation and the image field with writeTo, and leaves no trace when taken back", func() {
 		template := &corev1.PodTemplateSpec{Spec: podWith(nil, written).Spec}
@@ -91,11 +99,13 @@ var _ = Describe("a pin", func() {
 		for i := range 100 {
 			image := fmt.Sprint(written, i)
 			template.Spec.Containers[0].Image = image
-			(&edit{changes: []v1alpha1.ImageChange{{Image: image, To: image + "@" + digestFor("B")}}, annotation: "at"}).apply(template)
-			p, err := parsePins(template.Annotations)
+			(&edit{changes: []v1alpha1.ImageChange{{Image: image, To: image + "@" + digestFor("B"), ToLabels: v1alpha1.PinLabelsToo}}, annotation: "at"}).apply(template)
+			p, err := parsePins(&template.ObjectMeta)
 			Expect(err).NotTo(HaveOccurred())
 			Expect(p.byImage).To(HaveKey(image))
 			Expect(len(p.byImage)).To(BeNumerically("<=", sparePins))
+			Expect(pinInLabels(template.Labels, image)).To(Equal(p.byImage[image]))
+			Expect(len(template.Labels)).To(BeNumerically("<=", sparePins))
 		}
 	})
 })
@@ -120,7 +130,7 @@ func FuzzAdmission(f *testing.F) {
 		}
 		for _, image := range []string{written, pinned} {
 			pod := podWith(map[string]string{v1alpha1.ImagesAnnotation: pin, v1alpha1.RewrittenAnnotation: rewritten}, image)
-			if err := pinPod(pod, policies, memory); err != nil {
+			if err := pinPod(pod, workload.New(pod), policies, memory); err != nil {
 				g.Expect(pod.Spec.Containers[0].Image).To(Equal(image))
 			}
 			result, err := registry.ParseImage(pod.Spec.Containers[0].Image)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -23,6 +23,8 @@ type run struct {
 	status   corev1.ContainerStatus
 	// image is the pod's image field, and pin what the pod's template pinned it to.
 	image, pin string
+	// fromNodeCopy is true if admission told the container to use its node's copy of the image.
+	fromNodeCopy bool
 }
 
 func (r run) pinned() bool { return digestOf(r.image) != "" }
@@ -41,7 +43,10 @@ func (r run) id() string {
 
 // runsOf returns an image's containers, in the oldest pod first.
 func runsOf(w *workload.Workload, u use) []run {
-	type origin struct{ byImage, byContainer, name, image string }
+	type origin struct {
+		owner                                       types.UID
+		revision, byImage, byContainer, name, image string
+	}
 	type reading struct {
 		pin     string
 		belongs bool
@@ -54,34 +59,25 @@ func runsOf(w *workload.Workload, u use) []run {
 			if !slices.Contains(u.containers, container.Name) {
 				continue
 			}
-			key := origin{pod.Annotations[v1alpha1.ImagesAnnotation], pod.Annotations[v1alpha1.RewrittenAnnotation], container.Name, container.Image}
+			key := origin{
+				ptr.Deref(metav1.GetControllerOfNoCopy(pod), metav1.OwnerReference{}).UID, revisionOf(pod.Labels),
+				pod.Annotations[v1alpha1.ImagesAnnotation], pod.Annotations[v1alpha1.RewrittenAnnotation], container.Name, container.Image,
+			}
 			found, known := read[key]
 			if !known {
-				found.pin, found.belongs = madeFor(u, pod, container)
+				found.pin, found.belongs = madeFor(w, u, pod, container)
 				read[key] = found
 			}
 			if found.belongs {
-				runs = append(runs, run{pod: pod, revision: revisionOf(pod.Labels), status: statusOf(pod, container.Name), image: container.Image, pin: found.pin})
+				runs = append(runs, run{
+					pod: pod, revision: key.revision, status: statusOf(pod, container.Name), image: container.Image, pin: found.pin,
+					fromNodeCopy: usesNodeCopy(pod, container.Name),
+				})
 			}
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b run) int { return a.pod.CreationTimestamp.Compare(b.pod.CreationTimestamp.Time) })
 	return runs
-}
-
-// madeFor leaves out a container of an earlier template that named another image.
-// The host does not count, as another webhook may point pods at a mirror.
-func madeFor(u use, pod *corev1.Pod, container *corev1.Container) (pin string, belongs bool) {
-	image, err := registry.ParseImage(container.Image)
-	if err != nil || !strings.HasSuffix("/"+image.Path, "/"+u.image.Path) {
-		return "", false
-	}
-	p, _ := parsePins(pod.Annotations) // Admission made nothing of a damaged pin either.
-	pin = p.byImage[u.written]
-	if r := p.byContainer[container.Name]; r.From == u.written && (digestOf(r.To) == image.Digest || tagOf(r.To) != u.image.Tag && tagOf(r.To) == image.Tag) {
-		pin = r.To
-	}
-	return pin, image.Tag == u.image.Tag || pin != "" && image.Tag == tagOf(pin)
 }
 
 func statusOf(pod *corev1.Pod, container string) corev1.ContainerStatus {
@@ -113,7 +109,7 @@ func currentRevision(w *workload.Workload) string {
 	case *appsv1.DaemonSet:
 		// Its status names no revision, so its newest pods must.
 		return highest(w.Pods, func(pod *corev1.Pod) (string, string) {
-			return pod.Labels["pod-template-generation"], revisionOf(pod.Labels)
+			return pod.Labels[workload.TemplateGenerationLabel], revisionOf(pod.Labels)
 		})
 	}
 	return highest(w.ReplicaSets, func(set *appsv1.ReplicaSet) (string, string) {
@@ -138,17 +134,6 @@ func partition(w *workload.Workload) int32 {
 		return ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate.Partition, 0)
 	}
 	return 0
-}
-
-// argoStatus tells whether an Argo Rollout waits at one of its steps, or has given up on its new revision.
-func argoStatus(w *workload.Workload) (waits, aborted bool) {
-	rollout, ok := w.Object.(*unstructured.Unstructured)
-	if !ok || !w.Observed {
-		return false, false
-	}
-	phase, _, _ := unstructured.NestedString(rollout.Object, "status", "phase")
-	aborted, _, _ = unstructured.NestedBool(rollout.Object, "status", "abort")
-	return phase == "Paused", aborted
 }
 
 func where[T any](items []T, keep func(T) bool) []T {

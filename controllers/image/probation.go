@@ -15,7 +15,7 @@ func (d *decision) probation() *v1alpha1.ImageRollout {
 		return nil
 	}
 	stands := every(r.Changes, func(c v1alpha1.ImageChange) bool { return d.image(c.Image) != nil && d.image(c.Image).pin == c.To })
-	if !stands || len(moving(r.Changes)) == 0 || r.Template != d.workload.TemplateHash || d.now.Sub(r.Since.Time).Abs() >= d.timeout {
+	if !stands || len(moving(r.Changes)) == 0 || d.noteEdit(r) || d.now.Sub(r.Since.Time).Abs() >= d.timeout {
 		d.record.Probation = nil
 	}
 	return d.record.Probation

@@ -31,27 +31,13 @@ func (d *decision) replace() {
 		d.record.Rollout = &v1alpha1.ImageRollout{
 			Policy: d.policy.Key.String(), Phase: v1alpha1.RolloutReplacing, Since: stored(d.now), Pod: strays[i].UID,
 		}
+		d.needsSlot = true
 		d.judge()
 	}
 }
 
-// removeUnpullable deletes the pods that wait for a pruned digest. They serve nothing, so they need no slot.
-// Only pods from before the pin was dropped count, so it cannot loop.
-func (d *decision) removeUnpullable() {
-	for _, img := range d.images {
-		for _, r := range img.runs {
-			pruned := prunedBuild(img.memory, r.image)
-			if pruned == nil || !cannotPull(r.status) || !d.policy.Covers(r.pod) || r.pod.CreationTimestamp.After(pruned.Since.Add(spreadTime)) {
-				continue
-			}
-			if !slices.ContainsFunc(d.removals, func(planned removal) bool { return planned.pod == r.pod }) {
-				d.removals = append(d.removals, removal{pod: r.pod, why: "the registry no longer has " + short(r.image)})
-			}
-		}
-	}
-}
-
-// strays returns the pods that missed admission and so run another build than their siblings.
+// strays returns the pods that run another build than their siblings: those that missed admission,
+// and those that pulled a rejected build, as a container does that restarts under imagePullPolicy: Always.
 func (d *decision) strays() []*corev1.Pod {
 	var pods []*corev1.Pod
 	for _, img := range d.images {
@@ -59,13 +45,32 @@ func (d *decision) strays() []*corev1.Pod {
 			continue
 		}
 		for _, r := range img.evidence {
-			if d.slipped(img, r) && d.isCurrent(r.revision) && !slices.Contains(pods, r.pod) &&
-				d.compare(img, r.id(), startsOn(img.memory, r.pin, r.revision), r.pod.Spec.NodeName).Verdict == registry.Different {
+			if d.isCurrent(r.revision) && !slices.Contains(pods, r.pod) && d.isStray(img, r) {
 				pods = append(pods, r.pod)
 			}
 		}
 	}
 	return pods
+}
+
+func (d *decision) isStray(img *followed, r run) bool {
+	switch {
+	case d.runsRejected(img, r):
+		return digestOf(startsOn(img.memory, r.pin, r.revision)) != ""
+	case d.slipped(img, r):
+		return d.compare(img, r.id(), startsOn(img.memory, r.pin, r.revision), r.pod.Spec.NodeName).Verdict == registry.Different
+	}
+	return false
+}
+
+// runsRejected tells whether a container runs the rejected target, though its revision stands for another build.
+func (d *decision) runsRejected(img *followed, r run) bool {
+	memory, node := img.memory, r.pod.Spec.NodeName
+	if !rejected(memory) || d.compare(img, r.id(), memory.Target, node).Verdict != registry.Same {
+		return false
+	}
+	wanted := startsOn(memory, r.pin, r.revision)
+	return digestOf(wanted) == "" || d.compare(img, r.id(), wanted, node).Verdict != registry.Same
 }
 
 func (d *decision) judgeReplacement(r *v1alpha1.ImageRollout) {
@@ -76,7 +81,7 @@ func (d *decision) judgeReplacement(r *v1alpha1.ImageRollout) {
 			d.record.FailedReplacements++
 			d.record.Rollout = nil
 		case slices.Contains(strays, d.active[i]) && d.obstacle() == "":
-			d.removals = append(d.removals, removal{pod: d.active[i], evict: true, why: "it missed admission, and runs another build than its siblings"})
+			d.removals = append(d.removals, removal{pod: d.active[i], evict: true, why: "it missed admission or pulled its tag anew, and runs another build than its siblings"})
 		case !d.pending:
 			d.record.Rollout = nil
 		}
@@ -91,7 +96,9 @@ func (d *decision) judgeReplacement(r *v1alpha1.ImageRollout) {
 	}
 	d.record.Rollout = nil
 	missed := slices.ContainsFunc(d.images, func(img *followed) bool {
-		return slices.ContainsFunc(img.runs, func(run run) bool { return slices.Contains(fresh, run.pod) && d.slipped(img, run) })
+		return slices.ContainsFunc(img.runs, func(run run) bool {
+			return slices.Contains(fresh, run.pod) && (d.slipped(img, run) || slices.Contains(strays, run.pod))
+		})
 	})
 	// A replacement that cannot be told from the others counts as a failure, or a wrong clock could lift the cap.
 	if d.record.FailedReplacements++; settled && len(fresh) > 0 && !missed {

@@ -44,7 +44,7 @@ func (d *decision) report() engine.Outcome {
 // reportAction has no state if nothing is under way.
 func (d *decision) reportAction() engine.Outcome {
 	r, acts := d.rollout(), d.policy.Acts()
-	waits, _ := argoStatus(d.workload)
+	stranded := d.reportStranded()
 	switch {
 	case !acts && d.edit != nil:
 		return say(v1alpha1.StateWouldChange, "Would roll to %s", describe(d.edit.changes))
@@ -53,12 +53,27 @@ func (d *decision) reportAction() engine.Outcome {
 	case r == nil && d.record.FailedReplacements >= maxFailedReplacements && len(d.strays()) > 0:
 		return say(v1alpha1.StateNotDelivered, "Pod %s missed admission and runs another build, and two tries at replacing it failed. "+
 			"Check the webhook and disruption budgets, then set %s", d.strays()[0].Name, v1alpha1.RetryAnnotation)
-	case r == nil:
+	case stranded.State != "":
+		return stranded
+	case r == nil || r.Stalled:
 		return engine.Outcome{}
+	}
+	return d.reportRollout(r)
+}
+
+func (d *decision) reportRollout(r *v1alpha1.ImageRollout) engine.Outcome {
+	switch argo := d.workload.Argo(); {
 	case r.Phase == v1alpha1.RolloutReplacing:
-		return say(v1alpha1.StateUpdating, "Replacing a pod that missed admission")
-	case d.workload.Paused || waits:
+		return say(v1alpha1.StateUpdating, "Replacing a pod that runs another build than its siblings")
+	case d.workload.Paused || argo.Paused:
 		return say(v1alpha1.StatePaused, "Its rollout to %s is paused: resume or promote it", describe(r.Changes))
+	case argo.Waiting:
+		return say(v1alpha1.StateUpdating, "Rolling to %s, and waiting for a step of Argo Rollouts", describe(r.Changes))
+	case d.controllerIsAway(r):
+		outcome := say(v1alpha1.StateUpdating, "Its template has named %s since %s, but its controller has not seen that: check that the controller runs",
+			describe(r.Changes), clock(r.Applied.Time))
+		outcome.NeedsPerson = true
+		return outcome
 	case r.Phase == v1alpha1.RolloutRollingBack:
 		return say(v1alpha1.StateUpdating, "Rolling back to %s", describe(r.Changes))
 	}
@@ -67,7 +82,10 @@ func (d *decision) reportAction() engine.Outcome {
 
 func (d *decision) reportImage(img *followed) engine.Outcome {
 	hold, target := img.memory.Hold, short(img.memory.Target)
+	bad := slices.IndexFunc(img.evidence, func(r run) bool { return !d.isCronJob() && d.isCurrent(r.revision) && d.runsRejected(img, r) })
 	switch {
+	case bad >= 0 && hold.State == v1alpha1.StateRolledBack:
+		return say(v1alpha1.StateFailed, "Pod %s runs %s, which was rolled back: push a fix", img.evidence[bad].pod.Name, target)
 	case img.err != nil:
 		return engine.Outcome{State: v1alpha1.StateRegistryError, Message: img.err.Message, NeedsPerson: !slices.Contains(passing, img.err.Reason)}
 	case hold != nil && (img.unsure || img.behind || img.outdated > 0 || hold.State == v1alpha1.StateFailed):
@@ -83,9 +101,31 @@ func (d *decision) reportImage(img *followed) engine.Outcome {
 	case d.workload.Replicas == 0:
 		return say(v1alpha1.StateCurrent, "It is scaled to zero, and will start on %s", target)
 	case len(img.evidence) == 0:
-		return say(v1alpha1.StateWaiting, "No pod has started on %s yet", img.written)
+		return d.reportNoPod(img)
 	}
 	return engine.Outcome{State: v1alpha1.StateCurrent}
+}
+
+// reportNoPod says why no pod shows which build the workload runs.
+func (d *decision) reportNoPod(img *followed) engine.Outcome {
+	if container := d.replacedContainer(img); container != nil {
+		return say(v1alpha1.StateUnsupported, "A webhook gives container %s the image %.200q in place of %s. A mirror's copy is followed only if it keeps the tag",
+			container.Name, container.Image, img.written)
+	}
+	why := "the workload has made no pod for it, and its Events may say why"
+	if n := len(img.runs); n > 0 {
+		switch newest := img.runs[n-1]; {
+		case !d.policy.Covers(newest.pod):
+			why = "the policy leaves out pod " + newest.pod.Name
+		case newest.pod.Spec.NodeName == "":
+			why = "pod " + newest.pod.Name + " is not scheduled"
+		case newest.status.State.Waiting != nil:
+			why = fmt.Sprintf("pod %s waits with the reason %.64q", newest.pod.Name, newest.status.State.Waiting.Reason)
+		default:
+			why = "the node of pod " + newest.pod.Name + " has not reported its image"
+		}
+	}
+	return say(v1alpha1.StateWaiting, "No pod has started on %s yet: %s", img.written, why)
 }
 
 func (d *decision) reportBehind(target string) engine.Outcome {

@@ -47,8 +47,13 @@ func (d *decision) fail(r *v1alpha1.ImageRollout, failed *failure) {
 		return
 	}
 	for i, change := range r.Changes {
-		r.Changes[i].From, r.Changes[i].To = change.To, d.returnTo(change)
+		back := v1alpha1.ImageChange{Image: change.Image, From: change.To, To: d.returnTo(change), ToLabels: change.FromLabels, Kept: change.Kept}
+		if back.To != change.From {
+			back.ToLabels = d.labelsFor(d.image(change.Image), back.To)
+		}
+		r.Changes[i] = back
 	}
+	d.resume(r)
 	r.Phase, r.Since, r.Applied, r.Stamp = v1alpha1.RolloutRollingBack, stored(d.now), nil, r.PreviousStamp
 	d.restartClock()
 	d.send(r)
@@ -58,7 +63,7 @@ func (d *decision) fail(r *v1alpha1.ImageRollout, failed *failure) {
 // If that had no pin, admission starts its new pods on the build that the revision was running.
 func (d *decision) returnTo(change v1alpha1.ImageChange) string {
 	good := d.image(change.Image).memory.Good
-	if good == "" || change.From == "" && d.writeTo == v1alpha1.WriteToPods {
+	if good == "" || change.Kept && change.From != "" || change.From == "" && d.writeTo == v1alpha1.WriteToPods {
 		return change.From
 	}
 	return good
@@ -83,6 +88,8 @@ func (d *decision) judgeRollback(r *v1alpha1.ImageRollout) {
 			}
 		}
 	default:
+		// Argo would take the way back through all its steps. Someone else's change must still take them.
+		d.skipSteps = w.Argo().HasStepsLeft && !r.Edited && !d.noteEdit(r)
 		d.unstick(r)
 	}
 }

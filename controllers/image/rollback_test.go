@@ -5,7 +5,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -17,9 +16,6 @@ var _ = Describe("deciding on a bad image", func() {
 		s = newScene("dev")
 		s.settle()
 	})
-	blocks := func() blockTimes {
-		return blocksIn(&v1alpha1.WorkloadRecord{Spec: v1alpha1.WorkloadRecordSpec{Images: s.record}})
-	}
 
 	DescribeTable("returns to the template whose pods still run, and blocks the digest until the tag moves", func(build, cause string) {
 		s.ship("dev", "B")
@@ -30,11 +26,11 @@ var _ = Describe("deciding on a bad image", func() {
 		Expect(s.outcome).To(And(HaveField("Message", ContainSubstring(cause)), HaveField("NeedsPerson", true)))
 		Expect(s.revision()).To(Equal(template))
 		Expect(s.pods).To(Equal(serving))
-		Expect(blocks()).To(HaveKey(blockKey{"shop/follow", repository, digestFor(build)}))
+		Expect(s.blocking()).To(HaveKey(blockKey{"shop/follow", repository, digestFor(build)}))
 
 		s.ship("dev", "C")
 		s.expect(v1alpha1.StateCurrent, "C", 4)
-		Expect(blocks()).To(BeEmpty())
+		Expect(s.blocking()).To(BeEmpty())
 	},
 		Entry("that crashes", "bad", "kept crashing"),
 		Entry("that cannot be pulled", "unpullable", "could not pull"),
@@ -90,9 +86,12 @@ var _ = Describe("deciding on a bad image", func() {
 		s.expect(v1alpha1.StateRolledBack, "A", 2)
 	})
 
-	It("tries again, once, for the retry annotation", func() {
+	It("tries again, once, for the retry annotation, and not for its removal", func() {
+		s.watch.Annotations = map[string]string{v1alpha1.RetryAnnotation: "earlier"}
 		s.ship("dev", "bad")
 		s.retry()
+		s.settle()
+		s.deployment.Annotations = nil
 		s.settle()
 		s.expect(v1alpha1.StateRolledBack, "A", 4)
 	})
@@ -103,7 +102,7 @@ var _ = Describe("deciding on a bad image", func() {
 		Expect(s.outcome.State).To(Equal(v1alpha1.StateFailed))
 		Expect(s.running()).To(ContainElement("bad"))
 		Expect(s.record.Rollout).To(BeNil())
-		Expect(blocks()).To(HaveLen(1))
+		Expect(s.blocking()).To(HaveLen(1))
 		s.ship("dev", "C")
 		s.expect(v1alpha1.StateCurrent, "C", 2)
 	})
@@ -121,7 +120,7 @@ var _ = Describe("deciding on a bad image", func() {
 		s.settle()
 		s.ship("dev", "B")
 		s.expect(v1alpha1.StateRolledBack, "A", 2)
-		Expect(blocks()).To(BeEmpty())
+		Expect(s.blocking()).To(BeEmpty())
 		s.push("dev", "C")
 		s.pass(tick)
 		s.allCrash = false
@@ -141,7 +140,7 @@ var _ = Describe("deciding on a bad image", func() {
 		s.push("web", "B")
 		s.ship("worker", "bad")
 		s.expect(v1alpha1.StateRolledBack, "A+A", 2)
-		Expect(blocks()).To(And(HaveLen(1), HaveKey(blockKey{"shop/follow", repository, digestFor("bad")})))
+		Expect(s.blocking()).To(And(HaveLen(1), HaveKey(blockKey{"shop/follow", repository, digestFor("bad")})))
 		s.ship("worker", "C")
 		s.expect(v1alpha1.StateCurrent, "B+C", 3)
 	})
@@ -150,8 +149,8 @@ var _ = Describe("deciding on a bad image", func() {
 		s.quotaFull = true
 		s.ship("dev", "B")
 		s.expect(v1alpha1.StateNotDelivered, "A", 1)
-		Expect(s.record.Rollout).To(BeNil())
-		Expect(blocks()).To(BeEmpty())
+		Expect(s.holdsSlot()).To(BeFalse())
+		Expect(s.blocking()).To(BeEmpty())
 		s.quotaFull = false
 		s.settle()
 		s.expect(v1alpha1.StateCurrent, "B", 1)
@@ -192,47 +191,5 @@ var _ = Describe("deciding on a bad image", func() {
 			s.retry()
 			s.expect(v1alpha1.StateCurrent, "B", 1)
 		})
-	})
-})
-
-var _ = Describe("deciding on someone else's change", func() {
-	var s *scene
-	BeforeEach(func() {
-		s = newScene("dev")
-		s.settle()
-	})
-
-	DescribeTable("lets an undo stand until the tag moves", func(writeTo v1alpha1.WriteTo, patience time.Duration) {
-		s.watch.Spec.WriteTo, s.writer = writeTo, "kubectl"
-		s.push("dev", "B")
-		s.pass(patience)
-		s.undo()
-		s.settle()
-		s.expect(v1alpha1.StateReverted, "A", 1)
-		Expect(s.outcome).To(And(HaveField("Message", HavePrefix(`"kubectl" took`)), HaveField("NeedsPerson", false)))
-		s.ship("dev", "C")
-		s.expect(v1alpha1.StateCurrent, "C", 2)
-	},
-		Entry("of a pin", v1alpha1.WriteToPods, time.Minute),
-		Entry("of an image field", v1alpha1.WriteToTemplate, time.Minute),
-		Entry("in the middle of the rollout", v1alpha1.WriteToPods, tick),
-	)
-
-	It("lets an undo stand between two templates that have no pin", func() {
-		s.push("dev", "B")
-		s.restart()
-		s.settle()
-		s.undo()
-		s.settle()
-		s.expect(v1alpha1.StateReverted, "A", 0)
-	})
-
-	It("does not write again an image field that a GitOps tool has put back", func() {
-		s.watch.Spec.WriteTo = v1alpha1.WriteToTemplate
-		s.ship("dev", "B")
-		s.change(func(spec *appsv1.DeploymentSpec) { spec.Template.Spec.Containers[0].Image = repository + ":dev" })
-		s.settle()
-		Expect(s.edits).To(HaveLen(1))
-		Expect(s.events).To(ContainElement(v1alpha1.ReasonReverted))
 	})
 })

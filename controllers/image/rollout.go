@@ -25,7 +25,8 @@ func (d *decision) noteApplied() {
 		return
 	}
 	r.Applied, r.Template = new(stored(d.now)), d.workload.TemplateHash
-	d.record.Generation, d.record.Written = d.workload.Object.GetGeneration(), stored(d.now)
+	r.Settings, r.Resources = d.templateHashes()
+	d.record.Generation, d.record.Written = d.workload.TemplateOwner().Object.GetGeneration(), stored(d.now)
 	d.restartClock()
 	for _, change := range r.Changes {
 		d.image(change.Image).memory.Pin = change.To
@@ -34,6 +35,7 @@ func (d *decision) noteApplied() {
 	case r.Phase == v1alpha1.RolloutRollingBack:
 	case d.isCronJob():
 		d.record.Rollout = nil
+		d.keepForJobs(r)
 		d.announce(v1alpha1.ReasonDelivered, "The next Job runs %s", describe(r.Changes))
 	case d.workload.OnDelete:
 		d.record.Rollout = nil
@@ -42,6 +44,16 @@ func (d *decision) noteApplied() {
 		d.warn(v1alpha1.ReasonDelivering, "Pods came up on another build, so rolling once more to "+describe(r.Changes))
 	default:
 		d.announce(v1alpha1.ReasonDelivering, "Rolling to %s", describe(r.Changes))
+	}
+}
+
+// keepForJobs starts a CronJob's pods on a delivered build even if its template loses all metadata, as it does when a
+// manifest has an empty metadata key. A CronJob has no undo that this could be taken for.
+func (d *decision) keepForJobs(r *v1alpha1.ImageRollout) {
+	for _, change := range r.Changes {
+		if change.ToLabels != "" {
+			d.image(change.Image).memory.Revisions = []v1alpha1.KnownBuild{{Build: change.To, Since: stored(d.now)}}
+		}
 	}
 }
 
@@ -64,14 +76,15 @@ func (d *decision) judge() {
 	case d.workload.Replicas == 0:
 		d.record.Rollout = nil
 	case d.workload.Paused:
-		d.record.JudgingUntil = nil
+		d.pause(r, true)
 		return
 	case r.Phase == v1alpha1.RolloutRollingBack:
+		d.resume(r)
 		d.judgeRollback(r)
 	default:
 		d.verify(r)
 	}
-	if d.rollout() != nil && d.edit == nil && d.policy.Acts() {
+	if r := d.rollout(); r != nil && !r.SlotReleased && d.edit == nil && d.policy.Acts() {
 		d.wakeAt(d.now.Add(judgeInterval))
 	}
 }
@@ -97,18 +110,6 @@ func (d *decision) resend(r *v1alpha1.ImageRollout) {
 	}
 }
 
-// expired starts the clock if it is not running, and tells whether the time is up.
-func (d *decision) expired() bool {
-	if until := d.record.JudgingUntil; until == nil || until.Sub(d.now) > d.timeout+maxSkew {
-		d.restartClock()
-	}
-	return !d.now.Before(d.record.JudgingUntil.Time)
-}
-
-func (d *decision) restartClock() {
-	d.record.JudgingUntil = new(stored(afterSecond(d.now.Add(d.timeout))))
-}
-
 // targets returns the images for which a rollout delivers what the tag still names.
 func (d *decision) targets(r *v1alpha1.ImageRollout) []*followed {
 	var images []*followed
@@ -122,10 +123,14 @@ func (d *decision) targets(r *v1alpha1.ImageRollout) []*followed {
 
 // giveUp ends a delivery that did not arrive, through no fault of the image.
 func (d *decision) giveUp(r *v1alpha1.ImageRollout, cause string) {
-	message := fmt.Sprintf("%s did not arrive: %s. Once that is mended, set %s", describe(r.Changes), cause, v1alpha1.RetryAnnotation)
+	d.notDelivered(r, cause+". Once that is mended, set "+v1alpha1.RetryAnnotation)
+	d.record.Rollout = nil
+}
+
+func (d *decision) notDelivered(r *v1alpha1.ImageRollout, cause string) {
+	message := fmt.Sprintf("%s did not arrive: %s", describe(r.Changes), cause)
 	for _, img := range d.targets(r) {
 		d.hold(img, v1alpha1.StateNotDelivered, message)
 	}
-	d.record.Rollout = nil
 	d.warn(v1alpha1.ReasonNotDelivered, message)
 }

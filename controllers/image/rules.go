@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -92,6 +93,11 @@ func (s settings) ruleFor(image registry.Image) *rule {
 		}
 	}
 	return nil
+}
+
+// hasRangeFor tells whether a semver rule covers an image's repository.
+func (s settings) hasRangeFor(image registry.Image) bool {
+	return slices.ContainsFunc(s.rules, func(r rule) bool { return r.Semver != "" && image.Matches(r.Repository) })
 }
 
 // wants is the test by which policies compete for an image.

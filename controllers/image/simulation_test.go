@@ -13,13 +13,13 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-const histories = 20
+const histories = 40
 
 // disturb does one random thing to a scene, and says what.
 func disturb(s *scene, random *rand.Rand, tags []string) string {
 	builds := []string{"A", "B", "C", "bad", "hangs", "unpullable"}
 	tag, build := tags[random.IntN(len(tags))], builds[random.IntN(len(builds))]
-	switch random.IntN(13) {
+	switch random.IntN(15) {
 	case 0:
 		s.undo()
 		return "undo"
@@ -51,6 +51,12 @@ func disturb(s *scene, random *rand.Rand, tags []string) string {
 	case 8:
 		s.brokenBuild = build
 		return "break " + build
+	case 9:
+		s.applyEmptyAnnotations()
+		return "apply with empty annotations"
+	case 10:
+		s.controllerAway = !s.controllerAway
+		return fmt.Sprint("controller away: ", s.controllerAway)
 	}
 	s.push(tag, build)
 	return "push " + build + " to " + tag
@@ -75,6 +81,7 @@ var _ = Describe("the decision, over random histories", func() {
 			}
 
 			By("coming to rest")
+			s.controllerAway = false
 			s.change(func(spec *appsv1.DeploymentSpec) { spec.Paused = false })
 			s.settle()
 			Expect(s.record.Probation).To(BeNil())

@@ -1,7 +1,6 @@
 package image
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,23 +18,23 @@ type arrivals struct {
 
 // verify decides whether a delivery has worked, has failed, or needs more time.
 func (d *decision) verify(r *v1alpha1.ImageRollout) {
-	w := d.workload
-	if w.TemplateHash != r.Template {
-		// Someone else's change is now part of the rollout, and may be what breaks it.
-		r.WasHealthy = false
-	}
-	waits, aborted := argoStatus(w)
-	expired := !waits && d.expired()
-	if waits {
-		d.record.JudgingUntil = nil
-	}
-	pods := d.arrivals(r)
-	if failed := d.firstFailure(pods.right, aborted); failed != nil {
+	w, argo, pods := d.workload, d.workload.Argo(), d.arrivals(r)
+	d.noteEdit(r)
+	if failed := d.firstFailure(pods.right, argo.Aborted); failed != nil {
 		d.fail(r, failed)
 		return
 	}
 	ready := where(pods.right, workload.Ready)
 	arrived := w.RolledOut && len(ready) == len(pods.right) && len(ready) >= int(w.Replicas-partition(w))
+	switch {
+	case argo.Waiting:
+		d.pause(r, argo.NeedsPromotion)
+		return
+	case r.Stalled && !arrived && len(pods.right)+len(pods.wrong) <= int(r.Ready):
+		return
+	}
+	d.resume(r)
+	expired := d.expired()
 	switch {
 	case len(pods.wrong) > 0 && (w.RolledOut || expired):
 		d.repeat(r)
@@ -50,7 +49,7 @@ func (d *decision) verify(r *v1alpha1.ImageRollout) {
 	case len(ready) < len(pods.right):
 		d.fail(r, notReady(pods.right[slices.IndexFunc(pods.right, func(pod *corev1.Pod) bool { return !workload.Ready(pod) })], d.timeout))
 	default:
-		d.giveUp(r, fmt.Sprintf("the rollout made no progress for %s, though no new pod failed; the workload's Events may say why", d.timeout))
+		d.stall(r, len(ready))
 	}
 }
 
@@ -70,7 +69,7 @@ func (d *decision) arrivals(r *v1alpha1.ImageRollout) arrivals {
 			if run.id() == "" {
 				continue
 			}
-			if answer := d.compare(img, run.id(), change.To, run.pod.Spec.NodeName); answer.Pending {
+			if answer := d.compare(img, run.id(), change.To, run.pod.Spec.NodeName); answer.Pending || answer.Err != nil {
 				unknown[run.pod] = true
 			} else if answer.Verdict != registry.Same {
 				wrong[run.pod] = true

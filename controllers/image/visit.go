@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -54,7 +55,7 @@ func (v *visit) run(ctx context.Context, e *entry, uses []use) (plan, error) {
 			// Deciding again, with the slot in hand, sees a block made by the workload that freed it.
 			continue
 		case p.edit == nil:
-			return p, v.remove(ctx, e, p.removals)
+			return p, errors.Join(v.remove(ctx, e, p.removals), v.skipSteps(ctx, p), v.ownPins(ctx, e, p))
 		case written != nil && written.stamp == p.edit.stamp:
 			return p, v.refuse(errors.New("the template does not hold what was just written to it: a webhook may be undoing the change"))
 		}
@@ -83,8 +84,8 @@ func (v *visit) save(ctx context.Context, e *entry, p plan) (held, saved bool, e
 	before := v.record.Spec.Images
 	held = slotHolder(&v.record.Spec) != ""
 	v.record.Spec.Images = p.record
-	// A rollback waits for no slot.
-	if !held && slotHolder(&v.record.Spec) != "" && p.record.Rollout.Phase != v1alpha1.RolloutRollingBack {
+	// A rollback waits for no slot, and a rollout that goes on after a pause cannot.
+	if !held && slotHolder(&v.record.Spec) != "" && p.needsSlot {
 		saved, err = v.slots.Claim(ctx, e.Key, e.Rules.maxConcurrent, v.workload, v.record)
 	} else {
 		err = v.env.Records.Save(ctx, v.record)
@@ -106,7 +107,10 @@ func (v *visit) save(ctx context.Context, e *entry, p plan) (held, saved bool, e
 // patch returns the same images as the template now has them.
 func (v *visit) patch(ctx context.Context, change *edit, uses []use) ([]use, error) {
 	v.env.Gate.Hold(subscriber(v.workload.Ref))
-	written, err := v.env.Workloads.PatchTemplate(ctx, v.workload, change.apply)
+	if _, err := v.env.Workloads.PatchTemplate(ctx, v.workload.TemplateOwner(), change.apply); err != nil {
+		return nil, err
+	}
+	written, err := v.env.Workloads.Get(ctx, v.workload.Ref)
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +118,30 @@ func (v *visit) patch(ctx context.Context, change *edit, uses []use) ([]use, err
 	v.notes.patched(written)
 	now, err := usesOf(written)
 	return where(now, func(u use) bool { return !every(uses, func(was use) bool { return was.written != u.written }) }), err
+}
+
+func (v *visit) skipSteps(ctx context.Context, p plan) error {
+	if !p.skipSteps {
+		return nil
+	}
+	return v.env.Workloads.PromoteFully(ctx, v.workload)
+}
+
+// ownPins asks the API server once for each template.
+func (v *visit) ownPins(ctx context.Context, e *entry, p plan) error {
+	if !p.ownPins || v.notes.ownsPins(v.workload) {
+		return nil
+	}
+	annotations, labels := maps.Clone(v.workload.Template.Annotations), maps.Clone(v.workload.Template.Labels)
+	maps.DeleteFunc(annotations, func(key, _ string) bool {
+		return key != v1alpha1.ImagesAnnotation && key != v1alpha1.RewrittenAnnotation && key != e.Rules.restartAnnotation
+	})
+	maps.DeleteFunc(labels, func(key, _ string) bool { return !isPinLabel(key) })
+	if err := v.env.Workloads.OwnTemplateMetadata(ctx, v.workload.TemplateOwner(), annotations, labels); err != nil {
+		return err
+	}
+	v.notes.ownedPins(v.workload)
+	return nil
 }
 
 func (v *visit) refuse(err error) error {

@@ -122,8 +122,9 @@ func (l *liveWorld) hasRecord(uid types.UID) bool {
 // lastWriter reads live, as the caches drop managed fields. A write that only removes fields leaves no trace in them.
 func (l *liveWorld) lastWriter(since time.Time) string {
 	live := &metav1.PartialObjectMetadata{}
-	live.SetGroupVersionKind(l.workload.Object.GetObjectKind().GroupVersionKind())
-	if l.env.Cluster.Client.Get(l.ctx, client.ObjectKeyFromObject(l.workload.Object), live) != nil {
+	owner := l.workload.TemplateOwner().Object
+	live.SetGroupVersionKind(owner.GetObjectKind().GroupVersionKind())
+	if l.env.Cluster.Client.Get(l.ctx, client.ObjectKeyFromObject(owner), live) != nil {
 		return ""
 	}
 	writer := ""
