@@ -29,48 +29,66 @@ type leftover struct {
 }
 
 type cleanupReport struct {
-	Nodes  []leftover `json:"nodes"`
-	Unseen []string   `json:"unseen,omitempty"`
+	Nodes     []leftover         `json:"nodes"`
+	Workloads []unpinnedWorkload `json:"workloads,omitempty"`
+	Unseen    []string           `json:"unseen,omitempty"`
 }
 
 func (s *session) cleanupCommand() *cobra.Command {
 	var yes, dryRun bool
 	command := &cobra.Command{
 		Use:   "cleanup",
-		Short: "After an uninstall, list the taints that Shipkeeper left, and lift them on confirmation",
+		Short: "List the taints that an uninstall left and the workloads that lost their ImageWatch, and mend them on confirmation",
 		Args:  cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, _ []string) error {
-			found, unreadable, err := s.leftovers(ctx)
+			installs, err := s.installs(ctx)
+			operatorGone := err == nil && !slices.ContainsFunc(installs, func(i install) bool { return i.running })
+			if err := s.overlook(err, "Deployments in all namespaces, to see whether an operator still runs"); err != nil {
+				return err
+			}
+			nodes, unreadableNodes, err := s.leftovers(ctx, installs)
 			if err != nil {
 				return err
 			}
-			if err := show(s, cleanupReport{Nodes: found, Unseen: s.unseen}, func() { s.leftoverTable(found) }); err != nil {
+			workloads, unreadableWorkloads, err := s.unpinnedWorkloads(ctx, operatorGone)
+			if err != nil {
 				return err
 			}
-			switch {
-			case len(found) == 0:
-				s.note("There is nothing to lift.")
-			case dryRun:
-			case yes || s.confirm("Lift these taints?"):
-				// The person may have taken longer than --timeout to decide.
-				err = s.lift(context.WithoutCancel(ctx), found)
-			default:
-				err = errors.New("nothing was lifted: answer y, or use --yes")
+			if err := show(s, cleanupReport{Nodes: nodes, Workloads: workloads, Unseen: s.unseen}, func() {
+				s.leftoverTable(nodes)
+				s.unpinnedTable(workloads)
+			}); err != nil {
+				return err
 			}
-			return errors.Join(append(unreadable, err)...)
+			failures, replies := slices.Concat(unreadableNodes, unreadableWorkloads), bufio.NewReader(s.In)
+			// The person may take longer than --timeout to decide.
+			ctx = context.WithoutCancel(ctx)
+			switch {
+			case len(nodes) == 0 && !slices.Contains(s.unseen, "nodes"):
+				s.note("There is nothing to lift.")
+			case len(nodes) == 0 || dryRun:
+			case yes || s.confirm(replies, "Lift these taints?"):
+				failures = append(failures, s.lift(ctx, nodes))
+			default:
+				failures = append(failures, errors.New("nothing was lifted: answer y, or use --yes"))
+			}
+			switch {
+			case len(workloads) == 0 || dryRun:
+			case yes || s.confirm(replies, "Write these builds into the workloads' templates, which restarts their pods?"):
+				failures = append(failures, s.writeBuilds(ctx, workloads))
+			default:
+				failures = append(failures, errors.New("no build was written: answer y, or use --yes"))
+			}
+			return errors.Join(failures...)
 		}),
 	}
-	command.Flags().BoolVarP(&yes, "yes", "y", false, "Lift without asking")
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "Lift and write without asking")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "Only list")
 	return command
 }
 
 // leftovers passes over the taints of an operator that still runs, which would put them back.
-func (s *session) leftovers(ctx context.Context) (found []leftover, unreadable []error, err error) {
-	installs, err := s.installs(ctx)
-	if err := s.overlook(err, "Deployments in all namespaces, to see whether an operator still runs"); err != nil {
-		return nil, nil, err
-	}
+func (s *session) leftovers(ctx context.Context, installs []install) (found []leftover, unreadable []error, err error) {
 	kept := sets.New[string]()
 	for _, i := range installs {
 		if i.running && len(i.AdminNamespaces) > 0 {
@@ -79,7 +97,7 @@ func (s *session) leftovers(ctx context.Context) (found []leftover, unreadable [
 		}
 	}
 	var nodes corev1.NodeList
-	if err := s.client.List(ctx, &nodes); err != nil {
+	if err := s.overlook(s.client.List(ctx, &nodes), "nodes"); err != nil {
 		return nil, nil, err
 	}
 	found = []leftover{}
@@ -114,9 +132,9 @@ func (s *session) leftoverTable(found []leftover) {
 	s.table(rows)
 }
 
-func (s *session) confirm(question string) bool {
+func (s *session) confirm(replies *bufio.Reader, question string) bool {
 	fmt.Fprint(s.ErrOut, question+" [y/N] ")
-	reply, _ := bufio.NewReader(s.In).ReadString('\n') // No reply is a no.
+	reply, _ := replies.ReadString('\n') // No reply is a no.
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply)))
 }
 

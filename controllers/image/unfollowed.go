@@ -40,7 +40,7 @@ func forgetUnclaimed(record *v1alpha1.ImageRecord, w *workload.Workload, c claim
 		switch {
 		case slices.ContainsFunc(c.policies, func(e *entry) bool { return c.follows(e, memory.Image) }):
 			memory.Unfollowed = nil
-		case i < 0 || w.Terminating || memory.Hold == nil && !pinsAnotherTag(&memory) || hasMovedOn(w, c.uses[i], &memory, now):
+		case i < 0 || w.Terminating || !worthKeeping(&memory) || hasMovedOn(w, c.uses[i], &memory, now):
 			continue
 		case memory.Unfollowed == nil:
 			memory.Unfollowed = new(stored(now))
@@ -74,8 +74,9 @@ func (c claimed) handOver(r *v1alpha1.ImageRollout) *v1alpha1.ImageRollout {
 	return r
 }
 
-func pinsAnotherTag(memory *v1alpha1.FollowedImage) bool {
-	return memory.Pin != "" && !hasWrittenTag(memory.Image, memory.Pin)
+// worthKeeping is true if the image is held back from its tag, or pinned to another tag.
+func worthKeeping(memory *v1alpha1.FollowedImage) bool {
+	return memory.Hold != nil || memory.Pin != "" && !hasWrittenTag(memory.Image, memory.Pin)
 }
 
 // hasMovedOn tells whether a pod that was made without a policy runs well on a build that the record does not know.
@@ -116,9 +117,9 @@ func unsafeImage(u use, memory *v1alpha1.FollowedImage) (UnsafeImage, bool) {
 	return unsafe, true
 }
 
-// UnsafeImages lists the images of a workload that depend on an ImageWatch. It fails for a damaged record or pin.
-func UnsafeImages(w *workload.Workload, record *v1alpha1.ImageRecord) ([]UnsafeImage, error) {
-	uses, err := usesOf(w)
+// UnsafeImages lists the images of a template that depend on an ImageWatch. It fails for a damaged record or pin.
+func UnsafeImages(template *corev1.PodTemplateSpec, record *v1alpha1.ImageRecord) ([]UnsafeImage, error) {
+	uses, err := usesOf(&workload.Workload{Template: template})
 	if err = cmp.Or(err, checkRecord(record)); err != nil {
 		return nil, err
 	}
@@ -131,6 +132,11 @@ func UnsafeImages(w *workload.Workload, record *v1alpha1.ImageRecord) ([]UnsafeI
 		}
 	}
 	return found, nil
+}
+
+// MayBeUnsafe tells whether UnsafeImages needs to be asked about a record.
+func MayBeUnsafe(record *v1alpha1.ImageRecord) bool {
+	return record != nil && slices.ContainsFunc(record.Images, func(memory v1alpha1.FollowedImage) bool { return worthKeeping(&memory) })
 }
 
 // WriteBuilds writes each image's Build into the template's image fields, as its author would pin it.

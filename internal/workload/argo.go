@@ -91,7 +91,7 @@ func text(object *unstructured.Unstructured, path ...string) string {
 }
 
 func (w *Workload) viewRollout(rollout *unstructured.Unstructured) {
-	if template, err := templateOf(rollout); err == nil && len(template.Spec.Containers) > 0 {
+	if template, err := TemplateOf(rollout); err == nil && len(template.Spec.Containers) > 0 {
 		w.Template, w.TemplateHash, w.SettingsHash = template, kube.HashTemplate(template), kube.HashSettings(template.Spec)
 	}
 	if replicas, found, _ := unstructured.NestedInt64(rollout.Object, "spec", "replicas"); found {
@@ -106,13 +106,14 @@ func (w *Workload) viewRollout(rollout *unstructured.Unstructured) {
 // workloadRefIndex finds the Rollouts that take their template from a Deployment.
 const workloadRefIndex = "workloadRef"
 
-func referencedDeployment(rollout *unstructured.Unstructured) (kube.Ref, bool) {
+// ReferencedDeployment returns the Deployment that a Rollout's workloadRef names, if it names one.
+func ReferencedDeployment(rollout *unstructured.Unstructured) (kube.Ref, bool) {
 	kind := schema.FromAPIVersionAndKind(text(rollout, "spec", "workloadRef", "apiVersion"), text(rollout, "spec", "workloadRef", "kind"))
 	return kube.NewRef(Deployment, rollout.GetNamespace(), text(rollout, "spec", "workloadRef", "name")), kind.GroupKind() == Deployment
 }
 
 func indexWorkloadRef(rollout *unstructured.Unstructured) []string {
-	if ref, found := referencedDeployment(rollout); found {
+	if ref, found := ReferencedDeployment(rollout); found {
 		return []string{parentKey(ref)}
 	}
 	return nil
@@ -131,7 +132,7 @@ func (r *Reader) followWorkloadRef(ctx context.Context, w *Workload) error {
 			return err
 		}
 	case *unstructured.Unstructured:
-		ref, found := referencedDeployment(o)
+		ref, found := ReferencedDeployment(o)
 		if !found {
 			return nil
 		}
@@ -159,7 +160,7 @@ func (r *Reader) sharingTemplate(ctx context.Context, before, after client.Objec
 	}
 	for _, object := range []client.Object{before, after} {
 		if rollout, isRollout := object.(*unstructured.Unstructured); isRollout {
-			if ref, found := referencedDeployment(rollout); found {
+			if ref, found := ReferencedDeployment(rollout); found {
 				refs = append(refs, ref)
 			}
 		}

@@ -27,6 +27,11 @@ var templatePaths = map[schema.GroupKind][]string{
 	CronJob:     {"spec", "jobTemplate", "spec", "template"},
 }
 
+// HasWritableTemplate tells whether Shipkeeper writes the templates of a kind.
+func HasWritableTemplate(kind schema.GroupKind) bool {
+	return templatePaths[kind] != nil
+}
+
 // An ImageWatch starts a rollout by patching the template, as does a ResourceDefaultPolicy under writeTo: Template.
 // +kubebuilder:rbac:groups=apps,resources=deployments;statefulsets;daemonsets,verbs=patch
 // +kubebuilder:rbac:groups=batch,resources=cronjobs,verbs=patch
@@ -82,7 +87,7 @@ func (r *Reader) getUnchanged(ctx context.Context, w *Workload) (*unstructured.U
 // EditTemplate changes a workload's template in memory. It carries over only what edit changed, so fields that
 // this client does not know stay.
 func EditTemplate(object *unstructured.Unstructured, edit func(*corev1.PodTemplateSpec)) error {
-	template, err := templateOf(object)
+	template, err := TemplateOf(object)
 	if err != nil {
 		return err
 	}
@@ -111,7 +116,8 @@ func EditTemplate(object *unstructured.Unstructured, edit func(*corev1.PodTempla
 	return unstructured.SetNestedMap(object.Object, merged, path...)
 }
 
-func templateOf(object *unstructured.Unstructured) (*corev1.PodTemplateSpec, error) {
+// TemplateOf returns the template of a workload of a kind whose template may be written.
+func TemplateOf(object *unstructured.Unstructured) (*corev1.PodTemplateSpec, error) {
 	stored, _, err := unstructured.NestedMap(object.Object, templatePaths[refOf(object).GroupKind()]...)
 	if err != nil {
 		return nil, err

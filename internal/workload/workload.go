@@ -110,12 +110,12 @@ const TemplateGenerationLabel = "pod-template-generation"
 
 // Unwritable says why the workload's template may not be written, or returns "" if it may.
 func (w *Workload) Unwritable() string {
-	switch _, known := templatePaths[w.GroupKind()]; {
+	switch {
 	case w.deploymentConfig() != "":
 		return fmt.Sprintf("it belongs to DeploymentConfig %.253q, whose template Shipkeeper does not write", w.deploymentConfig())
 	case w.GroupKind() == Pod:
 		return "a pod with no controller has no template to write"
-	case !known:
+	case !HasWritableTemplate(w.GroupKind()):
 		return fmt.Sprintf("Shipkeeper does not write the template of a %s", w.Kind)
 	case w.TemplateFrom != nil:
 		return "it takes its template from Deployment " + w.TemplateFrom.Name + ", through workloadRef"

@@ -2391,6 +2391,14 @@ spec:
                         good:
                           description: Good is the last build on which a pod was ready.
                           type: string
+                        goodNodes:
+                          description: GoodNodes lists nodes that ran the workload
+                            when the last delivery began, and so have a copy of Good.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
                         hold:
                           description: Hold keeps Target from being delivered, until
                             the tag moves.
@@ -2512,6 +2520,12 @@ spec:
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
+                        unfollowed:
+                          description: Unfollowed is when the last policy stopped
+                            following the image. The entry stays while the tag is
+                            not safe to run.
+                          format: date-time
+                          type: string
                       required:
                       - image
                       type: object
@@ -2541,6 +2555,10 @@ spec:
                             from:
                               description: From is the pin before the delivery.
                               type: string
+                            fromLabels:
+                              description: FromLabels is how From was stored, so that
+                                a rollback restores the very same template.
+                              type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
@@ -2552,12 +2570,24 @@ spec:
                             to:
                               description: To is the pin to write.
                               type: string
+                            toLabels:
+                              description: ToLabels is how to store To.
+                              type: string
                           required:
                           - image
                           type: object
                         maxItems: 256
                         type: array
                         x-kubernetes-list-type: atomic
+                      edited:
+                        description: Edited is true once someone else has changed
+                          the template's settings during the rollout.
+                        type: boolean
+                      pausedSince:
+                        description: PausedSince is set while the rollout waits for
+                          a person to resume or promote it.
+                        format: date-time
+                        type: string
                       phase:
                         description: Phase is Delivering, RollingBack, or Replacing
                           for a pod that missed admission.
@@ -2580,10 +2610,26 @@ spec:
                         description: Repeated is true for the second and last try
                           at a delivery.
                         type: boolean
+                      resources:
+                        description: Resources is the hash of that template's requests
+                          and limits.
+                        type: string
+                      settings:
+                        description: Settings is the hash of that template without
+                          its pins, restart annotations and resources.
+                        type: string
                       since:
                         description: Since is when the phase began.
                         format: date-time
                         type: string
+                      slotReleased:
+                        description: SlotReleased is true while a paused or stalled
+                          rollout does not count against maxConcurrent.
+                        type: boolean
+                      stalled:
+                        description: Stalled is true while the rollout makes no progress.
+                          Pods that it makes later are still judged.
+                        type: boolean
                       stamp:
                         description: Stamp is the value to give the restart annotation.
                           Empty removes it.
@@ -2603,7 +2649,7 @@ spec:
                     type: object
                   rollout:
                     description: Rollout is the action under way. It holds one of
-                      its policy's slots.
+                      its policy's slots, unless it has released it.
                     properties:
                       applied:
                         description: Applied is when the template was seen to hold
@@ -2619,6 +2665,10 @@ spec:
                             from:
                               description: From is the pin before the delivery.
                               type: string
+                            fromLabels:
+                              description: FromLabels is how From was stored, so that
+                                a rollback restores the very same template.
+                              type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
@@ -2630,12 +2680,24 @@ spec:
                             to:
                               description: To is the pin to write.
                               type: string
+                            toLabels:
+                              description: ToLabels is how to store To.
+                              type: string
                           required:
                           - image
                           type: object
                         maxItems: 256
                         type: array
                         x-kubernetes-list-type: atomic
+                      edited:
+                        description: Edited is true once someone else has changed
+                          the template's settings during the rollout.
+                        type: boolean
+                      pausedSince:
+                        description: PausedSince is set while the rollout waits for
+                          a person to resume or promote it.
+                        format: date-time
+                        type: string
                       phase:
                         description: Phase is Delivering, RollingBack, or Replacing
                           for a pod that missed admission.
@@ -2658,10 +2720,26 @@ spec:
                         description: Repeated is true for the second and last try
                           at a delivery.
                         type: boolean
+                      resources:
+                        description: Resources is the hash of that template's requests
+                          and limits.
+                        type: string
+                      settings:
+                        description: Settings is the hash of that template without
+                          its pins, restart annotations and resources.
+                        type: string
                       since:
                         description: Since is when the phase began.
                         format: date-time
                         type: string
+                      slotReleased:
+                        description: SlotReleased is true while a paused or stalled
+                          rollout does not count against maxConcurrent.
+                        type: boolean
+                      stalled:
+                        description: Stalled is true while the rollout makes no progress.
+                          Pods that it makes later are still judged.
+                        type: boolean
                       stamp:
                         description: Stamp is the value to give the restart annotation.
                           Empty removes it.
