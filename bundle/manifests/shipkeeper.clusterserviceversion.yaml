@@ -1075,6 +1075,10 @@ spec:
         path: images.images[0].good
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: GoodNodes lists nodes that ran the workload when the last delivery
+          began, and so have a copy of Good.
+        displayName: Good Nodes
+        path: images.images[0].goodNodes
       - description: Hold keeps Target from being delivered, until the tag moves.
         displayName: Hold
         path: images.images[0].hold
@@ -1187,6 +1191,12 @@ spec:
           the oldest first. A return to one is an undo.
         displayName: Templates
         path: images.images[0].templates
+      - description: Unfollowed is when the last policy stopped following the image.
+          The entry stays while the tag is not safe to run.
+        displayName: Unfollowed
+        path: images.images[0].unfollowed
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: JudgingUntil is set while a rollout is being judged. Until then,
           no CrashLoopPolicy removes its pods.
         displayName: Judging Until
@@ -1231,6 +1241,12 @@ spec:
         path: images.probation.changes[0].from
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: FromLabels is how From was stored, so that a rollback restores
+          the very same template.
+        displayName: From Labels
+        path: images.probation.changes[0].fromLabels
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Kept is true if To is the build that the pods run already.
         displayName: Kept
         path: images.probation.changes[0].kept
@@ -1239,6 +1255,23 @@ spec:
       - description: To is the pin to write.
         displayName: To
         path: images.probation.changes[0].to
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ToLabels is how to store To.
+        displayName: To Labels
+        path: images.probation.changes[0].toLabels
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Edited is true once someone else has changed the template's settings
+          during the rollout.
+        displayName: Edited
+        path: images.probation.edited
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: PausedSince is set while the rollout waits for a person to resume
+          or promote it.
+        displayName: Paused Since
+        path: images.probation.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Pod is the pod that is being replaced.
@@ -1262,6 +1295,29 @@ spec:
         path: images.probation.repeated
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Resources is the hash of that template's requests and limits.
+        displayName: Resources
+        path: images.probation.resources
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Settings is the hash of that template without its pins, restart
+          annotations and resources.
+        displayName: Settings
+        path: images.probation.settings
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: SlotReleased is true while a paused or stalled rollout does not
+          count against maxConcurrent.
+        displayName: Slot Released
+        path: images.probation.slotReleased
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Stalled is true while the rollout makes no progress. Pods that
+          it makes later are still judged.
+        displayName: Stalled
+        path: images.probation.stalled
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Stamp is the value to give the restart annotation. Empty removes
           it.
         displayName: Stamp
@@ -1280,7 +1336,7 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Rollout is the action under way. It holds one of its policy's
-          slots.
+          slots, unless it has released it.
         displayName: Rollout
         path: images.rollout
       - description: Phase is Delivering, RollingBack, or Replacing for a pod that
@@ -1317,6 +1373,12 @@ spec:
         path: images.rollout.changes[0].from
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: FromLabels is how From was stored, so that a rollback restores
+          the very same template.
+        displayName: From Labels
+        path: images.rollout.changes[0].fromLabels
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Kept is true if To is the build that the pods run already.
         displayName: Kept
         path: images.rollout.changes[0].kept
@@ -1325,6 +1387,23 @@ spec:
       - description: To is the pin to write.
         displayName: To
         path: images.rollout.changes[0].to
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ToLabels is how to store To.
+        displayName: To Labels
+        path: images.rollout.changes[0].toLabels
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Edited is true once someone else has changed the template's settings
+          during the rollout.
+        displayName: Edited
+        path: images.rollout.edited
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: PausedSince is set while the rollout waits for a person to resume
+          or promote it.
+        displayName: Paused Since
+        path: images.rollout.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Pod is the pod that is being replaced.
@@ -1346,6 +1425,29 @@ spec:
       - description: Repeated is true for the second and last try at a delivery.
         displayName: Repeated
         path: images.rollout.repeated
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Resources is the hash of that template's requests and limits.
+        displayName: Resources
+        path: images.rollout.resources
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Settings is the hash of that template without its pins, restart
+          annotations and resources.
+        displayName: Settings
+        path: images.rollout.settings
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: SlotReleased is true while a paused or stalled rollout does not
+          count against maxConcurrent.
+        displayName: Slot Released
+        path: images.rollout.slotReleased
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Stalled is true while the rollout makes no progress. Pods that
+          it makes later are still judged.
+        displayName: Stalled
+        path: images.rollout.stalled
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Stamp is the value to give the restart annotation. Empty removes
@@ -1565,6 +1667,12 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - argoproj.io
+          resources:
+          - rollouts/status
+          verbs:
+          - patch
         - apiGroups:
           - autoscaling.k8s.io
           resources:

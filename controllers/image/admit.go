@@ -26,6 +26,7 @@ func (c *controller) admit(ctx context.Context, request engine.NewPod[*v1alpha1.
 }
 
 // pinPod starts a pod on its revision's builds. A policy that does not act keeps them in force, as it undoes nothing.
+// There are no policies only if they cannot be read. Every pin then counts.
 func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1alpha1.ImageRecord) error {
 	p, err := parsePins(&pod.ObjectMeta)
 	if err != nil {
@@ -40,7 +41,7 @@ func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1al
 		given := imageBeforeWebhooks(w, pod, container, p, record)
 		written, build := p.of(container.Name, given)
 		image, err := registry.ParseImage(written)
-		if err != nil || image.Digest != "" || !slices.ContainsFunc(policies, wants(image)) {
+		if err != nil || image.Digest != "" || len(policies) > 0 && !slices.ContainsFunc(policies, wants(image)) {
 			continue
 		}
 		if memory := memoryOf(record, written); memory != nil {

@@ -91,11 +91,6 @@ func (e *Entry[P, R]) CheckToken(target metav1.Object) string {
 	return token([]metav1.Object{e.Policy, target}, v1alpha1.CheckAnnotation, v1alpha1.RetryAnnotation)
 }
 
-// RetryToken changes whenever the retry annotation does, on the policy or on the target. It is "" if neither has one.
-func (e *Entry[P, R]) RetryToken(target metav1.Object) string {
-	return token([]metav1.Object{e.Policy, target}, v1alpha1.RetryAnnotation)
-}
-
 func token(objects []metav1.Object, keys ...string) string {
 	var values []byte
 	for i, object := range objects {

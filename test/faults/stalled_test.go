@@ -151,6 +151,14 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 		}, v1alpha1.ReasonMissingPermission, `"namespaces"`),
 	)
 
+	It("still pins on a replica that has never been allowed to read the policies", func() {
+		server.Withhold("imagewatches")
+		prepare(namespace, misspellPods)
+		start()
+		Expect(admitted(nil)).To(Equal(goodBuild))
+		unchanged()
+	})
+
 	DescribeTable("is Stalled when a permission is withdrawn, and pins from what it last read", func(resource string) {
 		prepare(namespace, misspellPods)
 		// The valid policy reports the permission. It has no image to follow.

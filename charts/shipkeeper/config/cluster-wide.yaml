@@ -126,6 +126,12 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - argoproj.io
+  resources:
+  - rollouts/status
+  verbs:
+  - patch
+- apiGroups:
   - autoscaling.k8s.io
   resources:
   - verticalpodautoscalers

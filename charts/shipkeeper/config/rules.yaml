@@ -59,6 +59,12 @@
   - patch
   - watch
 - apiGroups:
+  - argoproj.io
+  resources:
+  - rollouts/status
+  verbs:
+  - patch
+- apiGroups:
   - autoscaling.k8s.io
   resources:
   - verticalpodautoscalers
