@@ -17,5 +17,6 @@ spec:
   - key: example.com/dedicated
     value: gpu
     effect: NoSchedule
+  # For a start-up gate that Karpenter waits for, give a key without a domain and keyPrefix: readiness.k8s.io/.
   # Remove lifts the taint when this policy is deleted. Keep leaves it.
   deletionPolicy: Remove
