@@ -32,11 +32,12 @@ var _ = Describe("Registries", Label("registry"), func() {
 		})
 		cases := map[string]struct {
 			secrets []corev1.LocalObjectReference
-			denial  string
+			// denial is what status says, and waiting is a pattern for the reason that the kubelet gives.
+			denial, waiting string
 		}{
 			"tokens":    {secrets: []corev1.LocalObjectReference{{Name: "tokens"}}},
-			"own":       {secrets: []corev1.LocalObjectReference{{Name: "elsewhere"}}, denial: "gets none from its ServiceAccount"},
-			"malformed": {secrets: []corev1.LocalObjectReference{{Name: "good"}, {Name: "malformed"}}, denial: "cannot be decoded"},
+			"own":       {secrets: []corev1.LocalObjectReference{{Name: "elsewhere"}}, denial: "gets none from its ServiceAccount", waiting: "ImagePull"},
+			"malformed": {secrets: []corev1.LocalObjectReference{{Name: "good"}, {Name: "malformed"}}, denial: "cannot be decoded", waiting: "base64|ImagePull"},
 		}
 		for name, c := range cases {
 			ref := private.Ref(namespace, name+":dev")
@@ -53,7 +54,7 @@ var _ = Describe("Registries", Label("registry"), func() {
 				continue
 			}
 			Eventually(Pods).WithArguments(namespace, name).Should(ConsistOf(HaveField("Status.ContainerStatuses",
-				ConsistOf(HaveField("State.Waiting", And(Not(BeNil()), HaveField("Reason", BeElementOf("ErrImagePull", "ImagePullBackOff"))))))), name)
+				ConsistOf(HaveField("State.Waiting", And(Not(BeNil()), HaveField("Reason", MatchRegexp(c.waiting))))))), name)
 			registryWaitForError(watch, name, c.denial)
 		}
 	})

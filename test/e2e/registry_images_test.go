@@ -1,7 +1,12 @@
 package e2e_test
 
 import (
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"runtime"
+	"strings"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -52,5 +57,28 @@ var _ = Describe("Registries", Label("registry"), func() {
 		for _, name := range names {
 			WaitForBuild(namespace, name, "3")
 		}
+	})
+
+	It("deliver the fix for a running image that they withhold, as Harbor does with a vulnerable one", func() {
+		namespace := NewNamespace()
+		ref := Registry.Ref(namespace, "app:dev")
+		vulnerable := Registry.Push(ref, App{Build: "1"})
+		var scanned atomic.Bool
+		proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: Registry.Host})
+		host := Listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if scanned.Load() && strings.HasSuffix(r.URL.Path, "/manifests/"+vulnerable) {
+				http.Error(w, `{"errors":[{"code":"PROJECTPOLICYVIOLATION"}]}`, http.StatusPreconditionFailed)
+			} else {
+				proxy.ServeHTTP(w, r)
+			}
+		}))
+		Create(Deployment(namespace, "app", host+"/"+namespace+"/app:dev", 1))
+		WaitForBuild(namespace, "app", "1")
+
+		scanned.Store(true)
+		Registry.Push(ref, App{Build: "2"})
+		watch := registryWatch(namespace, "5s")
+		WaitForBuild(namespace, "app", "2")
+		watch.WaitForState("app", v1alpha1.StateCurrent)
 	})
 })
