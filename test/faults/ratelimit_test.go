@@ -1,0 +1,32 @@
+package faults_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"shipkeeper.dev/shipkeeper/test/apiserver"
+)
+
+var _ = It("holds a request that is repeated without end to 100 a second after 5,000", func(ctx context.Context) {
+	way := &link{}
+	way.set(func(request *http.Request) (*http.Response, error) {
+		if !strings.HasSuffix(request.URL.Path, "/nodes/busy") {
+			return nil, nil
+		}
+		return refusal(http.StatusConflict, metav1.StatusReasonConflict)
+	})
+	operator := server.StartOperator(allKinds, way.install, apiserver.NoWebhook)
+	began := time.Now()
+	for range 5300 {
+		Expect(operator.Env.Cluster.Client.Update(ctx, newNode("busy"))).To(MatchError(apierrors.IsConflict, "a conflict"))
+	}
+	// A slow machine can only make this longer.
+	Expect(time.Since(began)).To(BeNumerically(">", 2900*time.Millisecond))
+})
