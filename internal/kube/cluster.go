@@ -60,6 +60,10 @@ type Cluster struct {
 	CronJobs     *Store[*batchv1.CronJob]
 	Rollouts     *Store[*unstructured.Unstructured]
 
+	// lookups serves GetLive, with rate limits of its own. Anyone who reaches the pod webhook can cause such reads,
+	// and must not use up the limits that rollbacks need.
+	lookups client.Reader
+
 	lifetime  context.Context
 	mutex     sync.Mutex
 	onRefusal []func()
@@ -83,10 +87,14 @@ func NewCluster(ctx context.Context, config *rest.Config, watched []string) (*Cl
 	if err != nil {
 		return nil, fmt.Errorf("creating the API client: %w", err)
 	}
+	lookups, err := client.New(config, client.Options{Scheme: live.Scheme(), Mapper: live.RESTMapper()})
+	if err != nil {
+		return nil, fmt.Errorf("creating the API client for lookups: %w", err)
+	}
 	rollout := &unstructured.Unstructured{}
 	rollout.SetGroupVersionKind(RolloutKind)
 
-	c := &Cluster{Client: live, Watched: watched, lifetime: ctx}
+	c := &Cluster{Client: live, Watched: watched, lookups: lookups, lifetime: ctx}
 	c.Nodes = NewStore(c, &corev1.Node{}, trimNode, ClusterScoped)
 	c.Namespaces = NewStore(c, &corev1.Namespace{}, trimNamespace, ClusterScoped)
 	c.Pods = NewStore(c, &corev1.Pod{}, trimPod)

@@ -154,7 +154,7 @@ func (s *Store[T]) Get(ctx context.Context, namespace, name string) (T, error) {
 func (s *Store[T]) GetLive(ctx context.Context, namespace, name string) (T, error) {
 	var none T
 	object := s.newObject(s.kind).(T)
-	if err := s.cluster.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
+	if err := s.cluster.lookups.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
 		return none, fmt.Errorf("reading %s: %w", NewRef(s.kind.GroupKind(), namespace, name), err)
 	}
 	s.prepare(object)
