@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -39,7 +40,7 @@ type trap struct {
 	process    *exec.Cmd
 	seen       int
 	refusals   refusals
-	// made lists the writes that the API server accepted.
+	// made lists the writes that the API server accepted, without those that only change who owns a field.
 	made []string
 }
 
@@ -84,8 +85,15 @@ func (t *trap) pass(request *http.Request, next http.RoundTripper) (*http.Respon
 			return nil, io.EOF
 		}
 	}
+	var body bytes.Buffer
+	if request.Body != nil {
+		if _, err := body.ReadFrom(request.Body); err != nil {
+			return nil, err
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body.Bytes()))
+	}
 	response, err := next.RoundTrip(request)
-	if err == nil && response.StatusCode < http.StatusMultipleChoices {
+	if err == nil && response.StatusCode < http.StatusMultipleChoices && !strings.Contains(body.String(), `"managedFields"`) {
 		t.made = append(t.made, path)
 	}
 	return response, err

@@ -108,7 +108,7 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 				CrashLoop: &v1alpha1.CrashLoopRecord{FailedAttempts: 2, Attempt: &v1alpha1.Attempt{
 					Policy: home + "/" + namespace, Phase: v1alpha1.PhaseReplacing, PodUID: "1", Vacancy: &v1alpha1.Vacancy{Since: now, Newest: now},
 				}},
-				Resources: &v1alpha1.ResourceRecord{Patches: 2, PatchedAt: now, Fingerprint: "1"},
+				Resources: &v1alpha1.ResourceRecord{Patches: 2, PatchedAt: now, Fingerprint: "1", Written: new(true)},
 			},
 		}
 		server.Create(stored)
