@@ -41,6 +41,8 @@ func olmSpecs() {
 		DeferCleanup(func() {
 			uninstall()
 			Kubectl("delete", "namespace", OperatorNamespace, "--wait=false")
+			// OLM leaves a bundle's own cluster roles behind, and Helm refuses to install over them.
+			Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view", "shipkeeper-metrics-reader", "--ignore-not-found")
 			removeCRDs()
 		})
 		shop = NewNamespace()
