@@ -85,4 +85,12 @@ spec:
 		expectTarget(p, "api", v1alpha1.StateConflict, `nothing after "resources:"`)
 		Expect(inTemplate(d)).To(BeEmpty())
 	})
+
+	It("can set values of its own server-side, with no conflict", func() {
+		applyManifest("", "resources: {}", asHelm...)
+		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, usualValues)
+		applyManifest("", "resources: {limits: {memory: 1Gi}}", asHelm...)
+		server.Check(p)
+		Expect(inTemplate(d)).To(Equal("app: requests cpu=100m memory=128Mi, limits memory=1Gi"))
+	})
 })

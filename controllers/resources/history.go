@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -32,10 +33,10 @@ func (s situation) recall(stored *v1alpha1.ResourceRecord) *v1alpha1.ResourceRec
 		memory.PatchedAt.Time = s.now
 	}
 	if memory.Written == nil {
-		// Release 0.1.0 went by the generation, and had the retry annotations in the fingerprint.
-		memory.Written = new(memory.Slot == "" || memory.Generation != s.workload.Object.GetGeneration())
-		if _, memory.Retry = s.retried(""); memory.Retry != "" {
-			memory.Fingerprint = s.fingerprint()
+		memory.Written = new(s.impliesWritten(stored))
+		// Release 0.1.0 had the retry annotations in the fingerprint.
+		if _, seen := s.retried(""); seen != "" && memory.Fingerprint != s.fingerprint() {
+			memory.Retry, memory.Fingerprint = seen, s.fingerprint()
 		}
 	}
 	if template := s.workload.Template; !*memory.Written && template != nil {
@@ -49,6 +50,23 @@ func (s situation) recall(stored *v1alpha1.ResourceRecord) *v1alpha1.ResourceRec
 		memory.Patches = 0
 	}
 	return memory
+}
+
+// toStore returns the stored record if next only spells out what release 0.1.0 implied, so that an upgrade causes no write.
+func (s situation) toStore(stored, next *v1alpha1.ResourceRecord) *v1alpha1.ResourceRecord {
+	if stored == nil || stored.Written != nil {
+		return next
+	}
+	implied := stored.DeepCopy()
+	if implied.Written = new(s.impliesWritten(stored)); equality.Semantic.DeepEqual(implied, next) {
+		return stored
+	}
+	return next
+}
+
+// impliesWritten tells whether the patch in a record of release 0.1.0 was made. That release went by the generation.
+func (s situation) impliesWritten(stored *v1alpha1.ResourceRecord) bool {
+	return stored.Slot == "" || stored.Generation != s.workload.Object.GetGeneration()
 }
 
 // templatePolicies returns the policies that write templates, or will again once they are resumed or corrected.

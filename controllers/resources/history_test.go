@@ -37,9 +37,15 @@ var _ = Describe("A template that lacks its defaults", func() {
 			return &v1alpha1.ResourceRecord{Patches: maxPatches, PatchedAt: metav1.NewTime(now), Generation: generation, Fingerprint: fingerprint, Slot: slot}
 		}
 
-		It("stays undone", func() {
-			s.memory = s.recall(stored(plain, "", 3))
+		It("stays undone with no write to the record, until a retry", func() {
+			old := stored(plain, "", 3)
+			s.memory = s.recall(old)
 			Expect(patches()).To(BeFalse())
+			Expect(s.toStore(old, s.nextWrite().memory)).To(BeIdenticalTo(old))
+
+			s.workload.Object.SetAnnotations(map[string]string{v1alpha1.RetryAnnotation: "1"})
+			s.memory = s.recall(old)
+			Expect(patches()).To(BeTrue())
 		})
 
 		It("stays undone under the same retry annotation and without it, until there is a new one", func() {

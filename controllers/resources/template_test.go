@@ -1,7 +1,9 @@
 package resources
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -34,6 +36,29 @@ func inTemplate(d *appsv1.Deployment) string {
 	stored := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: d.Namespace, Name: d.Name}}
 	server.Reload(stored)
 	return held(stored.Spec.Template.Spec)
+}
+
+// onTemplatePatch calls intercept before each patch of a Deployment's template, which fails if intercept does.
+// The patch that gives up the ownership of the fields is not one.
+func onTemplatePatch(intercept func() error) func(*apiserver.Settings) {
+	return func(s *apiserver.Settings) {
+		s.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+			return apiserver.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
+				if r.Method != http.MethodPatch || !strings.Contains(r.URL.Path, "/deployments/") {
+					return next.RoundTrip(r)
+				}
+				body, err := io.ReadAll(r.Body)
+				if err == nil && bytes.Contains(body, []byte(`"template"`)) {
+					err = intercept()
+				}
+				if err != nil {
+					return nil, err
+				}
+				r.Body = io.NopCloser(bytes.NewReader(body))
+				return next.RoundTrip(r)
+			})
+		})
+	}
 }
 
 func patched(all []*appsv1.Deployment) []*appsv1.Deployment {
@@ -107,16 +132,12 @@ var _ = Describe("writeTo: Template, with no webhook", func() {
 	It("does not count a patch that fails, and makes it later", func() {
 		operator.Stop()
 		var failures atomic.Int32
-		startOperator(apiserver.NoWebhook, func(s *apiserver.Settings) {
-			s.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-				return apiserver.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
-					if r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/deployments/") && failures.Add(1) <= maxPatches+1 {
-						return nil, http.ErrHandlerTimeout
-					}
-					return next.RoundTrip(r)
-				})
-			})
-		})
+		startOperator(apiserver.NoWebhook, onTemplatePatch(func() error {
+			if failures.Add(1) <= maxPatches+1 {
+				return http.ErrHandlerTimeout
+			}
+			return nil
+		}))
 		d := deploymentOf(ns, "api", 1)
 		server.Create(d, policyOf(ns, "defaults", rules))
 		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))

@@ -2,7 +2,6 @@ package resources
 
 import (
 	"net/http"
-	"strings"
 	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -100,16 +99,12 @@ var _ = Describe("Under writeTo: Template", func() {
 
 	It("scaling after a patch that got no answer is no undo", func() {
 		var reachable atomic.Bool
-		startOperator(apiserver.NoWebhook, func(s *apiserver.Settings) {
-			s.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-				return apiserver.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
-					if r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/deployments/") && !reachable.Load() {
-						return nil, http.ErrHandlerTimeout
-					}
-					return next.RoundTrip(r)
-				})
-			})
-		})
+		startOperator(apiserver.NoWebhook, onTemplatePatch(func() error {
+			if reachable.Load() {
+				return nil
+			}
+			return http.ErrHandlerTimeout
+		}))
 		p := apply(ns, "defaults", templateRules)
 		scaleThrice(p, http.ErrHandlerTimeout.Error())
 		reachable.Store(true)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"net/http/httptest"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -88,10 +89,12 @@ var _ = Describe("Beside a later webhook", func() {
 			return probe.Spec.Template.Spec.Containers[0].Image
 		}).ShouldNot(Equal("probe"))
 
-		operator := startOperator(apiserver.NoWebhook)
+		var patches atomic.Int32
+		startOperator(apiserver.NoWebhook, onTemplatePatch(func() error {
+			patches.Add(1)
+			return nil
+		}))
 		expectTarget(apply(ns, "defaults", `writeTo: Template, `+usualRules), "api", v1alpha1.StateConflict, "keeps taking the defaults out")
-		var patches []string
-		Expect(operator.Writes()).To(ContainElement(HaveSuffix("/deployments/api"), &patches))
-		Expect(patches).To(HaveLen(1))
+		Expect(patches.Load()).To(BeEquivalentTo(1))
 	})
 })

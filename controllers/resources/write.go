@@ -44,7 +44,7 @@ func (c *controller) writeTemplate(ctx context.Context, s *situation) error {
 		} else {
 			c.delays.forget(s.workload.Ref)
 		}
-		s.memory, r.Spec.Resources = next.memory, next.memory
+		s.memory, r.Spec.Resources = next.memory, s.toStore(r.Spec.Resources, next.memory)
 		return c.env.Records.Save(ctx, r)
 	}
 	attempt := fmt.Sprint(s.workload.Object.GetGeneration(), next.memory.Defaults, next.by.CheckToken(s.workload.Object))
