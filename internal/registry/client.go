@@ -68,7 +68,7 @@ func (c *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	plain := c.plainHTTP.Load()
 	resp, err := c.follow(req, plain)
 	if c.insecure && c.wrongScheme(plain, resp, err) {
-		other, otherErr := c.follow(req, !plain) //nolint:bodyclose // The body is in memory.
+		other, otherErr := c.follow(req, !plain)
 		if errors.Is(err, http.ErrSchemeMismatch) || answered(other, otherErr) {
 			c.plainHTTP.Store(!plain)
 			resp, err = other, otherErr

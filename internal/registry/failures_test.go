@@ -54,7 +54,8 @@ var _ = Describe("A failing registry", func() {
 		Expect(answer).To(failWith(reason, fmt.Sprint("HTTP ", status)))
 		Expect(answer.Err.Message).To(And(ContainSubstring(server.Host()), Not(ContainSubstring("own words"))))
 		Expect(count(server, "HEAD")).To(Equal(1))
-		Expect(count(server, "GET") == 1).To(Equal(status == http.StatusNotFound), "only a 404 is confirmed by a GET")
+		gets := map[int]int{http.StatusNotFound: 1}
+		Expect(count(server, "GET")).To(Equal(gets[status]), "only a 404 is confirmed by a GET")
 	},
 		Entry(nil, http.StatusUnauthorized, registry.Unauthorized),
 		Entry(nil, http.StatusForbidden, registry.Unauthorized),

@@ -30,7 +30,8 @@ type Image struct {
 // parsedImages spares each pod event the regular expressions, for every container of the workload.
 var parsedImages = lru.New(4096)
 
-// ParseImage reads an image reference.
+// ParseImage reads an image reference with the kubelet's own parser. That of go-containerregistry accepts names that the
+// kubelet refuses, such as "a.example/../b", and drops the tag of "name:tag@digest".
 func ParseImage(s string) (Image, error) {
 	if known, found := parsedImages.Get(s); found {
 		return known.(Image), nil
