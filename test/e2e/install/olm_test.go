@@ -77,6 +77,7 @@ func olmSpecs() {
 		Kubectl("get", "clusterroles", "shipkeeper-edit", "shipkeeper-view")
 		// The looping pod would only take CPU from the specs that follow.
 		Kubectl("delete", "deployments", "--all", "--namespace", shop)
+		liftTaints()
 	})
 
 	It("reports Upgradeable=False while it replaces a pod", expectHoldWhileReplacing)
@@ -96,7 +97,6 @@ func olmSpecs() {
 	It("passes scorecard's basic and OLM suites, and its own", expectScorecardPasses)
 
 	It("takes WATCH_NAMESPACE and a proxy from the Subscription, and trusts the cluster's certificates", func() {
-		liftTaints()
 		watched, registry := NewNamespace(), StartRegistry(RegistryOptions{TLS: true})
 		proxy := startProxy(registry.Host)
 		trusted := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: "shipkeeper-trusted-ca"}}
