@@ -5,38 +5,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // Anyone may have written the text that comes from the cluster or from a file. All output passes through
 // this file, so that such text cannot start a line, steer the terminal or reorder what is shown.
 
-// printable writes line breaks, control characters, bidirectional marks and other invisible characters as Go escapes.
-func printable(text string) string {
-	return escape(strings.ToValidUTF8(text, string(utf8.RuneError)), func(r rune) string {
-		return strings.Trim(strconv.QuoteRuneToGraphic(r), "'")
-	})
-}
-
-func escape(text string, spell func(rune) string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(spell(r))
-		}
-	}
-	return out.String()
-}
+// printable is for all text output.
+var printable = text.Printable
 
 // errorLines splits an error only where the plugin itself has joined several, and not at a line break in quoted text.
 func errorLines(err error) []string {
@@ -91,7 +74,7 @@ func escapedJSON[R any](report R, spell func(rune) string) ([]byte, error) {
 	encoded, err := json.MarshalIndent(report, "", "  ")
 	var out []byte
 	for line := range strings.SplitSeq(string(encoded), "\n") {
-		out = append(out, escape(line, spell)+"\n"...)
+		out = append(out, text.Escape(line, spell)+"\n"...)
 	}
 	return out, err
 }

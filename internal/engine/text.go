@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
+
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const (
@@ -13,21 +13,14 @@ const (
 	maxName = 253
 )
 
-// printable returns text as one line of at most limit bytes, with control characters written as Go escapes.
+// printable returns a message as one line of at most limit bytes, with control characters written as Go escapes.
 // Messages quote what users and servers wrote, and end up on terminals. The API server stores the result
 // unchanged, so comparing the two finds no change.
-func printable(text string, limit int) string {
+func printable(message string, limit int) string {
 	const ellipsis = "..."
-	var line strings.Builder
-	for _, r := range strings.ToValidUTF8(text, "") {
-		if unicode.IsGraphic(r) {
-			line.WriteRune(r)
-		} else {
-			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-		if line.Len() > limit {
-			return strings.ToValidUTF8(line.String()[:limit-len(ellipsis)], "") + ellipsis
-		}
+	line := text.Printable(strings.ToValidUTF8(message, ""))
+	if len(line) > limit {
+		return strings.ToValidUTF8(line[:limit-len(ellipsis)], "") + ellipsis
 	}
-	return line.String()
+	return line
 }
