@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // steer keeps a new pod off the attempt's nodes. Doing it twice changes nothing more.
@@ -26,15 +27,9 @@ func steer(pod *corev1.Pod, attempt *v1alpha1.Attempt) {
 	}
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AvoidedNodesAnnotation, strings.Join(nodes, ","))
 
-	if pod.Spec.Affinity == nil {
-		pod.Spec.Affinity = &corev1.Affinity{}
-	}
-	if pod.Spec.Affinity.NodeAffinity == nil {
-		pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{}
-	}
 	required := requiredAffinity(pod)
 	if required == nil {
-		pod.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{
+		workload.EnsureNodeAffinity(pod).RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{
 			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: exclusions(nodes)}},
 		}
 		return

@@ -38,8 +38,8 @@ func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1al
 		revision = w.StableRevision()
 	}
 	for _, container := range workload.Containers(&pod.Spec) {
-		given := imageBeforeWebhooks(w, pod, container, p, record)
-		written, build := p.of(container.Name, given)
+		inTemplate := imageBeforeWebhooks(w, pod, container, p, record)
+		written, build := p.of(container.Name, inTemplate)
 		image, err := registry.ParseImage(written)
 		if err != nil || image.Digest != "" || len(policies) > 0 && !slices.ContainsFunc(policies, wants(image)) {
 			continue
@@ -50,7 +50,7 @@ func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1al
 			}
 		}
 		// A bare tag is no reason to undo what another webhook made of it.
-		if build != "" && (build != given || digestOf(build) != "") {
+		if build != "" && (build != inTemplate || digestOf(build) != "") {
 			container.Image = onMirror(container.Image, image, build)
 		}
 	}

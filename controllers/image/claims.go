@@ -12,9 +12,6 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
-// istioPlaceholder is the image of a container that Istio's webhook fills in. No registry has it.
-const istioPlaceholder = "auto"
-
 // use is one image of a workload. A policy has all its containers or none, as rules look only at the image.
 type use struct {
 	written    string
@@ -70,7 +67,7 @@ func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, 
 		switch winner := policies.Ahead(e, wants(u.image)); {
 		case winner != nil:
 			outcome = engine.Superseded(winner)
-		case u.written == istioPlaceholder:
+		case u.written == workload.IstioPlaceholder:
 			outcome = say(v1alpha1.StateUnsupported, "The image %q is a placeholder, which Istio replaces in each pod", u.written)
 		case u.local:
 			outcome = say(v1alpha1.StateUnsupported, "%s has imagePullPolicy: Never, so no new build can reach it", short(u.written))
@@ -96,7 +93,7 @@ func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, 
 // noteUnordered adds to a policy's outcome that one of its semver rules covers an image whose tag is no version.
 func noteUnordered(outcome engine.Outcome, e *entry, policies ranked, uses []use) engine.Outcome {
 	i := slices.IndexFunc(uses, func(u use) bool {
-		return u.image.Digest == "" && u.written != istioPlaceholder && e.Rules.hasRangeFor(u.image) && !slices.ContainsFunc(policies, wants(u.image))
+		return u.image.Digest == "" && u.written != workload.IstioPlaceholder && e.Rules.hasRangeFor(u.image) && !slices.ContainsFunc(policies, wants(u.image))
 	})
 	if i < 0 || outcome.State != "" && outcome.State != v1alpha1.StateCurrent {
 		return outcome

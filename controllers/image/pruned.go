@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (d *decision) notePruned(img *followed) {
 	}
 	for _, r := range img.runs {
 		if r.pinned() && cannotPull(r.status) && registry.IsDigest(digestOf(r.image)) {
-			builds = append(builds, img.image.With(tagOf(given(r.pin, img.image.With(img.image.Tag, ""))[0]), digestOf(r.image)))
+			builds = append(builds, img.image.With(cmp.Or(tagOf(r.pin), img.image.Tag), digestOf(r.image)))
 		}
 	}
 	found := func(build string) {
@@ -105,13 +106,7 @@ func useNodeCopy(pod *corev1.Pod, container *corev1.Container, nodes []string) {
 	if len(nodes) == 0 {
 		return
 	}
-	if pod.Spec.Affinity == nil {
-		pod.Spec.Affinity = &corev1.Affinity{}
-	}
-	if pod.Spec.Affinity.NodeAffinity == nil {
-		pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{}
-	}
-	preferred := &pod.Spec.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution
+	preferred := &workload.EnsureNodeAffinity(pod).PreferredDuringSchedulingIgnoredDuringExecution
 	for _, node := range nodes {
 		// matchFields takes one name at a time.
 		*preferred = append(*preferred, corev1.PreferredSchedulingTerm{Weight: 100, Preference: corev1.NodeSelectorTerm{
@@ -134,19 +129,22 @@ func (d *decision) removeUnpullable() {
 			if r.fromNodeCopy {
 				outdated = !rejected(img.memory) && r.pod.CreationTimestamp.Before(&img.memory.Since)
 			}
-			if outdated && !slices.ContainsFunc(d.removals, func(planned removal) bool { return planned.pod == r.pod }) {
+			if outdated && !d.removes(r.pod) {
 				d.removals = append(d.removals, removal{pod: r.pod, why: "the registry no longer serves " + short(r.image)})
 			}
 		}
 	}
 }
 
+func (d *decision) removes(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(d.removals, func(planned removal) bool { return planned.pod == pod })
+}
+
 // reportStranded has no state unless a pod can neither pull the build from before a rejected one, nor find it on its node.
 func (d *decision) reportStranded() engine.Outcome {
 	for _, img := range d.images {
 		for _, r := range img.runs {
-			removed := slices.ContainsFunc(d.removals, func(planned removal) bool { return planned.pod == r.pod })
-			if rejected(img.memory) && prunedBuild(img.memory, r.image) != nil && cannotPull(r.status) && !removed {
+			if rejected(img.memory) && prunedBuild(img.memory, r.image) != nil && cannotPull(r.status) && !d.removes(r.pod) {
 				return say(v1alpha1.StateFailed, "Pod %s cannot start: the registry no longer serves %s, and it found no copy to use on node %s. "+
 					"The tag names %s, which was rejected. Push a fix, or push the earlier build again",
 					r.pod.Name, short(r.image), r.pod.Spec.NodeName, short(img.memory.Target))

@@ -12,7 +12,7 @@ import (
 // isPlaceholder tells whether Istio's injector is yet to fill a container in. It lays whatever the placeholder has over
 // the mesh's own values, so a default there would replace a value that is set.
 func isPlaceholder(c *corev1.Container) bool {
-	return c.Image == "auto"
+	return c.Image == workload.IstioPlaceholder
 }
 
 // notePlaceholders names the placeholders among the containers that a policy decides.

@@ -105,6 +105,9 @@ func (w *Workload) TemplateImage(pod *corev1.Pod, container string) (image strin
 	return image, certain
 }
 
+// IstioPlaceholder is the image of a container that Istio's webhook fills in. No registry has it.
+const IstioPlaceholder = "auto"
+
 // TemplateGenerationLabel counts a DaemonSet's templates, on its pods.
 const TemplateGenerationLabel = "pod-template-generation"
 
@@ -146,6 +149,17 @@ func Ready(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
+}
+
+// EnsureNodeAffinity returns a pod's node affinity, after adding an empty one if it has none.
+func EnsureNodeAffinity(pod *corev1.Pod) *corev1.NodeAffinity {
+	if pod.Spec.Affinity == nil {
+		pod.Spec.Affinity = &corev1.Affinity{}
+	}
+	if pod.Spec.Affinity.NodeAffinity == nil {
+		pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{}
+	}
+	return pod.Spec.Affinity.NodeAffinity
 }
 
 // Containers returns pointers to the init containers, then the others.
