@@ -22,15 +22,13 @@ test-unit: envtest-tools $(UNIT_PREREQS) ## Run the unit and envtest suites; RAC
 	$(TEST_ENV) $(if $(RACE),CGO_ENABLED=1) go test -vet=off -timeout 15m $(if $(RACE),$(RACE_FLAGS)) $(PACKAGES)
 
 PROCS ?= 6
-# Three kubelets and a control plane share the machine. Ginkgo marks a spec that needed its second try as FLAKEY.
-ATTEMPTS ?= 2
 
 # $(call e2e,FOLDER[,Ginkgo flags]) runs the suite in a folder on a fresh cluster. Its target needs e2e-tools.
 # The suite is compiled first, because the cluster's network has no way out.
 define e2e
 go test -c -vet=off -ldflags '-s -w' -o $(1)/suite.test ./$(1)
 $(TEST_ENV) $(CLUSTER) run -name shipkeeper-e2e $(if $(KEEP),-keep) \
-	$(GINKGO) --no-color --label-filter='$(LABELS)' --fail-on-pending --fail-on-empty --flake-attempts=$(ATTEMPTS) --silence-skips --timeout=30m $(2) $(GINKGO_FLAGS) $(1)/suite.test
+	$(GINKGO) --no-color --label-filter='$(LABELS)' --fail-on-pending --fail-on-empty --silence-skips --timeout=30m $(2) $(GINKGO_FLAGS) $(1)/suite.test
 endef
 
 .PHONY: test-e2e

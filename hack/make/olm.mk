@@ -84,4 +84,4 @@ test-install: e2e-tools install-tools ## Run the end-to-end suite for OLM, Helm 
 
 .PHONY: capture-release
 capture-release: ## Run the last release on a cluster, and keep what it stores as fixtures in test/released/testdata
-	CAPTURE_DIR=$(CURDIR)/test/released/testdata $(MAKE) test-install LABELS=capture ATTEMPTS=1
+	CAPTURE_DIR=$(CURDIR)/test/released/testdata $(MAKE) test-install LABELS=capture
