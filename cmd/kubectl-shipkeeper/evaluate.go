@@ -11,13 +11,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 	"shipkeeper.dev/shipkeeper/controllers"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
@@ -66,11 +67,11 @@ func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []
 
 	config := rest.CopyConfig(s.config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{next} })
-	cluster, err := kube.NewCluster(ctx, config, namespaces)
+	cluster, err := kubeclient.NewCluster(ctx, config, namespaces)
 	if err != nil {
 		return nil, err
 	}
-	e := &evaluation{Env: engine.NewEnv(cluster, scope), kinds: map[string]engine.Evaluator{}, namespacesErr: namespacesErr}
+	e := &evaluation{Env: engine.NewEnv(cluster, scope, clock.RealClock{}), kinds: map[string]engine.Evaluator{}, namespacesErr: namespacesErr}
 	kinds, err := controllers.Setup(e.Env, s.kindOptions)
 	for _, kind := range kinds {
 		e.kinds[kind.Kind()] = kind

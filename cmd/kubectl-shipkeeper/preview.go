@@ -130,9 +130,9 @@ func reachOf(policies []v1alpha1.Policy) []string {
 }
 
 func rehearse(ctx context.Context, kind engine.Evaluator, p v1alpha1.Policy) rehearsalReport {
-	var rehearsal engine.Rehearsal
+	var rehearsal engine.DryRunResult
 	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (done bool, err error) {
-		rehearsal, err = kind.Rehearse(ctx, client.ObjectKeyFromObject(p))
+		rehearsal, err = kind.DryRun(ctx, client.ObjectKeyFromObject(p))
 		return !rehearsal.Pending, err
 	})
 	report := rehearsalReport{policyID: idOf(p), Mode: modeOf(p), Supersedes: rehearsal.Supersedes, Targets: targetReports(rehearsal.Targets)}

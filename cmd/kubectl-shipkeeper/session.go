@@ -20,7 +20,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
 const pollInterval = 250 * time.Millisecond
@@ -71,7 +71,7 @@ func (s *session) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("reaching the cluster: %w", err)
 	}
-	live, err := client.New(s.config, client.Options{Scheme: kube.NewScheme()})
+	live, err := client.New(s.config, client.Options{Scheme: kubeclient.NewScheme()})
 	if err != nil {
 		return err
 	}

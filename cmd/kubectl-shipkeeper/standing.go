@@ -59,7 +59,7 @@ func (s *session) standings(ctx context.Context, about *subject) ([]standingRepo
 		}
 		for _, p := range nearby {
 			if !slices.ContainsFunc(reports, func(r standingReport) bool { return r.policyID == idOf(p) }) {
-				reports = append(reports, about.report(engine.Standing{Policy: p, Verdict: policy.Verdict{Why: "the policy does not reach this namespace"}}, refusal))
+				reports = append(reports, about.report(engine.PolicyEvaluation{Policy: p, Selection: policy.Selection{Why: "the policy does not reach this namespace"}}, refusal))
 			}
 		}
 	}
@@ -80,11 +80,11 @@ func (s *session) nearby(ctx context.Context, kind string, about *subject) ([]v1
 }
 
 // explain waits for a registry's answer only if the operator's status does not have one.
-func explain(ctx context.Context, kind engine.Evaluator, about *subject) ([]engine.Standing, error) {
+func explain(ctx context.Context, kind engine.Evaluator, about *subject) ([]engine.PolicyEvaluation, error) {
 	const patience = 10 * time.Second
 	for deadline := time.Now().Add(patience); ; time.Sleep(pollInterval) {
 		standings, err := kind.Explain(ctx, about.target)
-		pending := slices.ContainsFunc(standings, func(s engine.Standing) bool { return s.Outcome.Pending && about.inStatus(s.Policy) == nil })
+		pending := slices.ContainsFunc(standings, func(s engine.PolicyEvaluation) bool { return s.Outcome.Pending && about.inStatus(s.Policy) == nil })
 		if err != nil || !pending || time.Now().After(deadline) || ctx.Err() != nil {
 			return standings, err
 		}
@@ -93,7 +93,7 @@ func explain(ctx context.Context, kind engine.Evaluator, about *subject) ([]engi
 
 // report prefers the operator's word on the target to what was worked out here. Status lists only 50 targets.
 // refusal is what kept the policy from being evaluated here, if anything.
-func (about *subject) report(standing engine.Standing, refusal error) standingReport {
+func (about *subject) report(standing engine.PolicyEvaluation, refusal error) standingReport {
 	p := standing.Policy
 	r := standingReport{policyID: idOf(p), Verdict: applies, State: standing.Outcome.State, Message: standing.Outcome.Message}
 	if listed := about.inStatus(p); listed != nil {

@@ -15,6 +15,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
 var nodeKind = kube.NodeRef("").GroupKind()
@@ -101,7 +102,7 @@ func (s *session) subjectOf(ctx context.Context, ref kube.Ref) (*subject, error)
 		about.target = about.Workloads.RefOf(ctx, child)
 	}
 	w, err := about.Workloads.Get(ctx, about.target)
-	if errors.Is(err, workload.ErrNotFound) {
+	if errors.Is(err, workloadclient.ErrNotFound) {
 		return nil, fmt.Errorf("%s is neither a node nor a workload with pods", about.target)
 	}
 	about.custom = err == nil && w.Custom()

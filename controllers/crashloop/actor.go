@@ -6,9 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/record"
-	"shipkeeper.dev/shipkeeper/internal/secretsync"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -32,7 +31,7 @@ func (a *clusterActor) save(ctx context.Context, next *v1alpha1.CrashLoopRecord)
 
 func (a *clusterActor) claim(ctx context.Context, next *v1alpha1.CrashLoopRecord) (bool, error) {
 	return a.write(next, func() (bool, error) {
-		return a.slots.Claim(ctx, a.policy.Key, a.policy.Rules.maxConcurrent, a.workload, a.stored)
+		return a.slots.SaveWithinLimit(ctx, a.policy.Key, a.policy.Rules.maxConcurrent, a.stored)
 	})
 }
 
@@ -50,12 +49,12 @@ func (a *clusterActor) write(next *v1alpha1.CrashLoopRecord, send func() (bool, 
 }
 
 func (a *clusterActor) announce(ctx context.Context, e event) {
-	a.engine.Announce(ctx, a.policy, a.workload.Object, engine.Event{Reason: e.reason, Message: e.message, Warning: e.warning})
+	a.engine.Announce(ctx, a.policy, a.workload.Object, action.Event{Reason: e.reason, Message: e.message, Warning: e.warning})
 }
 
-func (a *clusterActor) renew(ctx context.Context, pod *corev1.Pod, state *v1alpha1.SecretRecord) (secretsync.Progress, error) {
+func (a *clusterActor) renew(ctx context.Context, pod *corev1.Pod, state *v1alpha1.SecretRecord) (action.SecretRenewal, error) {
 	wanted := a.policy.Rules.secrets
-	return a.secrets.Step(ctx, secretsync.Request{Pod: pod, Refresh: wanted.refresh, Recreate: wanted.recreate, Timeout: wanted.timeout}, state)
+	return a.secrets.Step(ctx, action.RenewSecrets{Pod: pod, Refresh: wanted.refresh, Recreate: wanted.recreate, Timeout: wanted.timeout, Previous: state})
 }
 
 func (a *clusterActor) changedInputs(ctx context.Context, pod *corev1.Pod, before v1alpha1.Fingerprints) ([]string, v1alpha1.Fingerprints, error) {

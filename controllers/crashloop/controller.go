@@ -12,13 +12,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/admission"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
 type (
@@ -29,9 +31,8 @@ type (
 type controller struct {
 	env     *engine.Env
 	engine  *engine.Engine[*v1alpha1.CrashLoopPolicy, *rules, *workload.Workload]
-	slots   *record.Slots
+	slots   *record.ConcurrencyLimiter
 	secrets *secretsync.Syncer
-	webhook *admission.Reach
 
 	mutex        sync.Mutex
 	streaks      map[kube.Ref]streaks
@@ -42,26 +43,26 @@ type controller struct {
 func Setup(env *engine.Env) (engine.Evaluator, error) {
 	c := &controller{
 		env:          env,
-		secrets:      secretsync.New(env.Cluster.Client, env.Clock, env.Cluster.Watched),
+		secrets:      env.Secrets,
 		streaks:      map[kube.Ref]streaks{},
 		failingSince: map[kube.Ref]time.Time{},
 	}
-	policies := policy.NewSet(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, compile)
+	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, compile)
 	env.Records.Cache.AddIndex(attemptIndex, indexAttempt)
 
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.CrashLoopPolicy, *rules, *workload.Workload]{
 		Policies:  policies,
-		Targets:   engine.Workloads(env, policies, workload.PodHealth, func(spec *v1alpha1.WorkloadRecordSpec) bool { return spec.CrashLoop != nil }),
-		Needs:     []kube.Cache{env.Workloads, env.Records.Cache, optional{env.Cluster.Nodes}},
+		Targets:   engine.Workloads(env, policies, workloadclient.PodHealth),
+		Caches:    []kubeclient.Cache{env.Workloads, env.Records.Cache, optional{env.Cluster.Nodes}},
 		Reconcile: c.reconcile,
 		Forget:    c.forget,
-		Conditions: []engine.Condition{
+		Conditions: []policy.Condition{
 			{Type: v1alpha1.ConditionWorkloadsHealthy, Usual: metav1.ConditionTrue, Message: "No selected workload is crash-looping"},
-			engine.AdmissionReady,
+			policy.AdmissionReady,
 		},
-		Quiet: []v1alpha1.State{v1alpha1.StateHealthy, v1alpha1.StateSuperseded},
-		Amend: c.amend,
+		HealthyStates: []v1alpha1.State{v1alpha1.StateHealthy, v1alpha1.StateSuperseded},
+		AmendReport:   c.amend,
 	})
 	if err != nil {
 		return nil, err
@@ -69,8 +70,7 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 	if env.Manager == nil {
 		return c.engine, nil
 	}
-	c.slots = record.NewSlots(env.Records, v1alpha1.KindCrashLoopPolicy, slotHolder, c.engine.Enqueue)
-	c.webhook = env.Admission.WatchReach(env.Clock)
+	c.slots = record.NewConcurrencyLimiter(env.Records, v1alpha1.KindCrashLoopPolicy, slotHolder, c.engine.Enqueue)
 	engine.AdmitPods(env, policies, c.admit)
 	if err := env.Manager.Add(c.secrets); err != nil {
 		return nil, fmt.Errorf("adding the guard of Secret backups: %w", err)
@@ -79,7 +79,7 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 }
 
 // optional is a cache that is filled ahead of its first use, and that a namespaced install does without.
-type optional struct{ kube.Cache }
+type optional struct{ kubeclient.Cache }
 
 func (optional) Ready(context.Context) error { return nil }
 
@@ -97,9 +97,9 @@ func attemptOf(spec *v1alpha1.WorkloadRecordSpec) *v1alpha1.Attempt {
 	return spec.CrashLoop.Attempt
 }
 
-func (c *controller) amend(_ context.Context, e *entry, report *engine.Report) error {
+func (c *controller) amend(_ context.Context, e *entry, report *policy.Report) error {
 	if e.Rules.steer && c.env.Manager != nil && !c.env.Admission.Served() {
-		report.Findings = append(report.Findings, engine.AdmissionUnavailable(
+		report.Findings = append(report.Findings, policy.AdmissionUnavailable(
 			"This install has no webhook, so a replacement may run on the node where the pod failed: set placement: Anywhere to accept that"))
 	}
 	return nil

@@ -10,11 +10,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
@@ -41,11 +42,11 @@ func controllerSpecs(s *stage) {
 
 	It("decides and writes nothing under a read-only scope", func(ctx context.Context) {
 		pod := s.loop(s.pod(s.replicaSet(), "api-1"), "a")
-		cluster, err := kube.NewCluster(ctx, s.Config, []string{s.namespace})
+		cluster, err := kubeclient.NewCluster(ctx, s.Config, []string{s.namespace})
 		Expect(err).NotTo(HaveOccurred())
-		kind, err := Setup(engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}))
+		kind, err := Setup(engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}, clock.RealClock{}))
 		Expect(err).NotTo(HaveOccurred())
-		Expect(kind.Rehearse(ctx, client.ObjectKeyFromObject(s.policy("cure", spec{})))).
+		Expect(kind.DryRun(ctx, client.ObjectKeyFromObject(s.policy("cure", spec{})))).
 			To(HaveField("Targets", ConsistOf(HaveField("State", v1alpha1.StateWouldChange))))
 		Expect(s.removed(pod)).To(BeFalse())
 		Expect(s.records()).To(BeEmpty())

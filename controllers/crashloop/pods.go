@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -32,7 +32,7 @@ const removalTimeout = 8 * time.Second
 
 // podClient reads and removes the pods of one workload.
 type podClient struct {
-	cluster  *kube.Cluster
+	cluster  *kubeclient.Cluster
 	workload *workload.Workload
 }
 

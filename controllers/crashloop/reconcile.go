@@ -9,7 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -17,8 +17,8 @@ import (
 // rollbackLag lets an ImageWatch whose time has run out begin its rollback before a pod is removed.
 const rollbackLag = time.Minute
 
-func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (engine.Result, error) {
-	var result engine.Result
+func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (policy.TargetResult, error) {
+	var result policy.TargetResult
 	stored, err := c.env.Records.Get(ctx, w)
 	if err != nil {
 		return result, err
@@ -41,7 +41,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	switch {
 	case acts:
 		t := treatment{actor: c.actorFor(w, winner, stored), situation: newSituation(w, winner, &stored.Spec, restarts)}
-		t.steerFrom = c.webhook.DoubtedUntil(now)
+		t.steerFrom = c.env.Admission.WarmupDeadline(now)
 		done, err = t.run(ctx)
 		if c.failingFor(w.Ref, err, now) >= errorPatience {
 			err = errors.Join(err, t.releasePlace(ctx, err))
@@ -52,12 +52,12 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 		_, err = t.carryOut(ctx, &p)
 		done = p.verdict
 	}
-	result.WakeAt(now, done.wakeAt)
+	result.RequeueBy(now, done.wakeAt)
 
 	for _, e := range policies {
-		switch ahead := policies.Ahead(e, nil); {
+		switch ahead := policies.SupersededBy(e, nil); {
 		case ahead != nil:
-			result.Set(e.Key, engine.Superseded(ahead))
+			result.Set(e.Key, policy.Superseded(ahead))
 		case e == winner && done.state != "":
 			result.Set(e.Key, outcome(done, stored))
 		default:
@@ -68,7 +68,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 			}
 			v := preview(s)
 			result.Set(e.Key, outcome(v, stored))
-			result.WakeAt(now, v.wakeAt)
+			result.RequeueBy(now, v.wakeAt)
 		}
 	}
 	return result, err
@@ -120,13 +120,13 @@ func preview(s situation) verdict {
 	return p.verdict
 }
 
-func outcome(v verdict, stored *record.Record) engine.Outcome {
-	o := engine.Outcome{State: v.state, Message: v.message, NeedsPerson: v.needsPerson}
+func outcome(v verdict, stored *record.Record) policy.Outcome {
+	o := policy.Outcome{State: v.state, Message: v.message, NeedsAttention: v.needsPerson}
 	if v.state != v1alpha1.StateHealthy && v.state != v1alpha1.StateRecovered {
-		o.Findings = append(o.Findings, engine.Finding{Condition: v1alpha1.ConditionWorkloadsHealthy, Reason: v1alpha1.ReasonCrashLooping})
+		o.Findings = append(o.Findings, policy.Finding{Condition: v1alpha1.ConditionWorkloadsHealthy, Reason: v1alpha1.ReasonCrashLooping})
 	}
 	if kept := stored.Spec.CrashLoop; kept != nil && kept.SteeringMissed {
-		o.Findings = append(o.Findings, engine.AdmissionUnavailable(fmt.Sprintf(
+		o.Findings = append(o.Findings, policy.AdmissionUnavailable(fmt.Sprintf(
 			"a replacement was created without %s, so the API server did not reach the pod webhook", v1alpha1.SteeredForAnnotation)))
 	}
 	return o

@@ -45,12 +45,12 @@ func (s *stage) start(changes ...func(*apiserver.Settings)) {
 	GinkgoHelper()
 	s.intercept.Store(nil)
 	s.operator = s.StartOperator(func(env *engine.Env) error {
-		if s.clock != nil {
-			env.Clock = s.clock
-		}
 		_, err := Setup(env)
 		return err
 	}, append(changes, func(settings *apiserver.Settings) {
+		if s.clock != nil {
+			settings.Clock = s.clock
+		}
 		settings.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 			return apiserver.RoundTripFunc(func(request *http.Request) (*http.Response, error) {
 				if intercept := s.intercept.Load(); intercept != nil {

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/secretsync"
+	"shipkeeper.dev/shipkeeper/internal/action"
 )
 
 // cacheLag is how long to wait for the cache after a live read has contradicted it.
@@ -25,7 +25,7 @@ type actor interface {
 	claim(ctx context.Context, record *v1alpha1.CrashLoopRecord) (bool, error)
 	// live reads the whole pod. It is nil if the pod is gone, going, or has only its name in common.
 	live(ctx context.Context, pod *corev1.Pod) (*corev1.Pod, error)
-	renew(ctx context.Context, pod *corev1.Pod, state *v1alpha1.SecretRecord) (secretsync.Progress, error)
+	renew(ctx context.Context, pod *corev1.Pod, state *v1alpha1.SecretRecord) (action.SecretRenewal, error)
 	changedInputs(ctx context.Context, pod *corev1.Pod, before v1alpha1.Fingerprints) ([]string, v1alpha1.Fingerprints, error)
 	place(ctx context.Context, pod *corev1.Pod, failedNodes []string) (placement, error)
 	// remove returns why the removal was refused, if it was. It fails with errPodGone if there is no such pod.
@@ -118,7 +118,7 @@ func (t *treatment) takeSlot(ctx context.Context, record *v1alpha1.CrashLoopReco
 
 func (t *treatment) renewSecrets(ctx context.Context, p *plan, pod *corev1.Pod) (bool, error) {
 	attempt := p.record.Attempt
-	progress := secretsync.Progress{Done: true}
+	progress := action.SecretRenewal{Done: true}
 	if t.rules.secrets != nil {
 		var err error
 		if progress, err = t.renew(ctx, pod, attempt.Secrets); err != nil {

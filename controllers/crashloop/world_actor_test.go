@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/secretsync"
+	"shipkeeper.dev/shipkeeper/internal/action"
 )
 
 func (w *world) write(effect func()) error {
@@ -43,18 +43,18 @@ func (w *world) live(_ context.Context, pod *corev1.Pod) (*corev1.Pod, error) {
 }
 
 // renew plans in its first step, asks the provider in its second, and is done in its third.
-func (w *world) renew(_ context.Context, _ *corev1.Pod, state *v1alpha1.SecretRecord) (secretsync.Progress, error) {
+func (w *world) renew(_ context.Context, _ *corev1.Pod, state *v1alpha1.SecretRecord) (action.SecretRenewal, error) {
 	in := func(phase v1alpha1.SecretPhase) *v1alpha1.SecretRecord {
 		return &v1alpha1.SecretRecord{Secrets: []v1alpha1.SecretProgress{{Name: "db", Phase: phase}}}
 	}
 	switch {
 	case state == nil:
-		return secretsync.Progress{State: in(v1alpha1.SecretRefresh)}, nil
+		return action.SecretRenewal{State: in(v1alpha1.SecretRefresh)}, nil
 	case state.Secrets[0].Phase == v1alpha1.SecretRefresh:
 		Expect(w.record.Attempt.Secrets).To(Equal(state), "a refresh is saved before it is asked for")
-		return secretsync.Progress{State: in(v1alpha1.SecretRefreshing), RequeueAfter: tick}, w.write(func() { w.renewals++ })
+		return action.SecretRenewal{State: in(v1alpha1.SecretRefreshing), RequeueAfter: tick}, w.write(func() { w.renewals++ })
 	}
-	return secretsync.Progress{State: in(v1alpha1.SecretDone), Done: true}, nil
+	return action.SecretRenewal{State: in(v1alpha1.SecretDone), Done: true}, nil
 }
 
 func (w *world) changedInputs(_ context.Context, _ *corev1.Pod, before v1alpha1.Fingerprints) ([]string, v1alpha1.Fingerprints, error) {

@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -57,16 +57,16 @@ func usesOf(w *workload.Workload) ([]use, error) {
 
 // claim returns the images that a policy follows in a workload. If there are none, the outcome says why,
 // and has no state if the policy matches none of its images.
-func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, engine.Outcome) {
+func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, policy.Outcome) {
 	var won []use
-	var outcome engine.Outcome
+	var outcome policy.Outcome
 	for _, u := range uses {
 		if !wants(u.image)(e) {
 			continue
 		}
-		switch winner := policies.Ahead(e, wants(u.image)); {
+		switch winner := policies.SupersededBy(e, wants(u.image)); {
 		case winner != nil:
-			outcome = engine.Superseded(winner)
+			outcome = policy.Superseded(winner)
 		case u.written == workload.IstioPlaceholder:
 			outcome = say(v1alpha1.StateUnsupported, "The image %q is a placeholder, which Istio replaces in each pod", u.written)
 		case u.local:
@@ -74,24 +74,24 @@ func claim(e *entry, policies ranked, w *workload.Workload, uses []use) ([]use, 
 		case u.image.Digest == "":
 			won = append(won, u)
 		case outcome.State == "":
-			outcome = engine.Outcome{State: v1alpha1.StatePinned, Message: short(u.written) + " is pinned by its author: remove the digest to follow the tag"}
+			outcome = policy.Outcome{State: v1alpha1.StatePinned, Message: short(u.written) + " is pinned by its author: remove the digest to follow the tag"}
 		}
 	}
 	switch {
 	case len(won) == 0:
 		return nil, outcome
 	case w.Terminating:
-		return nil, engine.Outcome{State: v1alpha1.StatePaused, Message: "It is being deleted"}
+		return nil, policy.Outcome{State: v1alpha1.StatePaused, Message: "It is being deleted"}
 	case w.TemplateOwner().Unwritable() != "":
 		return nil, say(v1alpha1.StateUnsupported, "It cannot be rolled: %s", w.TemplateOwner().Unwritable())
 	case w.TemplateFor != "":
 		return nil, say(v1alpha1.StateUnsupported, "It holds the template of Rollout %s, and is updated by a policy that selects that Rollout", w.TemplateFor)
 	}
-	return won, engine.Outcome{}
+	return won, policy.Outcome{}
 }
 
 // noteUnordered adds to a policy's outcome that one of its semver rules covers an image whose tag is no version.
-func noteUnordered(outcome engine.Outcome, e *entry, policies ranked, uses []use) engine.Outcome {
+func noteUnordered(outcome policy.Outcome, e *entry, policies ranked, uses []use) policy.Outcome {
 	i := slices.IndexFunc(uses, func(u use) bool {
 		return u.image.Digest == "" && u.written != workload.IstioPlaceholder && e.Rules.hasRangeFor(u.image) && !slices.ContainsFunc(policies, wants(u.image))
 	})

@@ -66,9 +66,8 @@ func (f *fixture) start(changes ...func(*apiserver.Settings)) *apiserver.Operato
 
 func (f *fixture) startUnproven(now clocks.PassiveClock, changes ...func(*apiserver.Settings)) *apiserver.Operator {
 	GinkgoHelper()
-	changes = append(changes, func(s *apiserver.Settings) { s.Watched = []string{f.namespace} })
+	changes = append(changes, func(s *apiserver.Settings) { s.Watched, s.Clock = []string{f.namespace}, now })
 	return f.StartOperator(func(env *engine.Env) error {
-		env.Clock = now
 		checker := f.checker(env)
 		if _, err := Setup(env, checker); err != nil {
 			return err

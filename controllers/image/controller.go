@@ -12,46 +12,48 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/admission"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
 type controller struct {
 	env     *engine.Env
 	engine  *engine.Engine[*v1alpha1.ImageWatch, settings, *workload.Workload]
 	checker *registry.Checker
-	slots   *record.Slots
+	slots   *record.ConcurrencyLimiter
 	notes   notebook
-	webhook *admission.Reach
 }
 
 // Setup adds ImageWatch to env. The caller runs the checker.
 func Setup(env *engine.Env, checker *registry.Checker) (engine.Evaluator, error) {
-	c := &controller{env: env, checker: checker, webhook: env.Admission.WatchReach(env.Clock)}
-	policies := policy.NewSet(env.Cluster, env.Scope, &v1alpha1.ImageWatch{}, compile)
+	c := &controller{env: env, checker: checker}
+	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.ImageWatch{}, compile)
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.ImageWatch, settings, *workload.Workload]{
 		Policies:  policies,
-		Targets:   engine.Workloads(env, policies, workload.PodHealth, remembers),
-		Needs:     []kube.Cache{env.Workloads, env.Records.Cache},
+		Targets:   engine.Workloads(env, policies, workloadclient.PodHealth),
+		Caches:    []kubeclient.Cache{env.Workloads, env.Records.Cache},
 		Reconcile: c.reconcile,
 		Forget:    c.forget,
-		Conditions: []engine.Condition{
+		Conditions: []policy.Condition{
 			{Type: v1alpha1.ConditionUpToDate, Usual: metav1.ConditionTrue, Message: "Every followed image is current"},
 			{Type: v1alpha1.ConditionRegistriesReachable, Usual: metav1.ConditionTrue, Message: "Every registry answered its last check"},
-			engine.AdmissionReady,
+			policy.AdmissionReady,
 		},
-		Quiet: []v1alpha1.State{v1alpha1.StateCurrent, v1alpha1.StatePinned},
+		HealthyStates: []v1alpha1.State{v1alpha1.StateCurrent, v1alpha1.StatePinned},
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.slots = record.NewSlots(env.Records, v1alpha1.KindImageWatch, slotHolder, c.engine.Enqueue)
+	c.slots = record.NewConcurrencyLimiter(env.Records, v1alpha1.KindImageWatch, slotHolder, c.engine.Enqueue)
 	env.Records.Cache.AddIndex(recordIndex, indexRecord)
 	env.Records.Cache.OnChange(c.spreadBlocks)
 	engine.AdmitPods(env, policies, c.admit)
@@ -67,7 +69,7 @@ func (c *controller) spreadBlocks(before, after *v1alpha1.WorkloadRecord) {
 	for _, blocks := range []blockTimes{had, has} {
 		for key := range blocks {
 			if namespace, name, found := strings.Cut(key.policy, "/"); found {
-				c.engine.Resurvey(types.NamespacedName{Namespace: namespace, Name: name})
+				c.engine.EnqueueAllTargets(types.NamespacedName{Namespace: namespace, Name: name})
 			}
 		}
 	}
@@ -84,8 +86,8 @@ func subscriber(ref kube.Ref) string {
 	return v1alpha1.KindImageWatch + " " + ref.Group + " " + ref.String()
 }
 
-func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (engine.Result, error) {
-	var result engine.Result
+func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (policy.TargetResult, error) {
+	var result policy.TargetResult
 	uses, damage := usesOf(w)
 	claims := map[*entry][]use{}
 	for _, e := range policies {
@@ -105,7 +107,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	case errors.As(err, new(damagedError)):
 		for e := range claims {
 			outcome := say(v1alpha1.StateFailed, "Nothing is done, as %s", err)
-			outcome.Findings = []engine.Finding{notUpToDate(outcome.State)}
+			outcome.Findings = []policy.Finding{notUpToDate(outcome.State)}
 			result.Set(e.Key, outcome)
 		}
 		return result, nil
@@ -121,7 +123,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 		default:
 			p, err := v.run(ctx, e, claims[e])
 			result.Set(e.Key, noteUnordered(p.outcome, e, policies, uses))
-			result.WakeAt(c.env.Clock.Now(), p.wake)
+			result.RequeueBy(c.env.Clock.Now(), p.wake)
 			if err != nil {
 				return result, err
 			}
@@ -146,7 +148,7 @@ func (v *visit) open(ctx context.Context, claims claimed, damagedPin error) erro
 		return err
 	}
 	memory := v.record.Spec.Images
-	var warnings []engine.Event
+	var warnings []action.Event
 	switch err := checkRecord(memory); {
 	case err != nil && len(claims.by) > 0:
 		return damagedError{fmt.Errorf("WorkloadRecord %s is damaged (%w): delete it to start afresh", record.Name(w.Kind, w.Name, w.Object.GetUID()), err)}

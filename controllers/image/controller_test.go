@@ -13,12 +13,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	clocks "k8s.io/utils/clock"
 	testingclock "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
@@ -216,15 +217,15 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		app, _ := f.deploy("app", f.push("app", "A"))
 		f.push("app", "B")
 		f.watch("follow")
-		cluster, err := kube.NewCluster(ctx, f.Config, []string{f.namespace})
+		cluster, err := kubeclient.NewCluster(ctx, f.Config, []string{f.namespace})
 		Expect(err).NotTo(HaveOccurred())
-		env := engine.NewEnv(cluster, &policy.Scope{ReadOnly: true})
+		env := engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}, clocks.RealClock{})
 		checker := f.checker(env)
 		go func() { _ = checker.Start(ctx) }()
 		evaluator, err := Setup(env, checker)
 		Expect(err).NotTo(HaveOccurred())
 
-		Eventually(evaluator.Rehearse).WithArguments(ctx, types.NamespacedName{Namespace: f.namespace, Name: "follow"}).
+		Eventually(evaluator.DryRun).WithArguments(ctx, types.NamespacedName{Namespace: f.namespace, Name: "follow"}).
 			Should(And(HaveField("Pending", false), HaveField("Targets", HaveExactElements(HaveField("State", v1alpha1.StateWouldChange)))))
 		f.Reload(app)
 		Expect(app.Generation).To(BeEquivalentTo(1))

@@ -8,8 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -62,7 +63,7 @@ type situation struct {
 // plan is carried out in order: the record is saved before any action.
 type plan struct {
 	record   *v1alpha1.ImageRecord
-	events   []engine.Event
+	events   []action.Event
 	edit     *edit
 	removals []removal
 	// needsSlot is true if the record's rollout may start only within maxConcurrent.
@@ -71,7 +72,7 @@ type plan struct {
 	skipSteps bool
 	// ownPins makes the operator an owner of pins that someone else has written.
 	ownPins bool
-	outcome engine.Outcome
+	outcome policy.Outcome
 	wake    time.Time
 	// deliveredIn is set when a delivery is verified: the time since its digest was first seen.
 	deliveredIn time.Duration
@@ -198,9 +199,9 @@ func (d *decision) rollout() *v1alpha1.ImageRollout {
 func (d *decision) wakeAt(at time.Time) { d.wake = deadline.Earliest(d.wake, at) }
 
 func (d *decision) announce(reason, format string, args ...any) {
-	d.events = append(d.events, engine.Event{Reason: reason, Message: fmt.Sprintf(format, args...)})
+	d.events = append(d.events, action.Event{Reason: reason, Message: fmt.Sprintf(format, args...)})
 }
 
 func (d *decision) warn(reason, message string) {
-	d.events = append(d.events, engine.Event{Reason: reason, Message: message, Warning: true})
+	d.events = append(d.events, action.Event{Reason: reason, Message: message, Warning: true})
 }

@@ -26,7 +26,7 @@ var _ = Describe("deciding on someone else's change", func() {
 		s.undo()
 		s.settle()
 		s.expect(v1alpha1.StateReverted, "A", 1)
-		Expect(s.outcome).To(And(HaveField("Message", HavePrefix(`"kubectl" took`)), HaveField("NeedsPerson", false)))
+		Expect(s.outcome).To(And(HaveField("Message", HavePrefix(`"kubectl" took`)), HaveField("NeedsAttention", false)))
 		s.ship("dev", "C")
 		s.expect(v1alpha1.StateCurrent, "C", 2)
 	},

@@ -70,10 +70,6 @@ func given(builds ...string) []string {
 	return slices.DeleteFunc(builds, func(build string) bool { return build == "" })
 }
 
-func remembers(spec *v1alpha1.WorkloadRecordSpec) bool {
-	return spec.Images != nil
-}
-
 // slotHolder gives no slot to a damaged record, as nothing would ever free it.
 func slotHolder(spec *v1alpha1.WorkloadRecordSpec) string {
 	if spec.Images == nil || spec.Images.Rollout == nil || spec.Images.Rollout.SlotReleased || checkRecord(spec.Images) != nil {

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
@@ -35,7 +34,7 @@ type scene struct {
 	nodeCopies map[string]bool
 
 	record  *v1alpha1.ImageRecord
-	outcome engine.Outcome
+	outcome policy.Outcome
 	events  []string
 	edits   []edit
 	removed []removal

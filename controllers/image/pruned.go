@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -141,7 +141,7 @@ func (d *decision) removes(pod *corev1.Pod) bool {
 }
 
 // reportStranded has no state unless a pod can neither pull the build from before a rejected one, nor find it on its node.
-func (d *decision) reportStranded() engine.Outcome {
+func (d *decision) reportStranded() policy.Outcome {
 	for _, img := range d.images {
 		for _, r := range img.runs {
 			if rejected(img.memory) && prunedBuild(img.memory, r.image) != nil && cannotPull(r.status) && !d.removes(r.pod) {
@@ -151,5 +151,5 @@ func (d *decision) reportStranded() engine.Outcome {
 			}
 		}
 	}
-	return engine.Outcome{}
+	return policy.Outcome{}
 }

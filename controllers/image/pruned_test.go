@@ -88,7 +88,7 @@ var _ = Describe("deciding after a rollback", func() {
 		s.webhookDown = true
 		deletePod()
 		Expect(s.removed).To(HaveLen(maxFailedReplacements))
-		Expect(s.outcome).To(And(HaveField("State", v1alpha1.StateNotDelivered), HaveField("NeedsPerson", true)))
+		Expect(s.outcome).To(And(HaveField("State", v1alpha1.StateNotDelivered), HaveField("NeedsAttention", true)))
 	})
 
 	It("is Failed while a pod runs the rejected build and nothing can replace it", func() {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 )
 
@@ -21,19 +21,19 @@ var urgency = []v1alpha1.State{
 // passing lists the registry errors that mend without a person.
 var passing = []registry.Reason{registry.Unreachable, registry.Timeout, registry.RateLimited}
 
-func say(state v1alpha1.State, format string, args ...any) engine.Outcome {
+func say(state v1alpha1.State, format string, args ...any) policy.Outcome {
 	needsPerson := state == v1alpha1.StateFailed || state == v1alpha1.StateRolledBack || state == v1alpha1.StateNotDelivered
-	return engine.Outcome{State: state, Message: fmt.Sprintf(format, args...), NeedsPerson: needsPerson}
+	return policy.Outcome{State: state, Message: fmt.Sprintf(format, args...), NeedsAttention: needsPerson}
 }
 
-func (d *decision) report() engine.Outcome {
+func (d *decision) report() policy.Outcome {
 	outcome := d.reportAction()
 	if outcome.State == "" {
-		outcomes := make([]engine.Outcome, len(d.images))
+		outcomes := make([]policy.Outcome, len(d.images))
 		for i, img := range d.images {
 			outcomes[i] = d.reportImage(img)
 		}
-		outcome = slices.MinFunc(outcomes, func(a, b engine.Outcome) int {
+		outcome = slices.MinFunc(outcomes, func(a, b policy.Outcome) int {
 			return cmp.Compare(slices.Index(urgency, a.State), slices.Index(urgency, b.State))
 		})
 	}
@@ -42,7 +42,7 @@ func (d *decision) report() engine.Outcome {
 }
 
 // reportAction has no state if nothing is under way.
-func (d *decision) reportAction() engine.Outcome {
+func (d *decision) reportAction() policy.Outcome {
 	r, acts := d.rollout(), d.policy.Acts()
 	stranded := d.reportStranded()
 	switch {
@@ -56,12 +56,12 @@ func (d *decision) reportAction() engine.Outcome {
 	case stranded.State != "":
 		return stranded
 	case r == nil || r.Stalled:
-		return engine.Outcome{}
+		return policy.Outcome{}
 	}
 	return d.reportRollout(r)
 }
 
-func (d *decision) reportRollout(r *v1alpha1.ImageRollout) engine.Outcome {
+func (d *decision) reportRollout(r *v1alpha1.ImageRollout) policy.Outcome {
 	switch argo := d.workload.Argo(); {
 	case r.Phase == v1alpha1.RolloutReplacing:
 		return say(v1alpha1.StateUpdating, "Replacing a pod that runs another build than its siblings")
@@ -72,7 +72,7 @@ func (d *decision) reportRollout(r *v1alpha1.ImageRollout) engine.Outcome {
 	case d.controllerIsAway(r):
 		outcome := say(v1alpha1.StateUpdating, "Its template has named %s since %s, but its controller has not seen that: check that the controller runs",
 			describe(r.Changes), clock(r.Applied.Time))
-		outcome.NeedsPerson = true
+		outcome.NeedsAttention = true
 		return outcome
 	case r.Phase == v1alpha1.RolloutRollingBack:
 		return say(v1alpha1.StateUpdating, "Rolling back to %s", describe(r.Changes))
@@ -80,14 +80,14 @@ func (d *decision) reportRollout(r *v1alpha1.ImageRollout) engine.Outcome {
 	return say(v1alpha1.StateUpdating, "Rolling to %s", describe(r.Changes))
 }
 
-func (d *decision) reportImage(img *followed) engine.Outcome {
+func (d *decision) reportImage(img *followed) policy.Outcome {
 	hold, target := img.memory.Hold, short(img.memory.Target)
 	bad := slices.IndexFunc(img.evidence, func(r run) bool { return !d.isCronJob() && d.isCurrent(r.revision) && d.runsRejected(img, r) })
 	switch {
 	case bad >= 0 && hold.State == v1alpha1.StateRolledBack:
 		return say(v1alpha1.StateFailed, "Pod %s runs %s, which was rolled back: push a fix", img.evidence[bad].pod.Name, target)
 	case img.err != nil:
-		return engine.Outcome{State: v1alpha1.StateRegistryError, Message: img.err.Message, NeedsPerson: !slices.Contains(passing, img.err.Reason)}
+		return policy.Outcome{State: v1alpha1.StateRegistryError, Message: img.err.Message, NeedsAttention: !slices.Contains(passing, img.err.Reason)}
 	case hold != nil && (img.unsure || img.behind || img.outdated > 0 || hold.State == v1alpha1.StateFailed):
 		return say(hold.State, "%s", hold.Message)
 	case img.unsure:
@@ -103,11 +103,11 @@ func (d *decision) reportImage(img *followed) engine.Outcome {
 	case len(img.evidence) == 0:
 		return d.reportNoPod(img)
 	}
-	return engine.Outcome{State: v1alpha1.StateCurrent}
+	return policy.Outcome{State: v1alpha1.StateCurrent}
 }
 
 // reportNoPod says why no pod shows which build the workload runs.
-func (d *decision) reportNoPod(img *followed) engine.Outcome {
+func (d *decision) reportNoPod(img *followed) policy.Outcome {
 	if container := d.replacedContainer(img); container != nil {
 		return say(v1alpha1.StateUnsupported, "A webhook gives container %s the image %.200q in place of %s. A mirror's copy is followed only if it keeps the tag",
 			container.Name, container.Image, img.written)
@@ -128,7 +128,7 @@ func (d *decision) reportNoPod(img *followed) engine.Outcome {
 	return say(v1alpha1.StateWaiting, "No pod has started on %s yet: %s", img.written, why)
 }
 
-func (d *decision) reportBehind(target string) engine.Outcome {
+func (d *decision) reportBehind(target string) policy.Outcome {
 	switch {
 	case d.obstacle() != "":
 		return say(v1alpha1.StatePaused, "%s is not delivered, as %s", target, d.obstacle())
@@ -143,7 +143,7 @@ func (d *decision) reportBehind(target string) engine.Outcome {
 }
 
 // reportOutdated is for pods that lag behind a template that needs no change.
-func (d *decision) reportOutdated(target string) engine.Outcome {
+func (d *decision) reportOutdated(target string) policy.Outcome {
 	switch w := d.workload; {
 	case w.OnDelete:
 		return say(v1alpha1.StatePaused, "Its update strategy is OnDelete: delete its pods to have them run %s", target)
@@ -157,28 +157,28 @@ func (d *decision) reportOutdated(target string) engine.Outcome {
 	return say(v1alpha1.StateUpdating, "Some pods do not run %s yet", target)
 }
 
-func (d *decision) findings(state v1alpha1.State) []engine.Finding {
-	var findings []engine.Finding
+func (d *decision) findings(state v1alpha1.State) []policy.Finding {
+	var findings []policy.Finding
 	if state != v1alpha1.StateCurrent {
 		findings = append(findings, notUpToDate(state))
 	}
 	if i := slices.IndexFunc(d.images, func(img *followed) bool { return img.err != nil }); i >= 0 {
 		err := d.images[i].err
-		findings = append(findings, engine.Finding{Condition: v1alpha1.ConditionRegistriesReachable, Reason: string(err.Reason), Message: err.Message})
+		findings = append(findings, policy.Finding{Condition: v1alpha1.ConditionRegistriesReachable, Reason: string(err.Reason), Message: err.Message})
 	}
 	if d.cannotPin() {
-		return append(findings, engine.AdmissionUnavailable(noWebhook))
+		return append(findings, policy.AdmissionUnavailable(noWebhook))
 	}
 	for _, img := range d.images {
 		// The newest pod says how admission is doing now.
 		if n := len(img.runs); n > 0 && d.slipped(img, img.runs[n-1]) && d.policy.Covers(img.runs[n-1].pod) &&
 			img.runs[n-1].pod.CreationTimestamp.After(d.policy.ChangedAt()) {
-			return append(findings, engine.AdmissionUnavailable("pod "+img.runs[n-1].pod.Name+" was created without its pin: check that the API server reaches the webhook"))
+			return append(findings, policy.AdmissionUnavailable("pod "+img.runs[n-1].pod.Name+" was created without its pin: check that the API server reaches the webhook"))
 		}
 	}
 	return findings
 }
 
-func notUpToDate(state v1alpha1.State) engine.Finding {
-	return engine.Finding{Condition: v1alpha1.ConditionUpToDate, Reason: string(state)}
+func notUpToDate(state v1alpha1.State) policy.Finding {
+	return policy.Finding{Condition: v1alpha1.ConditionUpToDate, Reason: string(state)}
 }

@@ -23,7 +23,7 @@ var _ = Describe("deciding on a bad image", func() {
 		s.ship("dev", build)
 		s.settle()
 		s.expect(v1alpha1.StateRolledBack, "B", 3)
-		Expect(s.outcome).To(And(HaveField("Message", ContainSubstring(cause)), HaveField("NeedsPerson", true)))
+		Expect(s.outcome).To(And(HaveField("Message", ContainSubstring(cause)), HaveField("NeedsAttention", true)))
 		Expect(s.revision()).To(Equal(template))
 		Expect(s.pods).To(Equal(serving))
 		Expect(s.blocking()).To(HaveKey(blockKey{"shop/follow", repository, digestFor(build)}))

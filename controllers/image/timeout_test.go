@@ -22,7 +22,7 @@ var _ = Describe("deciding on a rollout that does not move", func() {
 		s.ship("dev", "bad")
 		s.settle()
 		s.expect(v1alpha1.StateUpdating, "A", 1)
-		Expect(s.outcome).To(And(HaveField("Message", ContainSubstring("its controller has not seen")), HaveField("NeedsPerson", true)))
+		Expect(s.outcome).To(And(HaveField("Message", ContainSubstring("its controller has not seen")), HaveField("NeedsAttention", true)))
 		Expect(s.holdsSlot()).To(BeTrue())
 
 		s.controllerAway = false

@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -29,11 +29,11 @@ func (c claimed) follows(e *entry, written string) bool {
 
 // forgetUnclaimed drops what a checked record holds for images and policies that no longer count. It keeps a verdict
 // on the tag for a policy that may come back, and returns a warning for each image that has just become unsafe.
-func forgetUnclaimed(record *v1alpha1.ImageRecord, w *workload.Workload, c claimed, now time.Time) (*v1alpha1.ImageRecord, []engine.Event) {
+func forgetUnclaimed(record *v1alpha1.ImageRecord, w *workload.Workload, c claimed, now time.Time) (*v1alpha1.ImageRecord, []action.Event) {
 	if record == nil {
 		return nil, nil
 	}
-	var warnings []engine.Event
+	var warnings []action.Event
 	var kept []v1alpha1.FollowedImage
 	for _, memory := range record.Images {
 		i := slices.IndexFunc(c.uses, func(u use) bool { return u.written == memory.Image })
@@ -45,7 +45,7 @@ func forgetUnclaimed(record *v1alpha1.ImageRecord, w *workload.Workload, c claim
 		case memory.Unfollowed == nil:
 			memory.Unfollowed = new(stored(now))
 			if unsafe, found := unsafeImage(c.uses[i], &memory); found {
-				warnings = append(warnings, engine.Event{Reason: v1alpha1.ReasonNotFollowed, Warning: true, Message: "No ImageWatch follows " +
+				warnings = append(warnings, action.Event{Reason: v1alpha1.ReasonNotFollowed, Warning: true, Message: "No ImageWatch follows " +
 					unsafe.Image + " any more, and " + unsafe.Why + ". Restore the policy, or run `kubectl shipkeeper cleanup` to write the running build into the template"})
 			}
 		}

@@ -12,7 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -39,9 +40,9 @@ func (v *visit) run(ctx context.Context, e *entry, uses []use) (plan, error) {
 		if !e.Acts() {
 			return p, nil
 		}
-		if until := v.webhook.DoubtedUntil(v.env.Clock.Now()); !until.IsZero() && (p.edit != nil || len(p.removals) > 0) {
+		if until := v.env.Admission.WarmupDeadline(v.env.Clock.Now()); !until.IsZero() && (p.edit != nil || len(p.removals) > 0) {
 			outcome := say(v1alpha1.StateWaiting, "The operator has just started, and waits for its webhook to be in service")
-			outcome.Findings = []engine.Finding{notUpToDate(outcome.State)}
+			outcome.Findings = []policy.Finding{notUpToDate(outcome.State)}
 			return plan{outcome: outcome, wake: until}, nil
 		}
 		held, saved, err := v.save(ctx, e, p)
@@ -86,7 +87,7 @@ func (v *visit) save(ctx context.Context, e *entry, p plan) (held, saved bool, e
 	v.record.Spec.Images = p.record
 	// A rollback waits for no slot, and a rollout that goes on after a pause cannot.
 	if !held && slotHolder(&v.record.Spec) != "" && p.needsSlot {
-		saved, err = v.slots.Claim(ctx, e.Key, e.Rules.maxConcurrent, v.workload, v.record)
+		saved, err = v.slots.SaveWithinLimit(ctx, e.Key, e.Rules.maxConcurrent, v.record)
 	} else {
 		err = v.env.Records.Save(ctx, v.record)
 		saved = err == nil
@@ -171,7 +172,7 @@ func (v *visit) remove(ctx context.Context, e *entry, removals []removal) error 
 			return fmt.Errorf("removing pod %s: %w", r.pod.Name, err)
 		default:
 			v.env.Cluster.Pods.AssumeDeleted(r.pod)
-			v.engine.Announce(ctx, e, v.workload.Object, engine.Event{Reason: v1alpha1.ReasonPodReplaced, Message: "Removed pod " + r.pod.Name + ": " + r.why})
+			v.engine.Announce(ctx, e, v.workload.Object, action.Event{Reason: v1alpha1.ReasonPodReplaced, Message: "Removed pod " + r.pod.Name + ": " + r.why})
 		}
 	}
 	return nil

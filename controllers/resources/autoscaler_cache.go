@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -24,30 +24,30 @@ const firstListPatience = 10 * time.Second
 
 // autoscalerCache holds the VerticalPodAutoscalers, which a cluster need not have and the operator need not be allowed to read.
 type autoscalerCache struct {
-	store *kube.Store[*unstructured.Unstructured]
+	store *kubeclient.Store[*unstructured.Unstructured]
 	// start starts the store, and returns when reads stop waiting for it.
 	start func() time.Time
 }
 
-func newAutoscalerCache(cluster *kube.Cluster) *autoscalerCache {
+func newAutoscalerCache(cluster *kubeclient.Cluster) *autoscalerCache {
 	example := &unstructured.Unstructured{}
 	example.SetAPIVersion("autoscaling.k8s.io/v1")
 	example.SetKind("VerticalPodAutoscaler")
-	store := kube.NewStore(cluster, example, func(object *unstructured.Unstructured) {
+	store := kubeclient.NewStore(cluster, example, func(object *unstructured.Unstructured) {
 		delete(object.Object, "status")
 		object.SetAnnotations(nil)
 		object.SetManagedFields(nil)
-	}, kube.Optional)
+	}, kubeclient.Optional)
 	return &autoscalerCache{store: store, start: sync.OnceValue(func() time.Time {
 		store.Start()
 		return time.Now().Add(firstListPatience)
 	})}
 }
 
-// Start implements kube.Cache.
+// Start implements kubeclient.Cache.
 func (c *autoscalerCache) Start() { c.start() }
 
-// Ready implements kube.Cache. It never fails, as each workload's status tells of a cache that cannot be read.
+// Ready implements kubeclient.Cache. It never fails, as each workload's status tells of a cache that cannot be read.
 func (c *autoscalerCache) Ready(ctx context.Context) error {
 	ctx, cancel := context.WithDeadline(ctx, c.start())
 	defer cancel()

@@ -12,11 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
 // A default that a LimitRange would refuse is left out.
@@ -25,8 +29,8 @@ import (
 type controller struct {
 	env     *engine.Env
 	engine  *engine.Engine[*v1alpha1.ResourceDefaultPolicy, rules, *workload.Workload]
-	ranges  *kube.Store[*corev1.LimitRange]
-	slots   *record.Slots
+	ranges  *kubeclient.Store[*corev1.LimitRange]
+	slots   *record.ConcurrencyLimiter
 	witness *witness
 	delays  *delays
 
@@ -36,28 +40,28 @@ type controller struct {
 // Setup adds the kind to env.
 func Setup(env *engine.Env) (engine.Evaluator, error) {
 	c := &controller{
-		env: env, ranges: kube.NewStore(env.Cluster, &corev1.LimitRange{}, nil), autoscalers: newAutoscalerCache(env.Cluster),
+		env: env, ranges: kubeclient.NewStore(env.Cluster, &corev1.LimitRange{}, nil), autoscalers: newAutoscalerCache(env.Cluster),
 		witness: newWitness(env.Clock), delays: newDelays(),
 	}
-	policies := policy.NewSet(env.Cluster, env.Scope, &v1alpha1.ResourceDefaultPolicy{}, compile)
+	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.ResourceDefaultPolicy{}, compile)
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.ResourceDefaultPolicy, rules, *workload.Workload]{
 		Policies:  policies,
-		Targets:   engine.Workloads(env, policies, workload.PodPhase, func(spec *v1alpha1.WorkloadRecordSpec) bool { return spec.Resources != nil }),
-		Needs:     []kube.Cache{env.Workloads, env.Records.Cache, c.ranges, c.autoscalers},
+		Targets:   engine.Workloads(env, policies, workloadclient.PodPhase),
+		Caches:    []kubeclient.Cache{env.Workloads, env.Records.Cache, c.ranges, c.autoscalers},
 		Reconcile: c.reconcile,
 		Forget:    c.forget,
-		Conditions: []engine.Condition{
-			engine.AdmissionReady,
+		Conditions: []policy.Condition{
+			policy.AdmissionReady,
 			{Type: v1alpha1.ConditionConflicting, Usual: metav1.ConditionFalse, Message: "No default is left out or undone"},
 		},
-		Quiet: []v1alpha1.State{v1alpha1.StateComplete, v1alpha1.StateDefaulted},
-		Amend: c.amend,
+		HealthyStates: []v1alpha1.State{v1alpha1.StateComplete, v1alpha1.StateDefaulted},
+		AmendReport:   c.amend,
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.slots = record.NewSlots(env.Records, v1alpha1.KindResourceDefaultPolicy, slotOf, c.engine.Enqueue)
+	c.slots = record.NewConcurrencyLimiter(env.Records, v1alpha1.KindResourceDefaultPolicy, slotOf, c.engine.Enqueue)
 	engine.AdmitPods(env, policies, c.admit)
 	c.ranges.OnChange(c.rangeChanged)
 	c.autoscalers.store.OnChange(c.autoscalerChanged)
@@ -77,11 +81,11 @@ func (c *controller) admit(ctx context.Context, pod engine.NewPod[*v1alpha1.Reso
 	return nil
 }
 
-func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (engine.Result, error) {
+func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies ranked) (policy.TargetResult, error) {
 	s := situation{workload: w, policies: policies, now: c.env.Clock.Now()}
 	var err error
 	if s.ranges, err = c.ranges.List(ctx, w.Namespace); err != nil {
-		return engine.Result{}, err
+		return policy.TargetResult{}, err
 	}
 	if len(policies) > 0 {
 		s.autoscaler, s.autoscalerErr = c.autoscalers.find(ctx, w, newest(w.Pods))
@@ -90,7 +94,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	err = c.writeTemplate(ctx, &s)
 	c.announcePods(ctx, s)
 	result, wakeAt := s.assess()
-	result.WakeAt(s.now, wakeAt)
+	result.RequeueBy(s.now, wakeAt)
 	return result, err
 }
 
@@ -113,18 +117,18 @@ func (c *controller) announcePods(ctx context.Context, s situation) {
 		}
 		given := describeValues(givenBy(e.Key.String(), defaulted(&pod.ObjectMeta, &pod.Spec)))
 		if given != "" && c.witness.isNews(s.workload.Ref, e.Key, pod, given) {
-			c.engine.Announce(ctx, e, s.workload.Object, engine.Event{Reason: v1alpha1.ReasonPodsDefaulted, Message: "Gave new pods " + given})
+			c.engine.Announce(ctx, e, s.workload.Object, action.Event{Reason: v1alpha1.ReasonPodsDefaulted, Message: "Gave new pods " + given})
 		}
 	}
 }
 
-func (c *controller) amend(_ context.Context, e *entry, report *engine.Report) error {
+func (c *controller) amend(_ context.Context, e *entry, report *policy.Report) error {
 	if added := describeAmounts(report.Totals); added != "" {
 		report.Summary += "; would add requests of " + added
 	}
 	if writeTo(e) == v1alpha1.WriteToPods && !c.env.Scope.ReadOnly && !c.env.Admission.Served() {
 		report.Findings = append(report.Findings,
-			engine.AdmissionUnavailable("This install serves no webhook, so no pod gets defaults: set writeTo: Template"))
+			policy.AdmissionUnavailable("This install serves no webhook, so no pod gets defaults: set writeTo: Template"))
 	}
 	return nil
 }

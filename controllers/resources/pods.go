@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -84,7 +84,7 @@ func runsOfTwins(pods []*corev1.Pod) (runs [][]*corev1.Pod) {
 }
 
 // missedAdmission finds that admission is broken if the newest pod should have had defaults and shows no sign of any.
-func (s situation) missedAdmission(pods, lacking []*corev1.Pod) (findings []engine.Finding, until time.Time) {
+func (s situation) missedAdmission(pods, lacking []*corev1.Pod) (findings []policy.Finding, until time.Time) {
 	pod := newest(pods)
 	created := pod.CreationTimestamp.Time
 	if until = created.Add(missedFor); !slices.Contains(lacking, pod) || pod.Annotations[v1alpha1.DefaultedAnnotation] != "" ||
@@ -92,7 +92,7 @@ func (s situation) missedAdmission(pods, lacking []*corev1.Pod) (findings []engi
 		return nil, time.Time{}
 	}
 	message := fmt.Sprintf("pod %s was created without its defaults: check that the operator was running and that the API server reaches its webhook", pod.Name)
-	return []engine.Finding{engine.AdmissionUnavailable(message)}, until
+	return []policy.Finding{policy.AdmissionUnavailable(message)}, until
 }
 
 // outdated tells whether a pod was given a default that a new pod would get another amount for.

@@ -10,7 +10,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -45,7 +45,7 @@ func (s situation) planner(spec *corev1.PodSpec, to v1alpha1.WriteTo, rehearsed 
 		}
 		wants := wanting(c.Name)
 		winner := s.policies.Winner(wants)
-		if rehearsed != nil && wants(rehearsed) && s.policies.Ahead(rehearsed, wants) == nil {
+		if rehearsed != nil && wants(rehearsed) && s.policies.SupersededBy(rehearsed, wants) == nil {
 			winner = rehearsed
 		}
 		if winner != nil && writeTo(winner) == to && (winner == rehearsed || enforces(winner)) {
@@ -58,7 +58,7 @@ func (s situation) planner(spec *corev1.PodSpec, to v1alpha1.WriteTo, rehearsed 
 
 // verdict is one policy's outcome, before the notes that any state can carry.
 type verdict struct {
-	engine.Outcome
+	policy.Outcome
 	leftOut []omission
 	// capping holds the default limits, given earlier, that keep a VerticalPodAutoscaler from raising a request.
 	capping []value
@@ -67,11 +67,11 @@ type verdict struct {
 }
 
 func stating(state v1alpha1.State, format string, args ...any) verdict {
-	return verdict{Outcome: engine.Outcome{State: state, Message: fmt.Sprintf(format, args...)}}
+	return verdict{Outcome: policy.Outcome{State: state, Message: fmt.Sprintf(format, args...)}}
 }
 
 // assess returns each policy's outcome, and when to look again.
-func (s situation) assess() (result engine.Result, wakeAt time.Time) {
+func (s situation) assess() (result policy.TargetResult, wakeAt time.Time) {
 	if s.memory != nil && s.now.Before(s.forgetAt()) {
 		wakeAt = s.forgetAt()
 	}
@@ -98,7 +98,7 @@ func (s situation) judge(e *entry) verdict {
 	case len(kept)+len(lost) == 0:
 		return stating(v1alpha1.StateComplete, "No rule matches its containers")
 	case len(kept) == 0:
-		return verdict{Outcome: engine.Superseded(rival)}
+		return verdict{Outcome: policy.Superseded(rival)}
 	case hasPodLevelResources(specs[0]):
 		return stating(v1alpha1.StateUnsupported, "It sets pod-level resources, which its containers share")
 	case writeTo(e) == v1alpha1.WriteToTemplate:
@@ -112,6 +112,7 @@ func (s situation) judge(e *entry) verdict {
 	s.noteAutoscaler(e, &v)
 	notePlaceholders(&v, specs[0], kept)
 	if rival != nil {
+		v.SupersededBy = append(v.SupersededBy, rival.Key)
 		v.note(fmt.Sprintf("%s takes precedence for %s", rival, strings.Join(lost, ", ")))
 	}
 	return v
@@ -119,7 +120,7 @@ func (s situation) judge(e *entry) verdict {
 
 // noteConflict adds a sentence about a default that does not fit, which also turns Conflicting true.
 func (v *verdict) noteConflict(sentence string) {
-	v.Findings = append(v.Findings, engine.Finding{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonDefaultLeftOut, Message: sentence})
+	v.Findings = append(v.Findings, policy.Finding{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonDefaultLeftOut, Message: sentence})
 	if v.State == v1alpha1.StateComplete || v.State == v1alpha1.StateDefaulted {
 		v.State = v1alpha1.StateConflict
 	}
@@ -159,7 +160,7 @@ func (s situation) contest(e *entry, specs []*corev1.PodSpec) (kept, lost []stri
 			if !wants(e) || slices.Contains(kept, c.Name) || slices.Contains(lost, c.Name) {
 				continue
 			}
-			switch ahead := s.policies.Ahead(e, wants); {
+			switch ahead := s.policies.SupersededBy(e, wants); {
 			case ahead == nil:
 				kept = append(kept, c.Name)
 			case rival == nil || rival == ahead:

@@ -95,7 +95,7 @@ var _ = Describe("Judging a workload", func() {
 		It("asks for a person if the rollout does not finish, and keeps the slot", func() {
 			Expect(judge().State).To(Equal(v1alpha1.StateAwaitingRestart))
 			_, s.now = s.assess()
-			Expect(judge().Outcome).To(And(HaveField("State", v1alpha1.StateFailed), HaveField("NeedsPerson", true)))
+			Expect(judge().Outcome).To(And(HaveField("State", v1alpha1.StateFailed), HaveField("NeedsAttention", true)))
 			Expect(s.nextWrite().memory.Slot).To(Equal("shop/defaults"))
 		})
 

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 // rolloutPatience is a Deployment's default progress deadline.
@@ -35,7 +35,7 @@ func (s situation) judgeTemplate(e *entry) verdict {
 	case enforces(e) && s.undone(s.templateFills()):
 		v = stating(v1alpha1.StateConflict, "Something keeps taking the defaults out of its template, as a GitOps tool does, or an apply of"+
 			" a manifest with nothing after \"resources:\". Put them in its manifest or use writeTo: Pods; to try again, set %s. It lacks %s", v1alpha1.RetryAnnotation, values)
-		v.NeedsPerson, v.Findings = true, []engine.Finding{{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonPatchUndone}}
+		v.NeedsAttention, v.Findings = true, []policy.Finding{{Condition: v1alpha1.ConditionConflicting, Reason: v1alpha1.ReasonPatchUndone}}
 	case !e.Acts():
 		v = stating(v1alpha1.StateWouldChange, "Would write into the template %s", values)
 		v.Amounts = corev1.ResourceList{}
@@ -64,7 +64,7 @@ func (s situation) judgeRollout(e *entry) verdict {
 		if v.until = s.memory.PatchedAt.Add(rolloutPatience); !s.now.Before(v.until) {
 			v = stating(v1alpha1.StateFailed, "The rollout that began at %s has not finished, and counts against maxConcurrent until it has."+
 				" Look at its pods, or opt it out. Its template has %s", s.memory.PatchedAt.UTC().Format(time.RFC3339), values)
-			v.NeedsPerson = true
+			v.NeedsAttention = true
 		}
 		return v
 	}

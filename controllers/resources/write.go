@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/record"
 )
 
@@ -53,7 +53,7 @@ func (c *controller) writeTemplate(ctx context.Context, s *situation) error {
 	}
 	ifRefused := s.withoutWrite()
 	r.Spec.Resources = next.memory
-	if claimed, err := c.slots.Claim(ctx, next.by.Key, next.by.Policy.Spec.MaxConcurrent, s.workload, r); !claimed {
+	if claimed, err := c.slots.SaveWithinLimit(ctx, next.by.Key, next.by.Policy.Spec.MaxConcurrent, r); !claimed {
 		return err
 	}
 	s.memory = next.memory
@@ -98,7 +98,7 @@ func (c *controller) patch(ctx context.Context, s *situation, fills []value) err
 	s.memory.PatchedAt.Time = s.now
 	for _, e := range s.policies {
 		if given := describeValues(givenBy(e.Key.String(), fills)); given != "" {
-			c.engine.Announce(ctx, e, written.Object, engine.Event{Reason: v1alpha1.ReasonTemplateDefaulted, Message: "Wrote into the template " + given})
+			c.engine.Announce(ctx, e, written.Object, action.Event{Reason: v1alpha1.ReasonTemplateDefaulted, Message: "Wrote into the template " + given})
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 // A client that keeps undoing a write would otherwise be answered as fast as the API server allows.
@@ -92,7 +92,7 @@ func undone(in *situation, p *plan) map[types.NamespacedName]string {
 }
 
 // reportUndone gives those policies the state Conflict.
-func reportUndone(result *engine.Result, undone map[types.NamespacedName]string) {
+func reportUndone(result *policy.TargetResult, undone map[types.NamespacedName]string) {
 	for key, what := range undone {
 		if outcome, concerned := result.Outcomes[key]; concerned {
 			conflict := setback{v1alpha1.StateConflict, v1alpha1.ReasonForeignTaint,

@@ -18,13 +18,15 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 )
 
 type controller struct {
 	env      *engine.Env
 	engine   *engine.Engine[*v1alpha1.TaintPolicy, *rules, *corev1.Node]
-	policies *policy.Set[*v1alpha1.TaintPolicy, *rules]
+	policies *policycache.Cache[*v1alpha1.TaintPolicy, *rules]
 	started  time.Time
 
 	tally      *tally
@@ -36,18 +38,18 @@ type controller struct {
 
 // Setup adds TaintPolicy to env.
 func Setup(env *engine.Env) (engine.Evaluator, error) {
-	c := &controller{env: env, policies: policy.NewSet(env.Cluster, env.Scope, &v1alpha1.TaintPolicy{}, compile), started: env.Clock.Now()}
+	c := &controller{env: env, policies: policycache.New(env.Cluster, env.Scope, &v1alpha1.TaintPolicy{}, compile), started: env.Clock.Now()}
 	c.tally = newTally(cachedNodes{c}, func(node string) { c.engine.Enqueue(kube.NodeRef(node)) })
 	env.Cluster.Pods.AddIndex(daemonPodIndex, indexDaemonPod)
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.TaintPolicy, *rules, *corev1.Node]{
-		Policies: c.policies, Targets: c, Needs: []kube.Cache{env.Cluster.Nodes, daemonCaches{c}},
-		Reconcile: c.reconcile, Forget: c.forget, Amend: c.amend,
-		Conditions: []engine.Condition{
+		Policies: c.policies, Targets: c, Caches: []kubeclient.Cache{env.Cluster.Nodes, daemonCaches{c}},
+		Reconcile: c.reconcile, Forget: c.forget, AmendReport: c.amend,
+		Conditions: []policy.Condition{
 			{Type: v1alpha1.ConditionConflicting, Usual: metav1.ConditionFalse},
 			{Type: v1alpha1.ConditionLimited, Usual: metav1.ConditionFalse},
 		},
-		Quiet: []v1alpha1.State{v1alpha1.StateClear},
+		HealthyStates: []v1alpha1.State{v1alpha1.StateClear},
 	})
 	if err != nil {
 		return nil, err
@@ -57,10 +59,10 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 }
 
 // reconcile consults all policies, as one that no longer selects the node may still hold a taint on it.
-func (c *controller) reconcile(ctx context.Context, node *corev1.Node, selecting policy.Ranked[*v1alpha1.TaintPolicy, *rules]) (engine.Result, error) {
+func (c *controller) reconcile(ctx context.Context, node *corev1.Node, selecting policy.Ranked[*v1alpha1.TaintPolicy, *rules]) (policy.TargetResult, error) {
 	roster, err := c.roster(ctx)
 	if err != nil {
-		return engine.Result{}, err
+		return policy.TargetResult{}, err
 	}
 	in := c.situation(roster, node)
 	defer func() { c.tally.review(c.situation(roster, nil)) }()
@@ -73,21 +75,21 @@ func (c *controller) reconcile(ctx context.Context, node *corev1.Node, selecting
 	in.deleted, unconfirmed = c.deletedClaimants(ctx, in)
 	c.announceArrival(ctx, roster, in)
 
-	var result engine.Result
+	var result policy.TargetResult
 	p := c.tally.decide(in, !c.env.Scope.ReadOnly, func(p *plan) { result = outcomes(in, p, c.env.Scope.ReadOnly) })
 	defer c.tally.release(node.Name)
-	result.WakeAt(in.now, deadline.Earliest(p.changesAt, roster.retryAt(in.now)))
+	result.RequeueBy(in.now, deadline.Earliest(p.changesAt, roster.retryAt(in.now)))
 	if !c.env.Scope.ReadOnly {
 		err = c.carryOut(ctx, roster, in, p, &result)
 	}
 	if apierrors.IsNotFound(err) {
-		return engine.Result{}, nil
+		return policy.TargetResult{}, nil
 	}
 	return result, cmp.Or(err, unconfirmed)
 }
 
 // carryOut writes a plan, unless it repeats a write that another client has undone too often.
-func (c *controller) carryOut(ctx context.Context, r *roster, in *situation, p *plan, result *engine.Result) error {
+func (c *controller) carryOut(ctx context.Context, r *roster, in *situation, p *plan, result *policy.TargetResult) error {
 	last := c.backoff.of(in.node.Name)
 	switch repeated := last.repeatedBy(p); {
 	case repeated && last.nextRepeat().After(in.now):
@@ -102,7 +104,7 @@ func (c *controller) carryOut(ctx context.Context, r *roster, in *situation, p *
 	}
 	if next := last.nextRepeat(); next.After(in.now) {
 		reportUndone(result, last.undone)
-		result.WakeAt(in.now, next)
+		result.RequeueBy(in.now, next)
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 // The reasons of Events.
@@ -45,7 +46,7 @@ func (c *controller) announce(ctx context.Context, r *roster, in *situation, p *
 func (c *controller) announceEffect(ctx context.Context, by *entry, node *corev1.Node, e effect, why string) {
 	say := func(reason, verb string, taints []v1alpha1.Taint, why string) {
 		if len(taints) > 0 {
-			c.engine.Announce(ctx, by, node, engine.Event{Reason: reason, Message: because(verb+" "+describe(taints...), why)})
+			c.engine.Announce(ctx, by, node, action.Event{Reason: reason, Message: because(verb+" "+describe(taints...), why)})
 		}
 	}
 	say(reasonAdded, "Added", e.added, why)
@@ -62,24 +63,24 @@ func (c *controller) announceArrival(ctx context.Context, r *roster, in *situati
 	}
 	for _, claim := range in.record {
 		if by := r.entryOf(claim.UID); by != nil && len(claim.Taints) > 0 {
-			c.engine.Announce(ctx, by, in.node, engine.Event{Reason: reasonAdded, Message: "Admitted the node with " + describe(claim.Taints...)})
+			c.engine.Announce(ctx, by, in.node, action.Event{Reason: reasonAdded, Message: "Admitted the node with " + describe(claim.Taints...)})
 		}
 	}
 }
 
 // unreadable reports a record that cannot be read. Without it, no taint on the node is known to be ours to change.
-func (c *controller) unreadable(ctx context.Context, node *corev1.Node, selecting []*entry, cause error) engine.Result {
+func (c *controller) unreadable(ctx context.Context, node *corev1.Node, selecting []*entry, cause error) policy.TargetResult {
 	next := "repair or remove the annotation"
 	if errors.Is(cause, ErrNewerRecord) {
 		next = "upgrade this install, or remove the annotation"
 	}
 	message := sentence(cause.Error()) + ", so the node's taints are left as they are: " + next
 	if c.notes.complain(node.Name, message) {
-		c.engine.Announce(ctx, nil, node, engine.Event{Reason: reasonUnreadable, Message: message, Warning: true})
+		c.engine.Announce(ctx, nil, node, action.Event{Reason: reasonUnreadable, Message: message, Warning: true})
 	}
-	var result engine.Result
+	var result policy.TargetResult
 	for _, e := range selecting {
-		result.Set(e.Key, engine.Outcome{State: v1alpha1.StateFailed, Message: message, NeedsPerson: true})
+		result.Set(e.Key, policy.Outcome{State: v1alpha1.StateFailed, Message: message, NeedsAttention: true})
 	}
 	return result
 }

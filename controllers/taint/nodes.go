@@ -25,8 +25,8 @@ func (c *controller) Candidates(ctx context.Context, e *entry) ([]kube.Ref, erro
 	})
 }
 
-// Leftovers implements engine.Targets.
-func (c *controller) Leftovers(ctx context.Context) ([]kube.Ref, error) {
+// Unfinished implements engine.Targets.
+func (c *controller) Unfinished(ctx context.Context) ([]kube.Ref, error) {
 	if len(c.env.Scope.AdminNamespaces) == 0 {
 		return nil, nil
 	}
@@ -64,7 +64,7 @@ func (c *controller) Load(ctx context.Context, ref kube.Ref) (target, error) {
 	case err != nil:
 		return target{}, err
 	}
-	match := policy.NewMatch("", entries, func(e *entry) policy.Verdict { return e.Rules.judge(node) })
+	match := policy.NewMatch("", entries, func(e *entry) policy.Selection { return e.Rules.judge(node) })
 	return target{Value: node, Object: node, Match: match}, nil
 }
 

@@ -4,17 +4,17 @@ import (
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 // outcomes says what a plan means to each policy that selects the node, or keeps a taint on it while not acting.
-func outcomes(in *situation, p *plan, readOnly bool) engine.Result {
-	var result engine.Result
+func outcomes(in *situation, p *plan, readOnly bool) policy.TargetResult {
+	var result policy.TargetResult
 	for i, s := range p.stances {
 		holds := len(s.claim.Taints) > 0
 		switch {
 		case s.rules == nil && holds:
-			result.Set(s.NamespacedName, engine.Outcome{
+			result.Set(s.NamespacedName, policy.Outcome{
 				State: v1alpha1.StateTainted, Message: "Keeps " + describe(s.claim.Taints...) + " while the policy is stalled",
 			})
 		case s.acts && (s.selected || holds && readOnly):
@@ -27,10 +27,10 @@ func outcomes(in *situation, p *plan, readOnly bool) engine.Result {
 }
 
 // outcome describes the plan to the policy at index i, as what would happen if it is not carried out.
-func (p *plan) outcome(in *situation, i int, wouldOnly bool) engine.Outcome {
+func (p *plan) outcome(in *situation, i int, wouldOnly bool) policy.Outcome {
 	s := &p.stances[i]
 	var held, respected []v1alpha1.Taint
-	var outcome engine.Outcome
+	var outcome policy.Outcome
 	for _, c := range p.contests {
 		share := c.shares[i]
 		if share.holds != nil {
@@ -57,20 +57,20 @@ func (p *plan) outcome(in *situation, i int, wouldOnly bool) engine.Outcome {
 		outcome.Message = sentence(because(phrases(phrase{"has", held}, phrase{"respects someone else's", respected}), s.why))
 	}
 	if s.wants && s.deadlock != "" {
-		outcome.Message, outcome.NeedsPerson = outcome.Message+". "+s.deadlock, true
+		outcome.Message, outcome.NeedsAttention = outcome.Message+". "+s.deadlock, true
 	}
 	return outcome
 }
 
 // addTo gives the outcome the state of its first setback that needs a person, or failing that of its first.
-func (s *setback) addTo(outcome *engine.Outcome) {
+func (s *setback) addTo(outcome *policy.Outcome) {
 	condition := v1alpha1.ConditionConflicting
 	if s.state == v1alpha1.StateLimited {
 		condition = v1alpha1.ConditionLimited
 	}
-	outcome.Findings = append(outcome.Findings, engine.Finding{Condition: condition, Reason: s.reason, Message: s.message})
-	if needsPerson := s.state != v1alpha1.StateSuperseded; outcome.State == "" || needsPerson && !outcome.NeedsPerson {
-		outcome.State, outcome.Message, outcome.NeedsPerson = s.state, s.message, needsPerson
+	outcome.Findings = append(outcome.Findings, policy.Finding{Condition: condition, Reason: s.reason, Message: s.message})
+	if needsPerson := s.state != v1alpha1.StateSuperseded; outcome.State == "" || needsPerson && !outcome.NeedsAttention {
+		outcome.State, outcome.Message, outcome.NeedsAttention = s.state, s.message, needsPerson
 	}
 }
 

@@ -7,12 +7,14 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/taint"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
@@ -34,19 +36,19 @@ var _ = Describe("Without the operator", func() {
 				return next.RoundTrip(request)
 			})
 		})
-		cluster, err := kube.NewCluster(ctx, config, nil)
+		cluster, err := kubeclient.NewCluster(ctx, config, nil)
 		Expect(err).NotTo(HaveOccurred())
 		edited := newPolicy("pool", "nodes: {names: [cpu]}", dedicates)
 		mistake := newPolicy("mistake", "nodes: {selector: {}}", "taints: [{key: evict, effect: NoExecute}]")
 		evaluator, err := taint.Setup(engine.NewEnv(cluster, &policy.Scope{
 			AdminNamespaces: []string{apiserver.Namespace}, ReadOnly: true, Proposed: []v1alpha1.Policy{edited, mistake},
-		}))
+		}, clock.RealClock{}))
 		Expect(err).NotTo(HaveOccurred())
 
-		Expect(evaluator.Rehearse(ctx, client.ObjectKeyFromObject(edited))).To(HaveField("Targets", ConsistOf(
+		Expect(evaluator.DryRun(ctx, client.ObjectKeyFromObject(edited))).To(HaveField("Targets", ConsistOf(
 			And(HaveField("Name", "cpu"), HaveField("Message", "Would add "+dedicated)),
 			And(HaveField("Name", "gpu"), HaveField("Message", HavePrefix("Would lift "+dedicated))))))
-		Expect(evaluator.Rehearse(ctx, client.ObjectKeyFromObject(mistake))).To(HaveField("Summary", "2 matched: 2 Limited"))
+		Expect(evaluator.DryRun(ctx, client.ObjectKeyFromObject(mistake))).To(HaveField("Summary", "2 matched: 2 Limited"))
 		Expect(evaluator.Explain(ctx, kube.NodeRef("gpu"))).To(ContainElement(HaveField("Why", "its name is not in nodes.names")))
 	})
 

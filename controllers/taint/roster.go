@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
@@ -94,7 +93,7 @@ func (c *controller) findDaemonSets(ctx context.Context, e *entry, found map[typ
 	return nil, nil
 }
 
-func (c *controller) amend(ctx context.Context, e *entry, report *engine.Report) (err error) {
+func (c *controller) amend(ctx context.Context, e *entry, report *policy.Report) (err error) {
 	report.Stall, err = c.findDaemonSets(ctx, e, map[types.NamespacedName]*appsv1.DaemonSet{})
 	return err
 }

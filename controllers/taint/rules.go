@@ -89,18 +89,18 @@ func validCap(limit intstr.IntOrString) bool {
 	return err == nil && nodes >= 0
 }
 
-func (r *rules) judge(node *corev1.Node) policy.Verdict {
+func (r *rules) judge(node *corev1.Node) policy.Selection {
 	switch {
 	case r == nil:
-		return policy.Verdict{Why: "the policy is invalid"}
+		return policy.Selection{Why: "the policy is invalid"}
 	case !policy.Allows(r.names, node.Name):
-		return policy.Verdict{Why: "its name is not in nodes.names"}
+		return policy.Selection{Why: "its name is not in nodes.names"}
 	case !r.selector.Matches(labels.Set(node.Labels)):
-		return policy.Verdict{Why: "its labels do not match nodes.selector"}
+		return policy.Selection{Why: "its labels do not match nodes.selector"}
 	case policy.Ignores(node, v1alpha1.KindTaintPolicy):
-		return policy.Verdict{OptedOut: true, Why: "it has " + v1alpha1.IgnoreKey}
+		return policy.Selection{OptedOut: true, Why: "it has " + v1alpha1.IgnoreKey}
 	}
-	return policy.Verdict{Selected: true}
+	return policy.Selection{Selected: true}
 }
 
 func (r *rules) selects(node *corev1.Node) bool { return r.judge(node).Selected }

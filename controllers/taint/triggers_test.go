@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
 const (
@@ -27,10 +27,7 @@ const (
 func startWithClock() *clocktesting.FakeClock {
 	GinkgoHelper()
 	clock := clocktesting.NewFakeClock(time.Now())
-	server.StartOperator(func(env *engine.Env) error {
-		env.Clock = clock
-		return setup(env)
-	})
+	server.StartOperator(setup, func(s *apiserver.Settings) { s.Clock = clock })
 	return clock
 }
 

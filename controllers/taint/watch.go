@@ -44,7 +44,7 @@ func (c *controller) Watch(enqueue func(kube.Ref)) {
 			return
 		}
 		// If nodes cannot be read now, each is reported as new once they can.
-		refs, _ := c.Leftovers(c.env.Cluster.Context())
+		refs, _ := c.Unfinished(c.env.Cluster.Context())
 		for _, ref := range refs {
 			enqueue(ref)
 		}
@@ -95,7 +95,7 @@ func (c *controller) daemonSetChanged(before, after *appsv1.DaemonSet) {
 	set := cmp.Or(after, before)
 	for _, e := range c.waitingFor(types.NamespacedName{Namespace: set.Namespace, Name: set.Name}) {
 		c.tally.touchAll()
-		c.engine.Resurvey(e.Key)
+		c.engine.EnqueueAllTargets(e.Key)
 	}
 }
 

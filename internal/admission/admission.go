@@ -1,4 +1,4 @@
-// Package admission serves the two mutating webhooks. They never refuse an object.
+// Package admission serves the two mutating webhooks. They never refuse an object, and they write nothing to the cluster.
 package admission
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -24,10 +25,11 @@ const (
 	NodePath = "/mutate-node"
 )
 
-// patience ends a live read before the API server gives up on the webhook, so that the other kinds' changes count.
-const patience = 2 * time.Second
+// requestTimeout ends a live read before the API server gives up on the webhook, so that the other kinds' changes still
+// apply.
+const requestTimeout = 2 * time.Second
 
-// Hooks holds what the kinds do to new objects. The zero value has no hook and is not served.
+// Hooks holds what the kinds do to new objects.
 type Hooks struct {
 	Pods  Chain[corev1.Pod, *corev1.Pod]
 	Nodes Chain[corev1.Node, *corev1.Node]
@@ -35,6 +37,16 @@ type Hooks struct {
 	requirements []func(context.Context) error
 	ready        atomic.Bool
 	served       bool
+	clock        clock.PassiveClock
+	// readyAt is when the replica became ready. Until then it is the time of the last readiness check.
+	readyAt atomic.Pointer[time.Time]
+}
+
+// NewHooks returns Hooks that change nothing and are not served yet.
+func NewHooks(clock clock.PassiveClock) *Hooks {
+	h := &Hooks{clock: clock}
+	h.readyAt.Store(new(clock.Now()))
+	return h
 }
 
 // Require keeps the replica out of service until wait has once succeeded.
@@ -42,8 +54,8 @@ func (h *Hooks) Require(wait func(context.Context) error) {
 	h.requirements = append(h.requirements, wait)
 }
 
-// Ready is a readiness check. Once it has passed it always does: a replica that left the Service because
-// the API server was away would only add to the outage.
+// Ready is a readiness check. Once it has passed, it always passes: a replica that left the Service during an outage of the
+// API server would only make the outage worse.
 func (h *Hooks) Ready(ctx context.Context) error {
 	if h.ready.Load() {
 		return nil
@@ -52,6 +64,7 @@ func (h *Hooks) Ready(ctx context.Context) error {
 	for _, wait := range h.requirements {
 		failures = append(failures, wait(ctx))
 	}
+	h.readyAt.Store(new(h.clock.Now()))
 	if err := errors.Join(failures...); err != nil {
 		return err
 	}
@@ -89,25 +102,25 @@ type object[O any] interface {
 
 // Chain applies the kinds' changes to one type of object, in turn.
 type Chain[O any, T object[O]] struct {
-	links  []link[T]
-	called atomic.Bool
+	mutators []mutator[T]
+	called   atomic.Bool
 }
 
-type link[T client.Object] struct {
+type mutator[T client.Object] struct {
 	kind   string
 	mutate func(ctx context.Context, object T, dryRun bool) error
 }
 
-// Add appends a kind's change. If mutate fails, nothing that it did to the object counts.
+// Add appends a kind's change. If mutate fails, its changes to the object are dropped.
 func (c *Chain[O, T]) Add(kind string, mutate func(ctx context.Context, object T, dryRun bool) error) {
-	c.links = append(c.links, link[T]{kind: kind, mutate: mutate})
+	c.mutators = append(c.mutators, mutator[T]{kind: kind, mutate: mutate})
 }
 
 // Handle implements admission.Handler.
 func (c *Chain[O, T]) Handle(ctx context.Context, request admission.Request) admission.Response {
 	began := time.Now()
 	c.called.Store(true)
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	response, err := c.respond(ctx, request)
 	result := "unchanged"
@@ -122,7 +135,8 @@ func (c *Chain[O, T]) Handle(ctx context.Context, request admission.Request) adm
 	return response
 }
 
-// respond always allows. It compares two encodings of its own, so that a field it does not know is never patched away.
+// respond always allows the object. It encodes the object before and after the changes and compares the two, so that a field
+// that this client does not know is never removed.
 func (c *Chain[O, T]) respond(ctx context.Context, request admission.Request) (admission.Response, error) {
 	allowed := admission.Allowed("")
 	current := T(new(O))
@@ -134,10 +148,10 @@ func (c *Chain[O, T]) respond(ctx context.Context, request admission.Request) (a
 	original := current
 
 	var failures []error
-	for _, link := range c.links {
+	for _, mutator := range c.mutators {
 		next := T(current.DeepCopy())
-		if err := link.run(ctx, next, ptr.Deref(request.DryRun, false)); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", link.kind, err))
+		if err := mutator.run(ctx, next, ptr.Deref(request.DryRun, false)); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", mutator.kind, err))
 			continue
 		}
 		current = next
@@ -155,7 +169,7 @@ func (c *Chain[O, T]) respond(ctx context.Context, request admission.Request) (a
 }
 
 // run turns a panic into an error, because the webhook library would answer one with a refusal.
-func (l link[T]) run(ctx context.Context, object T, dryRun bool) (err error) {
+func (l mutator[T]) run(ctx context.Context, object T, dryRun bool) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)

@@ -13,6 +13,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"shipkeeper.dev/shipkeeper/internal/admission"
@@ -25,7 +26,7 @@ func TestAdmission(t *testing.T) {
 
 var _ = Describe("The pod webhook", func() {
 	var hooks *admission.Hooks
-	BeforeEach(func() { hooks = &admission.Hooks{} })
+	BeforeEach(func() { hooks = admission.NewHooks(clock.RealClock{}) })
 
 	admit := func(ctx context.Context, pod string) webhook.AdmissionResponse {
 		response := hooks.Pods.Handle(ctx, webhook.AdmissionRequest{

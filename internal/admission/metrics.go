@@ -15,7 +15,7 @@ var duration = promauto.With(metrics.Registry).NewHistogramVec(prometheus.Histog
 }, []string{"resource", "result"})
 
 func observe(resource, result string, took time.Duration) {
-	// Anyone who can reach the port can name any resource.
+	// Anyone who can reach the port can name any resource, so only known ones become label values.
 	if resource == "pods" || resource == "nodes" {
 		duration.WithLabelValues(resource, result).Observe(took.Seconds())
 	}

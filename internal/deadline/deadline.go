@@ -1,4 +1,4 @@
-// Package deadline compares times that may be unset.
+// Package deadline compares times that may be unset. It is pure.
 package deadline
 
 import (

@@ -6,17 +6,18 @@ import (
 )
 
 const (
-	// firstConflictRetry gives the cache time to learn of the write that got there first.
+	// firstConflictRetry gives the cache time to receive the other client's write.
 	firstConflictRetry = 50 * time.Millisecond
 	lastConflictRetry  = 10 * time.Second
-	// ordinaryConflicts in a row are normal on a busy object. After more, its changes no longer cut the wait short.
+	// ordinaryConflicts is how many conflicts in a row are normal on a busy object. After more, a change to the object no
+	// longer ends the wait early.
 	ordinaryConflicts = 3
-	// reportedConflicts in a row take about six seconds, and are shown as a failure.
+	// reportedConflicts is how many conflicts in a row are shown as a failure. They take about six seconds.
 	reportedConflicts = 8
 )
 
-// conflictBackoff spaces the writes to an object that someone else keeps writing first. The work queue's own
-// back-off cannot, as each of the other's writes queues the object at once. The zero value is ready for use.
+// conflictBackoff slows down writes to an object that another client keeps changing. The work queue's own back-off cannot do
+// that, because each of the other client's writes queues the object at once. The zero value is ready for use.
 type conflictBackoff[K comparable] struct {
 	mutex sync.Mutex
 	items map[K]conflicts
@@ -40,7 +41,7 @@ func (b *conflictBackoff[K]) add(item K, now time.Time) (wait time.Duration, per
 	return wait, earlier+1 >= reportedConflicts
 }
 
-// remaining is positive while an item has to wait.
+// remaining returns how long an item still has to wait.
 func (b *conflictBackoff[K]) remaining(item K, now time.Time) time.Duration {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

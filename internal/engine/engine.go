@@ -1,5 +1,6 @@
-// Package engine runs a policy kind: it finds each policy's targets, has the kind reconcile them one at a
-// time, and sums up the outcomes in the policy's status.
+// Package engine runs a policy kind. It finds each policy's targets, calls the kind to reconcile each of them, and sums up
+// the outcomes in the policy's status. It reads through the caches, and writes only policy status and the Events that answer
+// a check. All other writes are the action executor's.
 package engine
 
 import (
@@ -13,16 +14,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/admission"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/record"
-	"shipkeeper.dev/shipkeeper/internal/upgrade"
-	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 )
 
 const (
@@ -30,65 +28,39 @@ const (
 	policyWorkers = 2
 )
 
-// Env is what the kinds share.
-type Env struct {
-	Cluster   *kube.Cluster
-	Scope     *policy.Scope
-	Workloads *workload.Reader
-	Records   *record.Store
-	Admission *admission.Hooks
-	Clock     clock.PassiveClock
-
-	// The rest is unset under a read-only Scope.
-
-	// Namespace is the operator's own.
-	Namespace string
-	Manager   manager.Manager
-	Events    *Events
-	Gate      *upgrade.Gate
-}
-
-// NewEnv returns an Env that can read and decide. It makes no request.
-func NewEnv(cluster *kube.Cluster, scope *policy.Scope) *Env {
-	var options []kube.StoreOption
-	if scope.ReadOnly {
-		// A preview works before the CRDs are installed.
-		options = append(options, kube.Optional)
-	}
-	return &Env{
-		Cluster: cluster, Scope: scope, Workloads: workload.NewReader(cluster), Records: record.NewStore(cluster, options...),
-		Admission: &admission.Hooks{}, Clock: clock.RealClock{},
-	}
-}
-
 // Config describes a kind. P is its policy, R the parsed spec and T its target.
 type Config[P policy.Object, R, T any] struct {
-	Policies *policy.Set[P, R]
+	Policies *policycache.Cache[P, R]
 	Targets  Targets[P, R, T]
-	// Needs lists the caches that the kind reads. They start with its first policy, on every replica.
-	Needs []kube.Cache
+	// Caches lists the caches that the kind reads. They start on every replica when the kind has its first policy.
+	Caches []kubeclient.Cache
 
-	// Reconcile decides about one target, and acts for the policies that Act. It is never called twice at once
-	// for a target, and is also called with no policies, for the kind to undo what is left.
-	// An error is retried with back-off, and shown in status: a Conflict only once it has come many times in a row.
-	Reconcile func(ctx context.Context, target T, policies policy.Ranked[P, R]) (Result, error)
-	// Forget, if set, is called in place of Reconcile for a target that is gone or of no concern.
+	// Reconcile observes one target, makes a plan and has the executor carry it out. It never runs twice at once for a
+	// target. It is also called with no policies, so that the kind can clean up. An error is retried with back-off and shown
+	// in status. A Conflict is shown only when it has come many times in a row.
+	Reconcile func(ctx context.Context, target T, policies policy.Ranked[P, R]) (policy.TargetResult, error)
+	// Forget, if set, is called in place of Reconcile for a target that is gone, or that no policy or record concerns.
 	Forget func(ctx context.Context, ref kube.Ref) error
 
+	// State, if set, is what the kind keeps in memory about each target. The engine clears it after Forget.
+	State interface{ Delete(kube.Ref) }
+	// InProgress, if set, names the policy, as namespace/name, whose maxConcurrent a record counts against, or returns "".
+	InProgress func(*v1alpha1.WorkloadRecordSpec) string
+
 	// Conditions lists the kind's own conditions.
-	Conditions []Condition
-	// Quiet lists the states in which all is well. Status lists those targets last.
-	Quiet []v1alpha1.State
-	// Amend, if set, adds to a policy's report what no single target can say.
-	Amend func(ctx context.Context, entry *policy.Entry[P, R], report *Report) error
+	Conditions []policy.Condition
+	// HealthyStates lists the states in which all is well. Status lists those targets last.
+	HealthyStates []v1alpha1.State
+	// AmendReport, if set, adds what is true of the policy as a whole to its report.
+	AmendReport func(ctx context.Context, entry *policy.Entry[P, R], report *policy.Report) error
 }
 
 // Engine runs one kind.
 type Engine[P policy.Object, R, T any] struct {
-	config Config[P, R, T]
-	env    *Env
-	kind   string
-	board  *board
+	config  Config[P, R, T]
+	env     *Env
+	kind    string
+	results *resultStore
 
 	// leading is set once this replica may act. Until then nothing is queued.
 	leading  atomic.Bool
@@ -102,7 +74,7 @@ type Engine[P policy.Object, R, T any] struct {
 // New returns a kind's Engine, which runs with env's Manager if there is one.
 func New[P policy.Object, R, T any](env *Env, config Config[P, R, T]) (*Engine[P, R, T], error) {
 	var example P
-	e := &Engine[P, R, T]{config: config, env: env, kind: example.PolicyKind(), board: newBoard()}
+	e := &Engine[P, R, T]{config: config, env: env, kind: example.PolicyKind(), results: newResultStore()}
 	if env.Manager == nil {
 		return e, nil
 	}
@@ -112,70 +84,74 @@ func New[P policy.Object, R, T any](env *Env, config Config[P, R, T]) (*Engine[P
 		func(ref kube.Ref) (string, string) { return ref.Namespace, ref.String() })
 	e.policies, policiesErr = addController(env.Manager, name+"-policy", policyWorkers, e.reconcilePolicy,
 		func(key types.NamespacedName) (string, string) { return key.Namespace, key.String() })
-	if err := errors.Join(targetsErr, policiesErr, env.Manager.Add(manager.RunnableFunc(e.lead))); err != nil {
+	if err := errors.Join(targetsErr, policiesErr, env.Manager.Add(manager.RunnableFunc(e.startLeading))); err != nil {
 		return nil, fmt.Errorf("setting up %s: %w", e.kind, err)
+	}
+	if config.InProgress != nil {
+		env.Executor.LimitConcurrency(e.kind, config.InProgress, e.Enqueue)
 	}
 	config.Targets.Watch(e.Enqueue)
 	config.Policies.OnChange(func(key types.NamespacedName) {
-		e.warm(key)
-		e.Refresh(key)
+		e.startCachesFor(key)
+		e.EnqueuePolicy(key)
 	})
-	env.Cluster.OnRefusal(e.resurveyAll)
-	env.Admission.Require(e.canAnswer)
+	env.Cluster.OnRefusal(e.enqueueEverything)
+	env.Admission.Require(e.admissionReady)
 	return e, nil
 }
 
-// Enqueue has a target reconciled.
+// Enqueue queues a target for reconciliation.
 func (e *Engine[P, R, T]) Enqueue(ref kube.Ref) {
 	if e.leading.Load() {
 		e.targets.Add(ref)
 	}
 }
 
-// Refresh has a policy's status worked out again, for a change in what Amend would say.
-func (e *Engine[P, R, T]) Refresh(key types.NamespacedName) {
+// EnqueuePolicy has a policy's status computed again. Call it when AmendReport would give another result.
+func (e *Engine[P, R, T]) EnqueuePolicy(key types.NamespacedName) {
 	if e.leading.Load() {
 		e.policies.Add(key)
 	}
 }
 
-// Resurvey has all of a policy's targets reconciled.
-func (e *Engine[P, R, T]) Resurvey(key types.NamespacedName) {
+// EnqueueAllTargets queues all targets of a policy for reconciliation.
+func (e *Engine[P, R, T]) EnqueueAllTargets(key types.NamespacedName) {
 	if e.leading.Load() {
-		e.board.invalidate(key)
+		e.results.invalidate(key)
 		e.policies.Add(key)
 	}
 }
 
-func (e *Engine[P, R, T]) resurveyAll() {
-	// Policies that could never be read cannot be told anything.
-	entries, _ := e.config.Policies.List(kube.WithLastKnown(e.env.Cluster.Context()), "")
+func (e *Engine[P, R, T]) enqueueEverything() {
+	// If the policies have never been readable, there is no status to update.
+	entries, _ := e.config.Policies.List(kubeclient.WithLastKnown(e.env.Cluster.Context()), "")
 	for _, entry := range entries {
-		e.Resurvey(entry.Key)
+		e.EnqueueAllTargets(entry.Key)
 	}
 }
 
-// warm starts the caches as soon as a policy needs them, so that admission finds them full.
-func (e *Engine[P, R, T]) warm(key types.NamespacedName) {
+// startCachesFor starts the caches as soon as a policy needs them, so that they are full when admission reads them.
+func (e *Engine[P, R, T]) startCachesFor(key types.NamespacedName) {
 	if entry, _ := e.config.Policies.Get(e.env.Cluster.Context(), key); entry != nil && needsCaches(entry) {
 		e.startCaches()
 	}
 }
 
-// needsCaches is also true for a workload policy that is not allowed where it is, as admission keeps its pins.
+// needsCaches is also true for a workload policy that is not allowed in its namespace, because admission still applies its
+// pins.
 func needsCaches[P policy.Object, R any](entry *policy.Entry[P, R]) bool {
-	return entry.Counts() || entry.SelectsNamespaces()
+	return entry.AllowedInNamespace() || entry.SelectsNamespaces()
 }
 
 func (e *Engine[P, R, T]) startCaches() {
-	for _, cache := range e.config.Needs {
+	for _, cache := range e.config.Caches {
 		cache.Start()
 	}
 }
 
 func (e *Engine[P, R, T]) awaitCaches(ctx context.Context) error {
 	e.startCaches()
-	for _, cache := range e.config.Needs {
+	for _, cache := range e.config.Caches {
 		if err := cache.Ready(ctx); err != nil {
 			return err
 		}
@@ -183,9 +159,9 @@ func (e *Engine[P, R, T]) awaitCaches(ctx context.Context) error {
 	return nil
 }
 
-// canAnswer waits for what admission reads. A missing permission is the policies' to report: it must not keep
-// the replica, and so the other kinds, out of service.
-func (e *Engine[P, R, T]) canAnswer(ctx context.Context) error {
+// admissionReady waits for the caches that admission reads. A missing permission does not count as a failure: the policies
+// report it, and it must not keep the replica, and with it the other kinds, out of service.
+func (e *Engine[P, R, T]) admissionReady(ctx context.Context) error {
 	entries, err := e.config.Policies.List(ctx, "")
 	if apierrors.IsForbidden(err) || slices.ContainsFunc(entries, needsCaches) {
 		err = e.awaitCaches(ctx)

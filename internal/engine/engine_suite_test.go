@@ -13,10 +13,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
@@ -38,28 +41,28 @@ type echo struct {
 
 func (k *echo) setup(env *engine.Env) (err error) {
 	k.visits = map[string]int{}
-	policies := policy.NewSet(env.Cluster, env.Scope, &subject{}, func(*subject) (struct{}, error) { return struct{}{}, nil })
+	policies := policycache.New(env.Cluster, env.Scope, &subject{}, func(*subject) (struct{}, error) { return struct{}{}, nil })
 	k.Engine, err = engine.New(env, engine.Config[*subject, struct{}, *workload.Workload]{
-		Policies:   policies,
-		Targets:    engine.Workloads(env, policies, workload.PodHealth, func(*v1alpha1.WorkloadRecordSpec) bool { return false }),
-		Needs:      []kube.Cache{env.Workloads},
-		Reconcile:  k.reconcile,
-		Conditions: []engine.Condition{engine.AdmissionReady},
-		Quiet:      []v1alpha1.State{v1alpha1.StateHealthy},
+		Policies:      policies,
+		Targets:       engine.Workloads(env, policies, workloadclient.PodHealth),
+		Caches:        []kubeclient.Cache{env.Workloads},
+		Reconcile:     k.reconcile,
+		Conditions:    []policy.Condition{policy.AdmissionReady},
+		HealthyStates: []v1alpha1.State{v1alpha1.StateHealthy},
 	})
 	return err
 }
 
-func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies policy.Ranked[*subject, struct{}]) (result engine.Result, _ error) {
+func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies policy.Ranked[*subject, struct{}]) (result policy.TargetResult, _ error) {
 	k.mutex.Lock()
 	k.visits[w.Namespace+"/"+w.Name]++
 	k.mutex.Unlock()
 	for _, entry := range policies {
-		outcome := engine.Outcome{State: v1alpha1.StateHealthy}
+		outcome := policy.Outcome{State: v1alpha1.StateHealthy}
 		switch w.Object.GetLabels()["state"] {
 		case "sick":
-			outcome = engine.Outcome{
-				State: v1alpha1.StateGaveUp, Message: "look at it", NeedsPerson: true, Findings: []engine.Finding{engine.AdmissionUnavailable("missed")},
+			outcome = policy.Outcome{
+				State: v1alpha1.StateGaveUp, Message: "look at it", NeedsAttention: true, Findings: []policy.Finding{policy.AdmissionUnavailable("missed")},
 			}
 		case "slow":
 			outcome.Pending = true
@@ -69,12 +72,12 @@ func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies pol
 			return result, apierrors.NewConflict(appsv1.Resource("deployments"), w.Name, errors.New("it has been modified"))
 		case "quoted":
 			outcome.Message = w.Object.GetAnnotations()[v1alpha1.AvoidedNodesAnnotation]
-			k.Announce(ctx, entry, w.Object, engine.Event{Reason: "Quoted", Message: outcome.Message})
+			k.Announce(ctx, entry, w.Object, action.Event{Reason: "Quoted", Message: outcome.Message})
 		case "acted":
-			k.Announce(ctx, entry, w.Object, engine.Event{Reason: "Acted", Message: "100% done"})
+			k.Announce(ctx, entry, w.Object, action.Event{Reason: "Acted", Message: "100% done"})
 		}
-		if winner := policies.Ahead(entry, nil); winner != nil {
-			outcome = engine.Superseded(winner)
+		if winner := policies.SupersededBy(entry, nil); winner != nil {
+			outcome = policy.Superseded(winner)
 		}
 		result.Set(entry.Key, outcome)
 	}

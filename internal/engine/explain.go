@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -16,28 +16,28 @@ import (
 // Evaluator runs a kind's decisions on demand. It is for a read-only Scope, under which no policy acts.
 type Evaluator interface {
 	Kind() string
-	// Explain says how each policy that could reach a target stands to it, the strongest first.
-	Explain(ctx context.Context, ref kube.Ref) ([]Standing, error)
-	// Rehearse evaluates one policy on all its targets.
-	Rehearse(ctx context.Context, key types.NamespacedName) (Rehearsal, error)
+	// Explain returns what each policy that could reach a target makes of it, the strongest policy first.
+	Explain(ctx context.Context, ref kube.Ref) ([]PolicyEvaluation, error)
+	// DryRun evaluates one policy on all its targets.
+	DryRun(ctx context.Context, key types.NamespacedName) (DryRunResult, error)
 }
 
-// Standing is how one policy stands to one target.
-type Standing struct {
+// PolicyEvaluation is what one policy makes of one target.
+type PolicyEvaluation struct {
 	Policy v1alpha1.Policy
-	policy.Verdict
-	// Outcome is empty for a policy that does not count the target.
-	Outcome Outcome
+	policy.Selection
+	// Outcome is empty if the policy does not count the target as matched.
+	Outcome policy.Outcome
 }
 
-// Rehearsal is what a policy would find.
-type Rehearsal struct {
-	Report
+// DryRunResult is what a policy would find.
+type DryRunResult struct {
+	policy.Report
 	// Targets lists all targets, problems first.
 	Targets []v1alpha1.TargetStatus
 	// Supersedes counts the targets on which each other policy would report that this one takes precedence.
 	Supersedes map[string]int
-	// Pending is true if some answers were still on their way. Ask again.
+	// Pending is true if some registry answers had not arrived yet. The caller should ask again.
 	Pending bool
 }
 
@@ -45,65 +45,65 @@ type Rehearsal struct {
 func (e *Engine[P, R, T]) Kind() string { return e.kind }
 
 // Explain implements Evaluator.
-func (e *Engine[P, R, T]) Explain(ctx context.Context, ref kube.Ref) ([]Standing, error) {
+func (e *Engine[P, R, T]) Explain(ctx context.Context, ref kube.Ref) ([]PolicyEvaluation, error) {
 	target, result, err := e.inspect(ctx, ref)
-	var standings []Standing
+	var evaluations []PolicyEvaluation
 	for _, entry := range target.Match.Ranked {
-		standings = append(standings, Standing{Policy: entry.Policy, Verdict: policy.Verdict{Selected: true}, Outcome: result.Outcomes[entry.Key]})
+		evaluations = append(evaluations, PolicyEvaluation{Policy: entry.Policy, Selection: policy.Selection{Selected: true}, Outcome: result.Outcomes[entry.Key]})
 	}
-	for _, pass := range target.Match.Passed {
-		standings = append(standings, Standing{Policy: pass.Entry.Policy, Verdict: pass.Verdict, Outcome: result.Outcomes[pass.Entry.Key]})
+	for _, unselected := range target.Match.Unselected {
+		evaluations = append(evaluations, PolicyEvaluation{Policy: unselected.Entry.Policy, Selection: unselected.Selection, Outcome: result.Outcomes[unselected.Entry.Key]})
 	}
-	return standings, err
+	return evaluations, err
 }
 
-// Rehearse implements Evaluator.
-func (e *Engine[P, R, T]) Rehearse(ctx context.Context, key types.NamespacedName) (Rehearsal, error) {
+// DryRun implements Evaluator.
+func (e *Engine[P, R, T]) DryRun(ctx context.Context, key types.NamespacedName) (DryRunResult, error) {
 	entry, err := e.config.Policies.Get(ctx, key)
 	if err != nil {
-		return Rehearsal{}, err
+		return DryRunResult{}, err
 	}
 	if entry == nil {
-		return Rehearsal{}, fmt.Errorf("there is no %s %s", e.kind, key)
+		return DryRunResult{}, fmt.Errorf("there is no %s %s", e.kind, key)
 	}
 	candidates, err := e.candidates(ctx, entry)
 	if err != nil {
-		return Rehearsal{}, err
+		return DryRunResult{}, err
 	}
 	var rows []row
 	supersedes := map[string]int{}
 	for _, ref := range candidates {
 		_, result, err := e.inspect(ctx, ref)
 		if err != nil {
-			return Rehearsal{}, err
+			return DryRunResult{}, err
 		}
 		if outcome, matched := result.Outcomes[key]; matched {
 			rows = append(rows, row{Outcome: outcome, ref: ref})
 		}
 		for other, outcome := range result.Outcomes {
-			if strings.Contains(outcome.Message, Superseded(entry).Message) {
+			if slices.Contains(outcome.SupersededBy, key) {
 				supersedes[e.kind+" "+other.String()]++
 			}
 		}
 	}
 	summary := e.summarize(ctx, entry, rows, nil)
-	rehearsal := Rehearsal{Report: summary.Report, Supersedes: supersedes}
+	dryRun := DryRunResult{Report: summary.Report, Supersedes: supersedes}
 	for _, r := range summary.rows {
-		rehearsal.Pending = rehearsal.Pending || r.Pending
-		rehearsal.Targets = append(rehearsal.Targets,
+		dryRun.Pending = dryRun.Pending || r.Pending
+		dryRun.Targets = append(dryRun.Targets,
 			v1alpha1.TargetStatus{Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Message: r.Message})
 	}
-	return rehearsal, summary.trouble
+	return dryRun, summary.policyErr
 }
 
-func (e *Engine[P, R, T]) inspect(ctx context.Context, ref kube.Ref) (Target[P, R, T], Result, error) {
+func (e *Engine[P, R, T]) inspect(ctx context.Context, ref kube.Ref) (Target[P, R, T], policy.TargetResult, error) {
 	target, err := e.config.Targets.Load(ctx, ref)
 	if errors.Is(err, ErrNoTarget) {
-		return target, Result{}, nil
+		return target, policy.TargetResult{}, nil
 	}
 	if err != nil {
-		return target, Result{}, err
+		return target, policy.TargetResult{}, err
 	}
-	result, _ := e.evaluate(ctx, target) // The outcomes tell of a failure.
+	result, _ := e.evaluate(ctx, target) // A failure is in the outcomes.
 	return target, result, nil
 }

@@ -10,7 +10,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// The namespace label is Prometheus's own, for the scraped pod, so a policy's is policy_namespace.
+// Prometheus sets the namespace label to that of the scraped pod, so a policy's namespace is in policy_namespace.
 var (
 	targetsGauge = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "shipkeeper_targets", Help: "Targets of a policy, by state.",
@@ -18,12 +18,6 @@ var (
 	conditionGauge = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "shipkeeper_policy_condition", Help: "1 if a policy's condition is true, 0 if it is false.",
 	}, []string{"kind", "policy_namespace", "policy", "condition"})
-	actionsTotal = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
-		Name: "shipkeeper_actions_total", Help: "Actions, by the reason of their Event. The result is warning or success.",
-	}, []string{"kind", "action", "result"})
-	eventsDropped = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
-		Name: "shipkeeper_events_dropped_total", Help: "Events that could not be written.",
-	})
 )
 
 func publishMetrics(kind string, key types.NamespacedName, status, before *v1alpha1.PolicyStatus) {
@@ -52,12 +46,4 @@ func forgetMetrics(kind string, key types.NamespacedName) {
 	labels := prometheus.Labels{"kind": kind, "policy_namespace": key.Namespace, "policy": key.Name}
 	targetsGauge.DeletePartialMatch(labels)
 	conditionGauge.DeletePartialMatch(labels)
-}
-
-func countAction(kind string, event Event) {
-	result := "success"
-	if event.Warning {
-		result = "warning"
-	}
-	actionsTotal.WithLabelValues(kind, event.Reason, result).Inc()
 }

@@ -14,15 +14,17 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 const (
-	// reconcilingAfter spares a generation that is evaluated quickly a second status write.
+	// reconcilingAfter is how long an evaluation may take before status says Reconciling. A quick one then needs only one
+	// write.
 	reconcilingAfter = time.Second
-	// surveyPatience is how long a slow target may hold back the news of the others.
-	surveyPatience = 30 * time.Second
-	// writeInterval spaces the status writes of a busy policy.
+	// slowTargetTimeout is how long status waits for a slow target before it shows the results of the others.
+	slowTargetTimeout = 30 * time.Second
+	// writeInterval is the shortest time between two status writes of one policy.
 	writeInterval = 500 * time.Millisecond
 )
 
@@ -32,39 +34,39 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	if wait := e.policyConflicts.remaining(key, time.Now()); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
-	entry, trouble := e.config.Policies.Get(ctx, key)
-	if apierrors.IsForbidden(trouble) {
+	entry, policyErr := e.config.Policies.Get(ctx, key)
+	if apierrors.IsForbidden(policyErr) {
 		// Its status may still be writable, to say which permission is missing.
-		entry, _ = e.config.Policies.Get(kube.WithLastKnown(ctx), key)
+		entry, _ = e.config.Policies.Get(kubeclient.WithLastKnown(ctx), key)
 	}
-	if entry == nil && trouble != nil {
-		return reconcile.Result{}, trouble
+	if entry == nil && policyErr != nil {
+		return reconcile.Result{}, policyErr
 	}
 	if entry == nil {
 		e.policyConflicts.reset(key)
-		for _, ref := range e.board.drop(key) {
+		for _, ref := range e.results.removePolicy(key) {
 			e.Enqueue(ref)
 		}
 		forgetMetrics(e.kind, key)
 		return reconcile.Result{}, nil
 	}
 
-	if trouble == nil {
-		trouble = e.survey(ctx, entry)
+	if policyErr == nil {
+		policyErr = e.enqueueTargetsIfChanged(ctx, entry)
 	} else {
-		e.board.invalidate(key)
+		e.results.invalidate(key)
 	}
 	if ctx.Err() != nil {
-		return reconcile.Result{}, nil //nolint:nilerr // Shutting down is no failure of the policy.
+		return reconcile.Result{}, nil //nolint:nilerr // Shutting down is not a failure.
 	}
-	progress := e.board.progress(key)
-	if trouble == nil {
-		if wait, hold := holdStatus(entry, progress); hold {
+	progress := e.results.progress(key)
+	if policyErr == nil {
+		if wait, delay := delayStatus(entry, progress); delay {
 			return reconcile.Result{RequeueAfter: wait}, nil
 		}
 	}
-	summary := e.summarize(ctx, entry, e.board.rows(key), trouble)
-	summary.evaluated = progress.pending == 0 || trouble != nil
+	summary := e.summarize(ctx, entry, e.results.rows(key), policyErr)
+	summary.evaluated = progress.pending == 0 || policyErr != nil
 	status := summary.status(entry.Policy, e.config.Conditions, e.env.Clock.Now())
 	switch err := e.writeStatus(ctx, entry, status); {
 	case apierrors.IsConflict(err):
@@ -75,28 +77,28 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	}
 	e.policyConflicts.reset(key)
 	publishMetrics(e.kind, key, &status, entry.Policy.CommonStatus())
-	return reconcile.Result{}, summary.trouble
+	return reconcile.Result{}, summary.policyErr
 }
 
-// survey queues all of a policy's targets, if the policy has changed since that was last done.
-func (e *Engine[P, R, T]) survey(ctx context.Context, entry *policy.Entry[P, R]) error {
-	current := version{uid: entry.Policy.GetUID(), generation: entry.Policy.GetGeneration(), asked: askedOf(entry.Policy)}
-	if !e.board.due(entry.Key, current) {
+// enqueueTargetsIfChanged queues all of a policy's targets, if the policy has changed since that was last done.
+func (e *Engine[P, R, T]) enqueueTargetsIfChanged(ctx context.Context, entry *policy.Entry[P, R]) error {
+	current := version{uid: entry.Policy.GetUID(), generation: entry.Policy.GetGeneration(), requests: requestsOn(entry.Policy)}
+	if !e.results.needsEvaluation(entry.Key, current) {
 		return nil
 	}
 	candidates, err := e.candidates(ctx, entry)
 	if err != nil {
-		e.board.invalidate(entry.Key)
+		e.results.invalidate(entry.Key)
 		return err
 	}
-	for _, ref := range e.board.survey(entry.Key, current, candidates, time.Now()) {
+	for _, ref := range e.results.startEvaluation(entry.Key, current, candidates, time.Now()) {
 		e.Enqueue(ref)
 	}
 	return nil
 }
 
 func (e *Engine[P, R, T]) candidates(ctx context.Context, entry *policy.Entry[P, R]) ([]kube.Ref, error) {
-	if !entry.Counts() {
+	if !entry.AllowedInNamespace() {
 		return nil, nil
 	}
 	if err := e.awaitCaches(ctx); err != nil {
@@ -105,19 +107,20 @@ func (e *Engine[P, R, T]) candidates(ctx context.Context, entry *policy.Entry[P,
 	return e.config.Targets.Candidates(ctx, entry)
 }
 
-// holdStatus tells whether to leave status as it is, and for how long unless something happens.
-func holdStatus[P policy.Object, R any](entry *policy.Entry[P, R], progress progress) (time.Duration, bool) {
-	if !entry.Counts() {
-		// Another install may have this namespace as an admin namespace. Saying it once cannot start a fight.
+// delayStatus tells whether to leave status as it is for now, and when to look again.
+func delayStatus[P policy.Object, R any](entry *policy.Entry[P, R], progress progress) (time.Duration, bool) {
+	if !entry.AllowedInNamespace() {
+		// Another install may have this namespace as an admin namespace. Writing the status only once keeps the two from
+		// overwriting each other for ever.
 		return 0, !progress.written.IsZero()
 	}
 	until := progress.written.Add(writeInterval)
 	if progress.pending > 0 {
-		patience := surveyPatience
+		timeout := slowTargetTimeout
 		if entry.Policy.CommonStatus().ObservedGeneration != entry.Policy.GetGeneration() {
-			patience = reconcilingAfter
+			timeout = reconcilingAfter
 		}
-		if due := progress.began.Add(patience); due.After(until) {
+		if due := progress.began.Add(timeout); due.After(until) {
 			until = due
 		}
 	}
@@ -125,11 +128,11 @@ func holdStatus[P policy.Object, R any](entry *policy.Entry[P, R], progress prog
 	return wait, wait > 0
 }
 
-// writeStatus replaces the whole status, and only that of the version that it describes.
+// writeStatus replaces the whole status. It fails with a Conflict if the policy has changed since it was read.
 func (e *Engine[P, R, T]) writeStatus(ctx context.Context, entry *policy.Entry[P, R], status v1alpha1.PolicyStatus) error {
 	if equality.Semantic.DeepEqual(&status, entry.Policy.CommonStatus()) {
-		if !entry.Counts() {
-			e.board.wrote(entry.Key, time.Now())
+		if !entry.AllowedInNamespace() {
+			e.results.statusWritten(entry.Key, time.Now())
 		}
 		return nil
 	}
@@ -138,10 +141,10 @@ func (e *Engine[P, R, T]) writeStatus(ctx context.Context, entry *policy.Entry[P
 		return err
 	}
 	written := entry.Policy.DeepCopyObject().(P)
-	if err := e.env.Cluster.Client.Status().Patch(ctx, written, kube.ReplacePatch(entry.Policy, "/status", encoded)); err != nil {
+	if err := e.env.Cluster.Client.Status().Patch(ctx, written, kubeclient.ReplacePatch(entry.Policy, "/status", encoded)); err != nil {
 		return fmt.Errorf("writing the status of %s: %w", entry, err)
 	}
 	e.config.Policies.Store.Assume(written)
-	e.board.wrote(entry.Key, time.Now())
+	e.results.statusWritten(entry.Key, time.Now())
 	return nil
 }

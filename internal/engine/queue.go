@@ -21,7 +21,7 @@ const (
 func addController[K comparable](
 	mgr manager.Manager, name string, workers int, work func(context.Context, K) (reconcile.Result, error), describe func(K) (string, string),
 ) (workqueue.TypedRateLimitingInterface[K], error) {
-	turns := &fairQueue[K]{lanes: map[string][]K{}, laneOf: func(item K) string {
+	order := &fairQueue[K]{items: map[string][]K{}, namespaceOf: func(item K) string {
 		namespace, _ := describe(item)
 		return namespace
 	}}
@@ -30,7 +30,7 @@ func addController[K comparable](
 		workqueue.TypedRateLimitingQueueConfig[K]{
 			DelayingQueue: workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[K]{
 				Name:  name,
-				Queue: workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[K]{Name: name, Queue: turns}),
+				Queue: workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[K]{Name: name, Queue: order}),
 			}),
 		})
 	logger := mgr.GetLogger().WithValues("controller", name)
@@ -54,10 +54,10 @@ func addController[K comparable](
 
 // fairQueue serves namespaces in turn, so that one tenant's backlog delays no other. The work queue locks it.
 type fairQueue[K comparable] struct {
-	laneOf func(K) string
-	lanes  map[string][]K
-	turns  []string
-	length int
+	namespaceOf func(K) string
+	items       map[string][]K
+	order       []string
+	length      int
 }
 
 func (*fairQueue[K]) Touch(K) {}
@@ -65,23 +65,23 @@ func (*fairQueue[K]) Touch(K) {}
 func (q *fairQueue[K]) Len() int { return q.length }
 
 func (q *fairQueue[K]) Push(item K) {
-	lane := q.laneOf(item)
-	if len(q.lanes[lane]) == 0 {
-		q.turns = append(q.turns, lane)
+	namespace := q.namespaceOf(item)
+	if len(q.items[namespace]) == 0 {
+		q.order = append(q.order, namespace)
 	}
-	q.lanes[lane] = append(q.lanes[lane], item)
+	q.items[namespace] = append(q.items[namespace], item)
 	q.length++
 }
 
 func (q *fairQueue[K]) Pop() K {
-	lane := q.turns[0]
-	items := q.lanes[lane]
-	q.turns = q.turns[1:]
+	namespace := q.order[0]
+	items := q.items[namespace]
+	q.order = q.order[1:]
 	q.length--
 	if len(items) == 1 {
-		delete(q.lanes, lane)
+		delete(q.items, namespace)
 	} else {
-		q.lanes[lane], q.turns = items[1:], append(q.turns, lane)
+		q.items[namespace], q.order = items[1:], append(q.order, namespace)
 	}
 	return items[0]
 }

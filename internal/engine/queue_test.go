@@ -7,7 +7,7 @@ import (
 
 var _ = ginkgo.Describe("The work queue", func() {
 	ginkgo.It("serves namespaces in turn, each in order", func() {
-		q := &fairQueue[string]{lanes: map[string][]string{}, laneOf: func(item string) string { return item[:1] }}
+		q := &fairQueue[string]{items: map[string][]string{}, namespaceOf: func(item string) string { return item[:1] }}
 		for _, item := range []string{"a1", "a2", "a3", "b1", "c1", "b2"} {
 			q.Push(item)
 		}
@@ -16,6 +16,6 @@ var _ = ginkgo.Describe("The work queue", func() {
 			served = append(served, q.Pop())
 		}
 		Expect(served).To(Equal([]string{"a1", "b1", "c1", "a2", "b2", "a3"}))
-		Expect(q.lanes).To(BeEmpty())
+		Expect(q.items).To(BeEmpty())
 	})
 })

@@ -9,20 +9,21 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // status returns what the policy's status should be. What has not changed keeps its time.
-func (s *summary) status(p v1alpha1.Policy, own []Condition, now time.Time) v1alpha1.PolicyStatus {
+func (s *summary) status(p v1alpha1.Policy, own []policy.Condition, now time.Time) v1alpha1.PolicyStatus {
 	before := p.CommonStatus()
 	status := *before.DeepCopy()
 	status.ObservedGeneration, status.Matched, status.Counts = p.GetGeneration(), s.matched, s.counts
 	status.Targets = s.targets(before.Targets)
 	if s.evaluated {
-		question := askedOf(p)
-		status.LastHandledCheck, status.LastHandledRetry = question.check, question.retry
+		requests := requestsOn(p)
+		status.LastHandledCheck, status.LastHandledRetry = requests.check, requests.retry
 	}
 
-	// A check or a restart looks again at a generation that has been evaluated.
+	// A check or a restart evaluates the same generation again, which does not make the policy Reconciling.
 	evaluated := s.evaluated || before.ObservedGeneration == p.GetGeneration() &&
 		meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionReconciling)
 	stall := s.stall()
@@ -34,7 +35,7 @@ func (s *summary) status(p v1alpha1.Policy, own []Condition, now time.Time) v1al
 	}
 	for _, condition := range conditions {
 		condition.ObservedGeneration, condition.LastTransitionTime = p.GetGeneration(), toSecond(now)
-		condition.Message = printable(condition.Message, maxMessage)
+		condition.Message = text.Message(condition.Message)
 		meta.SetStatusCondition(&status.Conditions, condition)
 	}
 	return status
@@ -44,8 +45,8 @@ func (s *summary) targets(before []v1alpha1.TargetStatus) []v1alpha1.TargetStatu
 	var targets []v1alpha1.TargetStatus
 	for _, r := range s.rows[:min(len(s.rows), v1alpha1.MaxStatusTargets)] {
 		target := v1alpha1.TargetStatus{
-			Kind: printable(r.ref.Kind, maxName), Namespace: r.ref.Namespace, Name: printable(r.ref.Name, maxName),
-			State: r.State, Since: toSecond(r.since), Message: printable(r.Message, maxMessage),
+			Kind: text.Name(r.ref.Kind), Namespace: r.ref.Namespace, Name: text.Name(r.ref.Name),
+			State: r.State, Since: toSecond(r.since), Message: text.Message(r.Message),
 		}
 		for _, earlier := range before {
 			if r.first && earlier.Name == target.Name && earlier.Namespace == target.Namespace && earlier.Kind == target.Kind && earlier.State == target.State {
@@ -58,8 +59,8 @@ func (s *summary) targets(before []v1alpha1.TargetStatus) []v1alpha1.TargetStatu
 }
 
 func (s *summary) stall() *policy.Stall {
-	if s.Stall == nil && apierrors.IsForbidden(s.trouble) {
-		return &policy.Stall{Reason: v1alpha1.ReasonMissingPermission, Message: "Grant the operator this permission: " + s.trouble.Error()}
+	if s.Stall == nil && apierrors.IsForbidden(s.policyErr) {
+		return &policy.Stall{Reason: v1alpha1.ReasonMissingPermission, Message: "Grant the operator this permission: " + s.policyErr.Error()}
 	}
 	return s.Stall
 }
@@ -69,8 +70,8 @@ func (s *summary) ready(stall *policy.Stall, evaluated, suspended bool) metav1.C
 	switch {
 	case stall != nil:
 		return condition(v1alpha1.ConditionReady, false, stall.Reason, stall.Message)
-	case s.trouble != nil:
-		return condition(v1alpha1.ConditionReady, false, v1alpha1.ReasonEvaluationFailed, s.trouble.Error())
+	case s.policyErr != nil:
+		return condition(v1alpha1.ConditionReady, false, v1alpha1.ReasonEvaluationFailed, s.policyErr.Error())
 	case forbidden:
 		return condition(v1alpha1.ConditionReady, false, v1alpha1.ReasonMissingPermission, refused.describe("", others))
 	case !evaluated:
@@ -96,13 +97,13 @@ func stalled(stall *policy.Stall) metav1.Condition {
 }
 
 func (s *summary) degraded() metav1.Condition {
-	if first, others, found := s.firstRow(func(r row) bool { return r.NeedsPerson }); found {
+	if first, others, found := s.firstRow(func(r row) bool { return r.NeedsAttention }); found {
 		return condition(v1alpha1.ConditionDegraded, true, v1alpha1.ReasonTargetsNeedAttention, first.describe("", others))
 	}
 	return condition(v1alpha1.ConditionDegraded, false, v1alpha1.ReasonAsExpected, "")
 }
 
-func (s *summary) own(c Condition, known bool) metav1.Condition {
+func (s *summary) own(c policy.Condition, known bool) metav1.Condition {
 	usual := c.Usual == metav1.ConditionTrue
 	if finding, found := s.finding(c.Type); found {
 		return condition(c.Type, !usual, finding.Reason, finding.Message)

@@ -16,40 +16,40 @@ import (
 
 // summary is all that a policy's status is made from.
 type summary struct {
-	Report
+	policy.Report
 	// rows are sorted, problems first.
 	rows    []row
 	matched int32
 	counts  map[v1alpha1.State]int32
-	// trouble is why the policy as a whole could not be evaluated.
-	trouble   error
+	// policyErr is why the policy as a whole could not be evaluated.
+	policyErr error
 	evaluated bool
 }
 
-func (e *Engine[P, R, T]) summarize(ctx context.Context, entry *policy.Entry[P, R], rows []row, trouble error) *summary {
-	s := newSummary(rows, e.config.Quiet)
-	s.Stall, s.trouble = entry.Stall, trouble
-	if e.config.Amend != nil && s.Stall == nil && trouble == nil {
-		s.trouble = e.config.Amend(ctx, entry, &s.Report)
+func (e *Engine[P, R, T]) summarize(ctx context.Context, entry *policy.Entry[P, R], rows []row, policyErr error) *summary {
+	s := newSummary(rows, e.config.HealthyStates)
+	s.Stall, s.policyErr = entry.Stall, policyErr
+	if e.config.AmendReport != nil && s.Stall == nil && policyErr == nil {
+		s.policyErr = e.config.AmendReport(ctx, entry, &s.Report)
 	}
 	return s
 }
 
-func newSummary(rows []row, quiet []v1alpha1.State) *summary {
+func newSummary(rows []row, healthy []v1alpha1.State) *summary {
 	urgency := func(r row) int {
 		switch {
-		case r.NeedsPerson:
+		case r.NeedsAttention:
 			return 0
 		case r.State == v1alpha1.StateOptedOut:
 			return 3
-		case slices.Contains(quiet, r.State):
+		case slices.Contains(healthy, r.State):
 			return 2
 		}
 		return 1
 	}
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(urgency(a), urgency(b)), a.ref.Compare(b.ref)) })
 
-	s := &summary{rows: rows, counts: map[v1alpha1.State]int32{}, Report: Report{Totals: corev1.ResourceList{}}}
+	s := &summary{rows: rows, counts: map[v1alpha1.State]int32{}, Report: policy.Report{Totals: corev1.ResourceList{}}}
 	for _, r := range rows {
 		s.counts[r.State]++
 		if r.State != v1alpha1.StateOptedOut {
@@ -87,14 +87,14 @@ func (s *summary) oneLine() string {
 }
 
 // finding returns the first finding about a condition, with a message that names its target and counts the others.
-func (s *summary) finding(condition string) (Finding, bool) {
-	about := func(f Finding) bool { return f.Condition == condition }
+func (s *summary) finding(condition string) (policy.Finding, bool) {
+	about := func(f policy.Finding) bool { return f.Condition == condition }
 	if i := slices.IndexFunc(s.Findings, about); i >= 0 {
 		return s.Findings[i], true
 	}
 	first, others, found := s.firstRow(func(r row) bool { return slices.ContainsFunc(r.Findings, about) })
 	if !found {
-		return Finding{}, false
+		return policy.Finding{}, false
 	}
 	finding := first.Findings[slices.IndexFunc(first.Findings, about)]
 	finding.Message = first.describe(finding.Message, others)
@@ -115,9 +115,9 @@ func (s *summary) firstRow(wanted func(row) bool) (first row, others int, found 
 }
 
 func (r row) describe(message string, others int) string {
-	text := fmt.Sprintf("%s: %s", r.ref, cmp.Or(message, r.Message, string(r.State)))
+	line := fmt.Sprintf("%s: %s", r.ref, cmp.Or(message, r.Message, string(r.State)))
 	if others > 0 {
-		text += fmt.Sprintf(" (and %d more)", others)
+		line += fmt.Sprintf(" (and %d more)", others)
 	}
-	return text
+	return line
 }

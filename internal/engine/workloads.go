@@ -11,27 +11,27 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
 type workloads[P policy.Object, R any] struct {
-	env       *Env
-	policies  *policy.Set[P, R]
-	interest  workload.Interest
-	remembers func(*v1alpha1.WorkloadRecordSpec) bool
-	index     string
+	env      *Env
+	policies *policycache.Cache[P, R]
+	interest workloadclient.Interest
+	kind     string
+	index    string
 }
 
-// Workloads returns the Targets of a workload kind. remembers tells whether a record holds something of the
-// kind's: such a workload is reconciled also if no policy reaches it.
-func Workloads[P policy.Object, R any](
-	env *Env, policies *policy.Set[P, R], interest workload.Interest, remembers func(*v1alpha1.WorkloadRecordSpec) bool,
-) Targets[P, R, *workload.Workload] {
+// Workloads returns the Targets of a workload kind. A workload whose record has a section of the kind is reconciled
+// even if no policy reaches it, so that the kind can finish its work and remove the section.
+func Workloads[P policy.Object, R any](env *Env, policies *policycache.Cache[P, R], interest workloadclient.Interest) Targets[P, R, *workload.Workload] {
 	var example P
-	w := &workloads[P, R]{env: env, policies: policies, interest: interest, remembers: remembers, index: "remembered by " + example.PolicyKind()}
+	w := &workloads[P, R]{env: env, policies: policies, interest: interest, kind: example.PolicyKind(), index: "has a section of " + example.PolicyKind()}
 	env.Records.Cache.AddIndex(w.index, func(stored *v1alpha1.WorkloadRecord) []string {
-		if ref, owned := record.WorkloadOf(stored); owned && remembers(&stored.Spec) {
+		if ref, owned := record.WorkloadOf(stored); owned && record.HasSection(w.kind, &stored.Spec) {
 			return []string{ref.String()}
 		}
 		return nil
@@ -61,11 +61,11 @@ func (w *workloads[P, R]) Candidates(ctx context.Context, entry *policy.Entry[P,
 	return all, nil
 }
 
-func (w *workloads[P, R]) Leftovers(ctx context.Context) ([]kube.Ref, error) {
+func (w *workloads[P, R]) Unfinished(ctx context.Context) ([]kube.Ref, error) {
 	records, err := w.env.Records.Cache.List(ctx, "")
 	var refs []kube.Ref
 	for _, stored := range records {
-		if ref, owned := record.WorkloadOf(stored); owned && w.remembers(&stored.Spec) {
+		if ref, owned := record.WorkloadOf(stored); owned && record.HasSection(w.kind, &stored.Spec) {
 			refs = append(refs, ref)
 		}
 	}
@@ -79,13 +79,13 @@ func (w *workloads[P, R]) Load(ctx context.Context, ref kube.Ref) (Target[P, R, 
 		return target, err
 	}
 	if len(reaching) == 0 {
-		// If records cannot be read, nothing can be done about one either.
-		if remembered, _ := w.env.Records.Cache.ByIndex(ctx, w.index, ref.String()); len(remembered) == 0 {
+		// If records cannot be read, no unfinished work can be done either.
+		if recorded, _ := w.env.Records.Cache.ByIndex(ctx, w.index, ref.String()); len(recorded) == 0 {
 			return target, ErrNoTarget
 		}
 	}
 	target.Value, err = w.env.Workloads.Get(ctx, ref)
-	if errors.Is(err, workload.ErrNotFound) {
+	if errors.Is(err, workloadclient.ErrNotFound) {
 		return target, ErrNoTarget
 	}
 	if err != nil {
@@ -111,7 +111,7 @@ func (w *workloads[P, R]) Watch(enqueue func(kube.Ref)) {
 		if before == nil || after == nil || maps.Equal(before.Labels, after.Labels) {
 			return
 		}
-		// A policy that cannot read what it needs says so itself, and surveys again once it can.
+		// A policy that cannot read its caches reports that itself, and queues its targets again once it can.
 		ctx := w.env.Cluster.Context()
 		if admin, _ := w.policies.Admin(ctx); slices.ContainsFunc(admin, (*policy.Entry[P, R]).SelectsNamespaces) {
 			refs, _ := w.env.Workloads.List(ctx, after.Name)
@@ -127,10 +127,10 @@ func match[P policy.Object, R any](
 	ctx context.Context, env *Env, reaching []*policy.Entry[P, R], w *workload.Workload, newPod *corev1.Pod,
 ) policy.Match[P, R] {
 	m := policy.MatchWorkload(reaching, w, newPod)
-	if slices.ContainsFunc(m.Ranked, (*policy.Entry[P, R]).Uncertain) {
+	if slices.ContainsFunc(m.Ranked, (*policy.Entry[P, R]).SelectorUnknown) {
 		// The kind reports a record that cannot be read, and does not act on it.
 		if stored, err := env.Records.Get(ctx, w); err == nil {
-			m.Ranked.YieldTo(stored.Working(m.Ranked[0].Policy.PolicyKind()))
+			m.Ranked.YieldTo(stored.BusyPolicies(m.Ranked[0].Policy.PolicyKind()))
 		}
 	}
 	return m

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// The functions here and in trim_workloads.go decide what the caches hold. Any other field reads as unset.
+// The Trim functions here and in trim_workloads.go decide what the caches hold. Any other field reads as unset.
 
 // DeploymentConfigAnnotation names, on a pod, the OpenShift DeploymentConfig that it belongs to.
 const DeploymentConfigAnnotation = "openshift.io/deployment-config.name"
@@ -38,12 +38,13 @@ func trimMeta(object *metav1.ObjectMeta) {
 	object.GenerateName = ""
 }
 
-func trimNamespace(namespace *corev1.Namespace) {
+// TrimNamespace drops the fields that no kind reads.
+func TrimNamespace(namespace *corev1.Namespace) {
 	trimMeta(&namespace.ObjectMeta)
 }
 
-// trimNode drops the heartbeat times too, so that a heartbeat changes nothing but the resource version.
-func trimNode(node *corev1.Node) {
+// TrimNode drops the fields that no kind reads. They include the heartbeat times, so a heartbeat changes only the resource version.
+func TrimNode(node *corev1.Node) {
 	trimMeta(&node.ObjectMeta)
 	node.Spec = corev1.NodeSpec{Taints: node.Spec.Taints, Unschedulable: node.Spec.Unschedulable}
 	conditions := make([]corev1.NodeCondition, len(node.Status.Conditions))
@@ -57,7 +58,8 @@ func trimNode(node *corev1.Node) {
 	}
 }
 
-func trimPod(pod *corev1.Pod) {
+// TrimPod drops the fields that no kind reads.
+func TrimPod(pod *corev1.Pod) {
 	trimMeta(&pod.ObjectMeta)
 	pod.Spec = trimmedPodSpec(&pod.Spec)
 	var conditions []corev1.PodCondition

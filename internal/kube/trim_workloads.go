@@ -101,33 +101,33 @@ func keepImages(object *metav1.ObjectMeta, spec *corev1.PodSpec) {
 	}
 }
 
-func trimDeployment(d *appsv1.Deployment) {
+func TrimDeployment(d *appsv1.Deployment) {
 	trimWorkload(&d.ObjectMeta, &d.Spec.Template)
 }
 
-func trimStatefulSet(s *appsv1.StatefulSet) {
+func TrimStatefulSet(s *appsv1.StatefulSet) {
 	trimWorkload(&s.ObjectMeta, &s.Spec.Template)
 	s.Spec.VolumeClaimTemplates = nil
 }
 
-// trimDaemonSet keeps what says which nodes the DaemonSet targets.
-func trimDaemonSet(d *appsv1.DaemonSet) {
+// TrimDaemonSet keeps what says which nodes the DaemonSet targets.
+func TrimDaemonSet(d *appsv1.DaemonSet) {
 	whole := d.Spec.Template.Spec
 	trimWorkload(&d.ObjectMeta, &d.Spec.Template)
 	spec := &d.Spec.Template.Spec
 	spec.NodeSelector, spec.Affinity, spec.Tolerations, spec.HostNetwork = whole.NodeSelector, whole.Affinity, whole.Tolerations, whole.HostNetwork
 }
 
-func trimCronJob(c *batchv1.CronJob) {
+func TrimCronJob(c *batchv1.CronJob) {
 	trimWorkload(&c.ObjectMeta, &c.Spec.JobTemplate.Spec.Template)
 }
 
-func trimReplicaSet(r *appsv1.ReplicaSet) {
+func TrimReplicaSet(r *appsv1.ReplicaSet) {
 	trimOwned(&r.ObjectMeta, &r.Spec.Template, "apps/v1/Deployment", "argoproj.io/v1alpha1/Rollout")
 	r.Spec.Selector = nil
 }
 
-func trimJob(j *batchv1.Job) {
+func TrimJob(j *batchv1.Job) {
 	trimOwned(&j.ObjectMeta, &j.Spec.Template, "batch/v1/CronJob")
 	j.Spec.Selector = nil
 }

@@ -2,6 +2,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -21,7 +23,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/internal/certs"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/upgrade"
 )
@@ -37,12 +39,12 @@ const (
 
 // New returns the Env to set the kinds up with. Start its Manager, with the same ctx, to run them.
 func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine.Env, error) {
-	cluster, err := kube.NewCluster(ctx, restConfig, options.Watched)
+	cluster, err := kubeclient.NewCluster(ctx, restConfig, options.Watched)
 	if err != nil {
 		return nil, err
 	}
-	env := engine.NewEnv(cluster, &policy.Scope{AdminNamespaces: options.AdminNamespaces})
-	env.Namespace, env.Events = options.Namespace, engine.NewEvents(cluster.Client)
+	env := engine.NewEnv(cluster, &policy.Scope{AdminNamespaces: options.AdminNamespaces}, cmp.Or[clock.PassiveClock](options.Clock, clock.RealClock{}))
+	env.Namespace = options.Namespace
 	env.Manager, err = manager.New(restConfig, manager.Options{
 		Scheme: cluster.Client.Scheme(),
 		Metrics: metricsserver.Options{

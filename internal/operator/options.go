@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/clock"
 )
 
 // Off, as an address, turns a listener off.
@@ -20,6 +21,9 @@ const Off = "0"
 
 // Options holds the settings that all kinds share.
 type Options struct {
+	// Clock has no flag. It is nil for the real clock, and tests set one that they can step.
+	Clock clock.PassiveClock
+
 	// Namespace is the operator's own.
 	Namespace string
 	// Watched lists the namespaces to act in. Empty means all.

@@ -1,4 +1,5 @@
-// Package policy decides which policies apply to a target, and in which order.
+// Package policy decides which policies apply to a target and in which order, and describes what a policy finds there. It is
+// pure: it makes no request.
 package policy
 
 import (
@@ -13,16 +14,22 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
+// Object is a pointer to a policy.
+type Object interface {
+	v1alpha1.Policy
+	comparable
+}
+
 // Stall is why nothing will happen until a person changes the policy or the install.
 type Stall struct {
 	Reason  string
 	Message string
 }
 
-// Entry is a policy, ready for use. R is its kind's parsed form of the spec. An Entry never changes.
+// Entry is a parsed policy. R is its kind's parsed form of the spec. An Entry never changes.
 type Entry[P v1alpha1.Policy, R any] struct {
 	Policy P
-	// Rules is whatever the kind's compile function returned, also if that failed.
+	// Rules is what the kind's compile function returned, even if it also returned an error.
 	Rules R
 	Key   types.NamespacedName
 	// Admin is true for a policy in an admin namespace.
@@ -30,7 +37,7 @@ type Entry[P v1alpha1.Policy, R any] struct {
 	// Stall is nil for a policy that is valid and allowed here.
 	Stall *Stall
 
-	selection selection
+	selectors selectors
 	readOnly  bool
 }
 
@@ -42,13 +49,13 @@ func NewEntry[P v1alpha1.Policy, R any](scope *Scope, p P, compile func(P) (R, e
 		Admin:    scope.IsAdmin(p.GetNamespace()),
 		readOnly: scope.ReadOnly,
 	}
-	var selectionErr, rulesErr error
-	e.selection, selectionErr = newSelection(p)
+	var selectorsErr, rulesErr error
+	e.selectors, selectorsErr = parseSelectors(p)
 	e.Rules, rulesErr = compile(p)
 	switch e.Stall = scope.refuse(p); {
 	case e.Stall != nil:
-	case selectionErr != nil:
-		e.Stall = &Stall{Reason: v1alpha1.ReasonInvalidSpec, Message: selectionErr.Error()}
+	case selectorsErr != nil:
+		e.Stall = &Stall{Reason: v1alpha1.ReasonInvalidSpec, Message: selectorsErr.Error()}
 	case rulesErr != nil:
 		e.Stall = &Stall{Reason: v1alpha1.ReasonInvalidSpec, Message: rulesErr.Error()}
 	}
@@ -60,8 +67,8 @@ func (e *Entry[P, R]) String() string {
 	return fmt.Sprintf("%s %s", e.Policy.PolicyKind(), e.Key)
 }
 
-// Counts tells whether the policy is allowed where it is. One that is not reports no targets.
-func (e *Entry[P, R]) Counts() bool {
+// AllowedInNamespace tells whether the policy may be in its namespace. One that may not has no targets in its status.
+func (e *Entry[P, R]) AllowedInNamespace() bool {
 	return e.Stall == nil || e.Stall.Reason != v1alpha1.ReasonNotAdminNamespace
 }
 

@@ -31,14 +31,16 @@ func Rank[P v1alpha1.Policy, R any](namespace string, entries []*Entry[P, R]) Ra
 	return entries
 }
 
-// Winner returns the policy that decides something, such as one container: the strongest that wants it and
-// is not in Preview, or nil. A nil wants stands for the whole target. A winner that does not act still wins.
+// Winner returns the policy that decides about a part of the target, such as one container. That is the strongest policy
+// that wants the part and is not in Preview, or nil. A nil wants means the whole target. A suspended or stalled policy can
+// win.
 func (r Ranked[P, R]) Winner(wants func(*Entry[P, R]) bool) *Entry[P, R] {
-	return r.Ahead(nil, wants)
+	return r.SupersededBy(nil, wants)
 }
 
-// Ahead returns the policy that takes something from entry, or nil if entry decides it, or would outside Preview.
-func (r Ranked[P, R]) Ahead(entry *Entry[P, R], wants func(*Entry[P, R]) bool) *Entry[P, R] {
+// SupersededBy returns the policy that takes precedence over entry for what wants selects. It returns nil if entry wins, or
+// would win if it were not in Preview.
+func (r Ranked[P, R]) SupersededBy(entry *Entry[P, R], wants func(*Entry[P, R]) bool) *Entry[P, R] {
 	for _, other := range r {
 		if other == entry {
 			break
@@ -50,16 +52,16 @@ func (r Ranked[P, R]) Ahead(entry *Entry[P, R], wants func(*Entry[P, R]) bool) *
 	return nil
 }
 
-// YieldTo moves each Uncertain policy behind the policies that have work under way on the target, named as
-// namespace/name. They won the target when their work began, and a typo in another policy must not end a rollback.
-func (r Ranked[P, R]) YieldTo(working []string) {
-	works := func(e *Entry[P, R]) bool { return e.Counts() && slices.Contains(working, e.Key.String()) }
+// YieldTo ranks each policy with SelectorUnknown behind the policies that have unfinished work on the target, named as
+// namespace/name. Those won the target when their work began, and a typo in another policy must not end a rollback.
+func (r Ranked[P, R]) YieldTo(busy []string) {
+	isBusy := func(e *Entry[P, R]) bool { return e.AllowedInNamespace() && slices.Contains(busy, e.Key.String()) }
 	last := len(r) - 1
-	for last >= 0 && !works(r[last]) {
+	for last >= 0 && !isBusy(r[last]) {
 		last--
 	}
 	yields := func(e *Entry[P, R]) int {
-		if e.Uncertain() && !works(e) {
+		if e.SelectorUnknown() && !isBusy(e) {
 			return 1
 		}
 		return 0
@@ -67,30 +69,30 @@ func (r Ranked[P, R]) YieldTo(working []string) {
 	slices.SortStableFunc(r[:last+1], func(a, b *Entry[P, R]) int { return cmp.Compare(yields(a), yields(b)) })
 }
 
-// Match is how a kind's policies stand to one target.
+// Match says which of a kind's policies select one target.
 type Match[P v1alpha1.Policy, R any] struct {
 	Ranked Ranked[P, R]
-	// Passed holds the policies that could reach the target and do not select it, those that it opts out of included.
-	Passed []Pass[P, R]
+	// Unselected holds the policies that could reach the target and do not select it, those that it opts out of included.
+	Unselected []UnselectedPolicy[P, R]
 }
 
-// Pass is a policy that does not select a target.
-type Pass[P v1alpha1.Policy, R any] struct {
+// UnselectedPolicy is a policy that does not select a target, with the reason.
+type UnselectedPolicy[P v1alpha1.Policy, R any] struct {
 	Entry *Entry[P, R]
-	Verdict
+	Selection
 }
 
-// NewMatch judges each entry for a target in the given namespace.
-func NewMatch[P v1alpha1.Policy, R any](namespace string, entries []*Entry[P, R], judge func(*Entry[P, R]) Verdict) Match[P, R] {
+// NewMatch asks each policy whether it selects a target in the given namespace.
+func NewMatch[P v1alpha1.Policy, R any](namespace string, entries []*Entry[P, R], selects func(*Entry[P, R]) Selection) Match[P, R] {
 	var match Match[P, R]
 	for _, entry := range entries {
-		if !entry.Counts() {
+		if !entry.AllowedInNamespace() {
 			continue
 		}
-		if verdict := judge(entry); verdict.Selected {
+		if selection := selects(entry); selection.Selected {
 			match.Ranked = append(match.Ranked, entry)
 		} else {
-			match.Passed = append(match.Passed, Pass[P, R]{Entry: entry, Verdict: verdict})
+			match.Unselected = append(match.Unselected, UnselectedPolicy[P, R]{Entry: entry, Selection: selection})
 		}
 	}
 	Rank(namespace, match.Ranked)

@@ -17,10 +17,10 @@ const (
 	maxHashes     = 15
 )
 
-// Retried tells whether the policy or the target has a retry annotation with a value that it has not had before.
-// Removing an annotation is no retry, and neither is bringing back an earlier value, as a rollout undo or a GitOps
-// sync does. seen is what the target's record holds, and next is what to store in its place: at most 128
-// characters, and "" until there has been an annotation.
+// Retried tells whether the policy or the target has a retry annotation with a value that it has not had before. Removing an
+// annotation is not a retry. Neither is bringing back an earlier value, as a rollout undo or a GitOps sync does. seen is
+// what the target's record holds, and next is what to store in its place. It is at most 128 characters long, and empty until
+// there has been an annotation.
 func (e *Entry[P, R]) Retried(target metav1.Object, seen string) (retried bool, next string) {
 	none := &metav1.ObjectMeta{}
 	var present []string

@@ -12,7 +12,7 @@ import (
 type Scope struct {
 	// AdminNamespaces are the only ones in which a TaintPolicy or a namespaceSelector counts.
 	AdminNamespaces []string
-	// ReadOnly keeps every policy from acting, without changing which one wins.
+	// ReadOnly keeps every policy from acting. It does not change which policy wins.
 	ReadOnly bool
 	// Proposed policies count as if they were stored, each in place of a stored one of its name.
 	Proposed []v1alpha1.Policy
@@ -44,7 +44,7 @@ func (s *Scope) refuse(p v1alpha1.Policy) *Stall {
 	}
 }
 
-// reserved tells whether a namespace is out of every namespaceSelector's reach.
+// reserved tells whether a namespace belongs to the system, so that no namespaceSelector selects it.
 func reserved(namespace string) bool {
 	return strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-")
 }

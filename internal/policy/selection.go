@@ -20,19 +20,19 @@ const (
 	OwnLabelValue = "shipkeeper"
 )
 
-// selection is the parsed form of a WorkloadScope.
-type selection struct {
+// selectors is the parsed form of a WorkloadScope.
+type selectors struct {
 	v1alpha1.WorkloadSelector
 	// namespaces is nil for a policy that stays in its own namespace.
 	namespaces labels.Selector
 	pods       labels.Selector
-	// uncertain is true if a selector cannot be evaluated, and stands as one that matches everything.
-	uncertain bool
+	// unknown is true if a selector cannot be evaluated. It is then treated as matching everything.
+	unknown bool
 }
 
-// newSelection also returns a selection with an error: all that the policy might select.
-func newSelection(p v1alpha1.Policy) (selection, error) {
-	s := selection{pods: labels.Everything()}
+// parseSelectors returns selectors even with an error. They then match everything that the policy might select.
+func parseSelectors(p v1alpha1.Policy) (selectors, error) {
+	s := selectors{pods: labels.Everything()}
 	scoped, ok := p.(v1alpha1.WorkloadPolicy)
 	if !ok {
 		return s, nil
@@ -49,7 +49,7 @@ func newSelection(p v1alpha1.Policy) (selection, error) {
 		s.namespaces, namespacesErr = parseSelector("spec.namespaceSelector", scope.NamespaceSelector)
 	}
 	err := cmp.Or(podsErr, namespacesErr)
-	s.uncertain = err != nil
+	s.unknown = err != nil
 	return s, err
 }
 
@@ -75,19 +75,19 @@ func Ignores(object metav1.Object, kind string) bool {
 
 // SelectsNamespaces tells whether the policy has a namespaceSelector.
 func (e *Entry[P, R]) SelectsNamespaces() bool {
-	return e.selection.namespaces != nil
+	return e.selectors.namespaces != nil
 }
 
-// Uncertain tells whether the policy's selectors cannot be evaluated. It is then stalled, and counts as selecting
-// all that it might, so that no record is dropped and no weaker policy takes its workloads over.
-func (e *Entry[P, R]) Uncertain() bool {
-	return e.selection.uncertain
+// SelectorUnknown tells whether the policy's selectors cannot be evaluated. The policy is then stalled. It counts as
+// selecting everything that it might, so that no record is dropped and no weaker policy takes over its workloads.
+func (e *Entry[P, R]) SelectorUnknown() bool {
+	return e.selectors.unknown
 }
 
-// withoutNamespaceLabels returns the policy as it stands while a namespace's labels cannot be read.
-func (e *Entry[P, R]) withoutNamespaceLabels(cause error) *Entry[P, R] {
+// WithoutNamespaceLabels returns a stalled copy of the policy, for use while a namespace's labels cannot be read.
+func (e *Entry[P, R]) WithoutNamespaceLabels(cause error) *Entry[P, R] {
 	stalled := *e
-	stalled.selection.namespaces, stalled.selection.uncertain = labels.Everything(), true
+	stalled.selectors.namespaces, stalled.selectors.unknown = labels.Everything(), true
 	stalled.Stall = cmp.Or(e.Stall, &Stall{Reason: v1alpha1.ReasonMissingPermission, Message: cause.Error()})
 	return &stalled
 }
@@ -98,7 +98,7 @@ func (e *Entry[P, R]) Reaches(namespace string, namespaceLabels labels.Set) bool
 	if !e.SelectsNamespaces() {
 		return own
 	}
-	return e.Counts() && (own || !reserved(namespace)) && e.selection.namespaces.Matches(namespaceLabels)
+	return e.AllowedInNamespace() && (own || !reserved(namespace)) && e.selectors.namespaces.Matches(namespaceLabels)
 }
 
 // Covers tells whether the policy may act on one pod of a workload that it selects.
@@ -107,29 +107,29 @@ func (e *Entry[P, R]) Covers(pod *corev1.Pod) bool {
 }
 
 func (e *Entry[P, R]) selectsPod(pod metav1.Object) bool {
-	return pod.GetLabels()[OwnLabel] != OwnLabelValue && e.selection.pods.Matches(labels.Set(pod.GetLabels()))
+	return pod.GetLabels()[OwnLabel] != OwnLabelValue && e.selectors.pods.Matches(labels.Set(pod.GetLabels()))
 }
 
 func (e *Entry[P, R]) optedOut(object metav1.Object) bool {
-	_, labelled := object.GetLabels()[string(e.selection.OptOutLabel)]
+	_, labelled := object.GetLabels()[string(e.selectors.OptOutLabel)]
 	return labelled || Ignores(object, e.Policy.PolicyKind())
 }
 
-// Verdict is how a policy stands to a workload in a namespace that it reaches.
-type Verdict struct {
+// Selection says whether a policy selects a workload in a namespace that it reaches.
+type Selection struct {
 	Selected bool
 	OptedOut bool
 	// Why says what keeps the workload from being selected.
 	Why string
 }
 
-// MatchWorkload returns how the policies that reach a workload stand to it, or to a pod of it that is being admitted.
-// One that is not allowed where it is ranks last: it displaces no other, and its records and pins stay.
+// MatchWorkload finds the policies that select a workload, or a pod of it that is being admitted. A policy that is not
+// allowed in its namespace ranks last: it supersedes no other, and its records and pins are kept.
 func MatchWorkload[P v1alpha1.Policy, R any](reaching []*Entry[P, R], w *workload.Workload, newPod *corev1.Pod) Match[P, R] {
-	match := NewMatch(w.Namespace, reaching, func(e *Entry[P, R]) Verdict { return e.Judge(w, newPod) })
+	match := NewMatch(w.Namespace, reaching, func(e *Entry[P, R]) Selection { return e.Select(w, newPod) })
 	var refused []*Entry[P, R]
 	for _, e := range reaching {
-		if !e.Counts() && e.Judge(w, newPod).Selected {
+		if !e.AllowedInNamespace() && e.Select(w, newPod).Selected {
 			refused = append(refused, e)
 		}
 	}
@@ -137,30 +137,32 @@ func MatchWorkload[P v1alpha1.Policy, R any](reaching []*Entry[P, R], w *workloa
 	return match
 }
 
-// Judge matches a workload. A pod that is being admitted stands in for the template and the other pods.
-func (e *Entry[P, R]) Judge(w *workload.Workload, newPod *corev1.Pod) Verdict {
-	s := &e.selection
+// Select tells whether the policy selects a workload. For a pod that is being admitted, it looks at that pod in place of the
+// template and the other pods.
+func (e *Entry[P, R]) Select(w *workload.Workload, newPod *corev1.Pod) Selection {
+	s := &e.selectors
 	switch {
 	case len(s.Kinds) > 0 && !HasKind(s.Kinds, w.GroupKind()):
-		return Verdict{Why: "its kind is not in workloads.kinds"}
+		return Selection{Why: "its kind is not in workloads.kinds"}
 	case !Allows(s.Names, w.Name):
-		return Verdict{Why: "its name is not in workloads.names"}
+		return Selection{Why: "its name is not in workloads.names"}
 	case MatchesAny(s.ExcludeNames, w.Name):
-		return Verdict{Why: "its name is in workloads.excludeNames"}
+		return Selection{Why: "its name is in workloads.excludeNames"}
 	}
 	pods := e.selectedPods(w, newPod)
 	switch {
 	case len(pods) == 0:
-		return Verdict{Why: "its pods do not match workloads.podSelector, or are Shipkeeper's own"}
+		return Selection{Why: "its pods do not match workloads.podSelector, or are Shipkeeper's own"}
 	case e.optedOut(w.Object):
-		return Verdict{OptedOut: true, Why: "it has " + e.optOutKey(w.Object)}
+		return Selection{OptedOut: true, Why: "it has " + e.optOutKey(w.Object)}
 	case !slices.ContainsFunc(pods, func(pod metav1.Object) bool { return !e.optedOut(pod) }):
-		return Verdict{OptedOut: true, Why: "its pods have " + e.optOutKey(pods[0])}
+		return Selection{OptedOut: true, Why: "its pods have " + e.optOutKey(pods[0])}
 	}
-	return Verdict{Selected: true}
+	return Selection{Selected: true}
 }
 
-// selectedPods returns what speaks for the workload's pods: the template where it can, as some labels are on pods alone.
+// selectedPods returns the template if it matches the pod selector. Otherwise it returns the pods that match, because some
+// labels are only on pods.
 func (e *Entry[P, R]) selectedPods(w *workload.Workload, newPod *corev1.Pod) []metav1.Object {
 	pods := w.Pods
 	if newPod != nil {
@@ -181,5 +183,5 @@ func (e *Entry[P, R]) optOutKey(object metav1.Object) string {
 	if Ignores(object, e.Policy.PolicyKind()) {
 		return v1alpha1.IgnoreKey
 	}
-	return "the label " + string(e.selection.OptOutLabel)
+	return "the label " + string(e.selectors.OptOutLabel)
 }

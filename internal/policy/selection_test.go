@@ -69,11 +69,11 @@ var _ = Describe("A policy", func() {
 		if edit != nil {
 			edit(d)
 		}
-		verdict := newEntry("shop", "p", func(p *watch) { p.Spec.Workloads = &s }).Judge(workload.New(d), nil)
-		Expect(verdict.Selected).To(Equal(want == selected))
-		Expect(verdict.OptedOut).To(Equal(want == optedOut))
+		selection := newEntry("shop", "p", func(p *watch) { p.Spec.Workloads = &s }).Select(workload.New(d), nil)
+		Expect(selection.Selected).To(Equal(want == selected))
+		Expect(selection.OptedOut).To(Equal(want == optedOut))
 		if want != selected {
-			Expect(verdict.Why).NotTo(BeEmpty())
+			Expect(selection.Why).NotTo(BeEmpty())
 		}
 	},
 		Entry("with no field", selector{}, nil, selected),
@@ -174,8 +174,8 @@ var _ = Describe("Precedence", func() {
 		last := newEntry("shop", "c")
 		ranked := policy.Rank("shop", []*entry{preview, suspended, last})
 		Expect(ranked.Winner(nil)).To(BeIdenticalTo(suspended))
-		Expect(ranked.Ahead(last, nil)).To(BeIdenticalTo(suspended))
-		Expect(ranked.Ahead(preview, nil)).To(BeNil())
+		Expect(ranked.SupersededBy(last, nil)).To(BeIdenticalTo(suspended))
+		Expect(ranked.SupersededBy(preview, nil)).To(BeNil())
 		Expect([]bool{preview.Acts(), suspended.Acts(), last.Acts()}).To(Equal([]bool{false, false, true}))
 	})
 })

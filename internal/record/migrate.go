@@ -15,7 +15,7 @@ type migration func(*v1alpha1.WorkloadRecordSpec) error
 // migrations holds the step from each older format, by that format. Raising v1alpha1.RecordFormat needs one more.
 var migrations = map[int32]migration{}
 
-// formats is the format that a Store reads and writes, and the way to it from the older ones.
+// formats holds the format that a Store reads and writes, and the migrations from the older ones.
 type formats struct {
 	current int32
 	steps   map[int32]migration
@@ -25,8 +25,8 @@ type formats struct {
 // such a key, so no stored record can have it.
 const migratedMark = "migrated in memory"
 
-// prepare brings a record to the current format as it enters the cache, so that indexes and listeners see that too.
-// One that is newer, or that cannot be migrated, is left as it is.
+// prepare migrates a record as it enters the cache, so that indexes and listeners see the current format too. A record that
+// is newer, or that cannot be migrated, is left as it is.
 func (f formats) prepare(stored *v1alpha1.WorkloadRecord) {
 	stored.ManagedFields = nil
 	if stored.Spec.Format >= f.current {

@@ -8,11 +8,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
 // Migrating is NewStore for a release with the format current. It is exported for the specs that need an API server.
-func Migrating(cluster *kube.Cluster, current int32, steps map[int32]func(*v1alpha1.WorkloadRecordSpec) error) *Store {
+func Migrating(cluster *kubeclient.Cluster, current int32, steps map[int32]func(*v1alpha1.WorkloadRecordSpec) error) *Store {
 	f := formats{current: current, steps: map[int32]migration{}}
 	for from, step := range steps {
 		f.steps[from] = step

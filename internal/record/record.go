@@ -1,4 +1,5 @@
-// Package record keeps what the operator cannot derive from the cluster, in WorkloadRecords.
+// Package record stores what the operator cannot derive from the cluster. It reads, creates, patches and deletes
+// WorkloadRecords, and touches nothing else. Only the action executor saves a record.
 package record
 
 import (
@@ -19,6 +20,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -26,24 +28,25 @@ import (
 
 // Store reads and writes WorkloadRecords.
 type Store struct {
-	// Cache holds the records unchecked. Those of an older format have been migrated.
-	Cache  *kube.Store[*v1alpha1.WorkloadRecord]
+	// Cache holds the records, whose values have not been validated. Those of an older format have been migrated.
+	Cache  *kubeclient.Store[*v1alpha1.WorkloadRecord]
 	client client.Client
 	format int32
 }
 
 // NewStore returns the cluster's one Store.
-func NewStore(cluster *kube.Cluster, options ...kube.StoreOption) *Store {
+func NewStore(cluster *kubeclient.Cluster, options ...kubeclient.StoreOption) *Store {
 	return newStore(cluster, formats{current: v1alpha1.RecordFormat, steps: migrations}, options...)
 }
 
-func newStore(cluster *kube.Cluster, f formats, options ...kube.StoreOption) *Store {
-	return &Store{Cache: kube.NewStore(cluster, &v1alpha1.WorkloadRecord{}, f.prepare, options...), client: cluster.Client, format: f.current}
+func newStore(cluster *kubeclient.Cluster, f formats, options ...kubeclient.StoreOption) *Store {
+	return &Store{Cache: kubeclient.NewStore(cluster, &v1alpha1.WorkloadRecord{}, f.prepare, options...), client: cluster.Client, format: f.current}
 }
 
-// Record is one workload's memory. Anyone who can edit the namespace can write it, so trust no value in it.
+// Record is one workload's WorkloadRecord, as it was read. Anyone who can edit the namespace can write it, so trust no value
+// in it.
 type Record struct {
-	// Spec is the caller's own copy, to change and Save. Its sections are nil if nothing is stored.
+	// Spec is a copy, which the caller may change. Its sections are nil if nothing is stored.
 	Spec v1alpha1.WorkloadRecordSpec
 
 	owner  client.Object
@@ -109,9 +112,9 @@ func (s *Store) open(w *workload.Workload, stored *v1alpha1.WorkloadRecord, err 
 	return &Record{owner: w.Object, stored: stored, Spec: *stored.Spec.DeepCopy()}, nil
 }
 
-// Save writes the record if its Spec has changed or was migrated, and deletes it once that holds nothing. It fails
-// with a Conflict if someone else has written since it was read, so an action saved first is never taken twice.
-// Times are stored to the second, and Spec is left as it was passed.
+// Save writes the record if its Spec has changed or was migrated, and deletes the record if its Spec is empty. It fails with
+// a Conflict if someone else has written the record since it was read, so an action that is saved first is never counted
+// twice. Times are stored to the second, and Spec is left as it was passed.
 func (s *Store) Save(ctx context.Context, r *Record) error {
 	var err error
 	switch empty := r.Spec == (v1alpha1.WorkloadRecordSpec{Format: r.Spec.Format}); {
@@ -153,14 +156,14 @@ func (s *Store) patch(ctx context.Context, r *Record) error {
 	return s.written(r, next, s.client.Patch(ctx, next, client.MergeFromWithOptions(r.stored, client.MergeFromWithOptimisticLock{})))
 }
 
-// replace writes the whole spec. The cache does not have the older form that a difference would be taken from.
+// replace writes the whole spec. A patch cannot be computed, because the cache does not keep the older format.
 func (s *Store) replace(ctx context.Context, r *Record) error {
 	spec, err := json.Marshal(r.Spec)
 	if err != nil {
 		return err
 	}
 	next := &v1alpha1.WorkloadRecord{ObjectMeta: metav1.ObjectMeta{Namespace: r.stored.Namespace, Name: r.stored.Name}}
-	return s.written(r, next, s.client.Patch(ctx, next, kube.ReplacePatch(r.stored, "/spec", spec)))
+	return s.written(r, next, s.client.Patch(ctx, next, kubeclient.ReplacePatch(r.stored, "/spec", spec)))
 }
 
 func (s *Store) written(r *Record, next *v1alpha1.WorkloadRecord, err error) error {

@@ -15,6 +15,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
@@ -47,7 +48,7 @@ var _ = Describe("A release with format 3", func() {
 	var (
 		namespace string
 		store     *record.Store
-		slots     *record.Slots
+		slots     *record.ConcurrencyLimiter
 	)
 	policy := types.NamespacedName{Namespace: "shop", Name: "cure"}
 	migrated := func(failed int32) spec {
@@ -81,10 +82,10 @@ var _ = Describe("A release with format 3", func() {
 		ctx, stop := context.WithCancel(context.Background())
 		DeferCleanup(stop)
 		namespace = server.NewNamespace()
-		cluster, err := kube.NewCluster(ctx, server.Config, []string{namespace})
+		cluster, err := kubeclient.NewCluster(ctx, server.Config, []string{namespace})
 		Expect(err).NotTo(HaveOccurred())
 		store = record.Migrating(cluster, 3, steps)
-		slots = record.NewSlots(store, "test", func(s *spec) string {
+		slots = record.NewConcurrencyLimiter(store, "test", func(s *spec) string {
 			if s.CrashLoop.Attempt == nil {
 				return ""
 			}
@@ -119,12 +120,12 @@ var _ = Describe("A release with format 3", func() {
 		Expect(store.Cache.Ready(ctx)).To(Succeed())
 		_, w := put(1, false)
 		Eventually(seen).Should(Receive(Equal(migrated(1))))
-		Expect(slots.Holders(ctx, policy)).To(ConsistOf(w.Ref))
+		Expect(slots.InProgress(ctx, policy)).To(ConsistOf(w.Ref))
 
 		r, err := store.Get(ctx, named("web"))
 		Expect(err).NotTo(HaveOccurred())
 		r.Spec.CrashLoop = migrated(0).CrashLoop
-		Expect(slots.Claim(ctx, policy, 1, named("web"), r)).To(BeFalse())
+		Expect(slots.SaveWithinLimit(ctx, policy, 1, r)).To(BeFalse())
 	})
 
 	It("does not save a migrated record over a later write", func(ctx context.Context) {

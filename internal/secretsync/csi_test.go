@@ -45,7 +45,7 @@ status: {mounted: true, podName: app, secretProviderClassName: vault}`)
 	})
 
 	It("a refresh is left to the new pod", func() {
-		Expect(refreshing("db").mounting().step().Progress).
+		Expect(refreshing("db").mounting().step().SecretRenewal).
 			To(And(HaveField("Done", true), HaveField("Message", ContainSubstring("fetched again for the new pod"))))
 		Expect(operator.written()).To(BeEmpty())
 	})

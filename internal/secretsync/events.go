@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 )
 
 // The reasons of Events.
@@ -28,15 +29,8 @@ const (
 	maxSummarized = 3
 )
 
-// Event is something to tell the owners of the policy and the workload.
-type Event struct {
-	Warning bool
-	Reason  string
-	Message string
-}
-
 func (p *pass) tell(reason, message string) {
-	p.events = append(p.events, Event{Reason: reason, Message: message})
+	p.events = append(p.events, action.Event{Reason: reason, Message: message})
 }
 
 // finish ends a Secret's renewal. The message completes a sentence that begins with the Secret's name.
@@ -52,7 +46,7 @@ func (p *pass) succeed(item *v1alpha1.SecretProgress, reason, message string) {
 
 func (p *pass) fail(item *v1alpha1.SecretProgress, reason, message string) {
 	p.finish(item, message)
-	p.events = append(p.events, Event{Warning: true, Reason: reason, Message: describe(*item)})
+	p.events = append(p.events, action.Event{Warning: true, Reason: reason, Message: describe(*item)})
 }
 
 func (p *pass) refuse(item *v1alpha1.SecretProgress, why string) {

@@ -105,7 +105,7 @@ var _ = Describe("Recreating a Secret", func() {
 	It("keeps the Secret's data and UID out of the state", func() {
 		uid := string(secret("db").UID)
 		for _, r := range []*renewal{refreshing("db").step(), recreating("db").step()} {
-			Expect(json.Marshal(r.Progress)).NotTo(Or(ContainSubstring("stale"), ContainSubstring(uid)))
+			Expect(json.Marshal(r.SecretRenewal)).NotTo(Or(ContainSubstring("stale"), ContainSubstring(uid)))
 		}
 	})
 

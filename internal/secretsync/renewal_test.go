@@ -16,7 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
@@ -65,7 +66,7 @@ func newProcess(user string) *process {
 			return next.RoundTrip(request)
 		})
 	})
-	c, err := client.New(config, client.Options{Scheme: kube.NewScheme(), Mapper: server.Client.RESTMapper()})
+	c, err := client.New(config, client.Options{Scheme: kubeclient.NewScheme(), Mapper: server.Client.RESTMapper()})
 	Expect(err).NotTo(HaveOccurred())
 	p.Syncer = secretsync.New(c, clock, nil)
 	return p
@@ -90,17 +91,17 @@ func (p *process) guard() {
 
 // A renewal drives Step as the controller does.
 type renewal struct {
-	secretsync.Request
-	secretsync.Progress
+	action.RenewSecrets
+	action.SecretRenewal
 	reasons []string
 }
 
 func refreshing(secrets ...string) *renewal {
-	return &renewal{Request: secretsync.Request{Pod: podUsing(secrets...), Refresh: true, Timeout: timeout}}
+	return &renewal{RenewSecrets: action.RenewSecrets{Pod: podUsing(secrets...), Refresh: true, Timeout: timeout}}
 }
 
 func recreating(secrets ...string) *renewal {
-	return &renewal{Request: secretsync.Request{Pod: podUsing(secrets...), Recreate: refreshable, Timeout: timeout}}
+	return &renewal{RenewSecrets: action.RenewSecrets{Pod: podUsing(secrets...), Recreate: refreshable, Timeout: timeout}}
 }
 
 func doingBoth(secrets ...string) *renewal {
@@ -112,11 +113,11 @@ func doingBoth(secrets ...string) *renewal {
 // step takes one Step, and passes the state through JSON as a WorkloadRecord does.
 func (r *renewal) step() *renewal {
 	GinkgoHelper()
-	progress, err := operator.Step(ctx, r.Request, r.State)
+	progress, err := operator.Step(ctx, r.request())
 	Expect(err).NotTo(HaveOccurred())
 	saved, err := json.Marshal(progress.State)
 	Expect(err).NotTo(HaveOccurred())
-	r.Progress, r.State = progress, nil
+	r.SecretRenewal, r.State = progress, nil
 	Expect(json.Unmarshal(saved, &r.State)).To(Succeed())
 	for _, event := range progress.Events {
 		r.reasons = append(r.reasons, event.Reason)
@@ -133,8 +134,15 @@ func (r *renewal) reach(phase v1alpha1.SecretPhase) *renewal {
 
 func (r *renewal) finish() *renewal {
 	GinkgoHelper()
-	Eventually(func() secretsync.Progress { return r.step().Progress }).Should(HaveField("Done", true))
+	Eventually(func() action.SecretRenewal { return r.step().SecretRenewal }).Should(HaveField("Done", true))
 	return r
 }
 
 func passTimeout() { clock.Step(timeout + time.Second) }
+
+// request is the next step's, which goes on from the state that the last one returned.
+func (r *renewal) request() action.RenewSecrets {
+	next := r.RenewSecrets
+	next.Previous = r.State
+	return next
+}

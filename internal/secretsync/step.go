@@ -10,10 +10,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 )
 
 // The wait between looks at a provider grows from minPoll to maxPoll.
@@ -22,40 +22,15 @@ const (
 	maxPoll = 5 * time.Second
 )
 
-// Request says whose Secrets to renew, and how.
-type Request struct {
-	// Pod is the whole pod, not a trimmed copy from a cache.
-	Pod *corev1.Pod
-	// Refresh asks each Secret's provider to sync it again.
-	Refresh bool
-	// Recreate matches the Secrets that may be deleted for their provider to write anew. Nil matches none.
-	Recreate labels.Selector
-	// Timeout is how long a provider has for each of the two.
-	Timeout time.Duration
-}
-
-// Progress is the result of a Step.
-type Progress struct {
-	// State is to be saved, and then given to the next Step.
-	State *v1alpha1.SecretRecord
-	// Done means that the pod may be replaced.
-	Done bool
-	// RequeueAfter is when to Step again. Zero means as soon as State is saved.
-	RequeueAfter time.Duration
-	// Message is one line on what is planned, awaited or done.
-	Message string
-	// Events tells what this Step did or found.
-	Events []Event
-}
-
 // Step takes the renewal of a pod's Secrets one step further, and never waits.
 //
 // With no state it only reads, and returns the plan. It acts only on what an earlier state announced,
 // and judges each action again from the request and the cluster, so a forged state allows nothing.
 // A step may be repeated, and a renewal may be abandoned at any point, as Start sees backups through.
 // Failures are retried until the timeout and then reported as Events; the only error is that of ctx.
-func (s *Syncer) Step(ctx context.Context, req Request, state *v1alpha1.SecretRecord) (Progress, error) {
-	p := &pass{Syncer: s, Request: req, now: s.clock.Now()}
+func (s *Syncer) Step(ctx context.Context, req action.RenewSecrets) (action.SecretRenewal, error) {
+	state := req.Previous
+	p := &pass{Syncer: s, RenewSecrets: req, now: s.clock.Now()}
 	p.sources = sync.OnceValues(func() (map[string][]source, error) { return s.sourcesOf(ctx, req.Pod) })
 	next := &v1alpha1.SecretRecord{}
 	for _, name := range first(Uses(&req.Pod.Spec).Secrets, v1alpha1.MaxSecretsPerPod) {
@@ -73,9 +48,9 @@ func (s *Syncer) Step(ctx context.Context, req Request, state *v1alpha1.SecretRe
 		next.Secrets = append(next.Secrets, item)
 	}
 	if err := ctx.Err(); err != nil {
-		return Progress{}, err
+		return action.SecretRenewal{}, err
 	}
-	return Progress{
+	return action.SecretRenewal{
 		State:        next,
 		Done:         !slices.ContainsFunc(next.Secrets, unfinished),
 		RequeueAfter: p.requeueAfter(next),
@@ -87,10 +62,10 @@ func (s *Syncer) Step(ctx context.Context, req Request, state *v1alpha1.SecretRe
 // A pass is one Step.
 type pass struct {
 	*Syncer
-	Request
+	action.RenewSecrets
 	now     time.Time
 	sources func() (map[string][]source, error)
-	events  []Event
+	events  []action.Event
 	// announced is set once the state names an action that has not been tried.
 	announced bool
 }

@@ -22,7 +22,7 @@ var _ = Describe("With Vault Secrets Operator's CRDs", func() {
 		server.Reload(vault.Unstructured)
 		Expect(vault.GetAnnotations()).To(HaveKey("vso.hashicorp.com/resync"))
 		Expect(vault.GetGeneration()).To(BeEquivalentTo(1))
-		Expect(r.step().Progress).To(And(HaveField("Done", false), HaveField("RequeueAfter", BeNumerically(">", 0))))
+		Expect(r.step().SecretRenewal).To(And(HaveField("Done", false), HaveField("RequeueAfter", BeNumerically(">", 0))))
 
 		vault.sync("fresh")
 		Expect(r.finish().reasons).To(HaveExactElements(secretsync.ReasonRefreshRequested, secretsync.ReasonRefreshed))

@@ -1,4 +1,4 @@
-// Package text makes what users and servers wrote safe to show, in a status, an Event, a log or a terminal.
+// Package text makes what users and servers wrote safe to show in a status, an Event, a log or a terminal. It is pure.
 package text
 
 import (
@@ -26,4 +26,31 @@ func Escape(text string, spell func(rune) string) string {
 		}
 	}
 	return out.String()
+}
+
+const (
+	// maxMessage is what an Event may hold, and keeps a status of 50 targets small.
+	maxMessage = 1024
+	// maxName is the longest name of an object. An owner reference may claim a longer one.
+	maxName = 253
+)
+
+// Message returns a message as one printable line that fits into an Event or a status.
+// The API server stores the result unchanged, so comparing it with the stored message finds no change.
+func Message(message string) string {
+	return Shorten(Printable(strings.ToValidUTF8(message, "")), maxMessage)
+}
+
+// Name is Message for the name or the kind of an object.
+func Name(name string) string {
+	return Shorten(Printable(strings.ToValidUTF8(name, "")), maxName)
+}
+
+// Shorten cuts text to at most limit bytes, between two characters, and ends it with "..." if it was cut.
+func Shorten(text string, limit int) string {
+	const ellipsis = "..."
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
 }

@@ -6,15 +6,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
 // New returns the view of an object whose kind is set, with no pods yet.
-func New(object client.Object) *Workload {
+func New(object kube.Object) *Workload {
 	w := &Workload{
-		Ref:          refOf(object),
+		Ref:          kube.RefOf(object),
 		Object:       object,
 		TemplateHash: kube.TemplateHash(object),
 		SettingsHash: kube.SettingsHash(object),
@@ -43,10 +42,6 @@ func New(object client.Object) *Workload {
 		w.Pods = []*corev1.Pod{o}
 	}
 	return w
-}
-
-func refOf(object client.Object) kube.Ref {
-	return kube.NewRef(object.GetObjectKind().GroupVersionKind().GroupKind(), object.GetNamespace(), object.GetName())
 }
 
 func (w *Workload) viewDeployment(d *appsv1.Deployment) {

@@ -1,4 +1,4 @@
-// Package workload gives one view of everything that owns pods.
+// Package workload gives one view of every kind of object that owns pods. It is pure: it makes no request.
 package workload
 
 import (
@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
@@ -28,12 +27,13 @@ var (
 	Pod         = schema.GroupKind{Kind: "Pod"}
 )
 
-// Workload is a pod's Deployment, StatefulSet, DaemonSet, CronJob or Argo Rollout; failing that its direct
-// controller; failing that the pod. All that it points to belongs to the caches, and is trimmed.
+// Workload is the Deployment, StatefulSet, DaemonSet, CronJob or Argo Rollout that a pod belongs to. If there is none, it is
+// the pod's direct controller, or else the pod itself. The objects in it are trimmed and shared with the caches: do not
+// change them.
 type Workload struct {
 	kube.Ref
-	// Object is the workload itself. For a custom kind it holds only what its pods' owner references say.
-	Object client.Object
+	// Object is the workload itself. For a custom kind it holds only what is in its pods' owner references.
+	Object kube.Object
 	// Template is nil for a bare pod, a custom kind, and a Rollout whose workloadRef names no Deployment.
 	Template *corev1.PodTemplateSpec
 	// TemplateHash changes with any field of the template, also one that the cache drops.
@@ -68,8 +68,8 @@ type Workload struct {
 
 // Custom tells whether the workload is of a kind that the operator cannot read.
 func (w *Workload) Custom() bool {
-	_, stub := w.Object.(*metav1.PartialObjectMetadata)
-	return stub
+	_, onlyMetadata := w.Object.(*metav1.PartialObjectMetadata)
+	return onlyMetadata
 }
 
 // TemplateOwner returns the workload in whose spec the template is stored.
@@ -139,36 +139,12 @@ func (w *Workload) deploymentConfig() string {
 	return w.Pods[0].Annotations[kube.DeploymentConfigAnnotation]
 }
 
-// Active tells whether a pod is neither terminating nor finished.
-func Active(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
+// OwnerKind returns the kind that an owner reference points to.
+func OwnerKind(owner *metav1.OwnerReference) schema.GroupKind {
+	return schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()
 }
 
-// Ready tells whether a pod's Ready condition is true.
-func Ready(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
-}
-
-// EnsureNodeAffinity returns a pod's node affinity, after adding an empty one if it has none.
-func EnsureNodeAffinity(pod *corev1.Pod) *corev1.NodeAffinity {
-	if pod.Spec.Affinity == nil {
-		pod.Spec.Affinity = &corev1.Affinity{}
-	}
-	if pod.Spec.Affinity.NodeAffinity == nil {
-		pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{}
-	}
-	return pod.Spec.Affinity.NodeAffinity
-}
-
-// Containers returns pointers to the init containers, then the others.
-func Containers(spec *corev1.PodSpec) []*corev1.Container {
-	all := make([]*corev1.Container, 0, len(spec.InitContainers)+len(spec.Containers))
-	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
-		for i := range list {
-			all = append(all, &list[i])
-		}
-	}
-	return all
+// OwnerRef names the object that an owner reference in the given namespace points to.
+func OwnerRef(namespace string, owner *metav1.OwnerReference) kube.Ref {
+	return kube.NewRef(OwnerKind(owner), namespace, owner.Name)
 }

@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
 // Namespace is the operator's own, and so the admin namespace.
@@ -73,7 +73,7 @@ func Start(options ...func(*envtest.Environment)) *Server {
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(s.Env.Stop)
 	s.Config.QPS = -1
-	s.Client, err = client.NewWithWatch(s.Config, client.Options{Scheme: kube.NewScheme()})
+	s.Client, err = client.NewWithWatch(s.Config, client.Options{Scheme: kubeclient.NewScheme()})
 	Expect(err).NotTo(HaveOccurred())
 
 	s.Kubeconfig = filepath.Join(GinkgoT().TempDir(), "kubeconfig")

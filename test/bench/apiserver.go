@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
 
@@ -56,7 +56,7 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 		return err
 	}
 	b.api, env.Config.QPS = a, -1
-	if a.admin, err = client.NewWithWatch(env.Config, client.Options{Scheme: kube.NewScheme()}); err != nil {
+	if a.admin, err = client.NewWithWatch(env.Config, client.Options{Scheme: kubeclient.NewScheme()}); err != nil {
 		return err
 	}
 	return a.addUsers(ctx)

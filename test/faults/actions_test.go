@@ -24,8 +24,8 @@ import (
 	"shipkeeper.dev/shipkeeper/test/cluster/image"
 )
 
-// action is something that a policy does, as seen from the API server.
-type action struct {
+// expectedAction is something that a policy does, as seen from the API server.
+type expectedAction struct {
 	// path is where it writes, and writes how often.
 	path   string
 	writes int
@@ -70,7 +70,7 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 		push("new")
 	})
 
-	play := func(a action, t *trap) {
+	play := func(a expectedAction, t *trap) {
 		t.binary, t.namespace, t.registryProxy = binary, server.NewNamespace(), images.URL
 		p := a.arrange(t.namespace)
 		defer t.set()()
@@ -99,13 +99,13 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 		return p
 	}
 	actions := []TableEntry{
-		Entry("a taint", action{path: "/nodes/NAMESPACE", writes: 1, state: v1alpha1.StateTainted, arrange: func(namespace string) v1alpha1.Policy {
+		Entry("a taint", expectedAction{path: "/nodes/NAMESPACE", writes: 1, state: v1alpha1.StateTainted, arrange: func(namespace string) v1alpha1.Policy {
 			p := newTaintPolicy(namespace)
 			p.Namespace = namespace
 			server.Create(newNode(namespace), p)
 			return p
 		}}),
-		Entry("defaults in a template", action{path: "/deployments/app", writes: 1, state: v1alpha1.StateAwaitingRestart, arrange: func(namespace string) v1alpha1.Policy {
+		Entry("defaults in a template", expectedAction{path: "/deployments/app", writes: 1, state: v1alpha1.StateAwaitingRestart, arrange: func(namespace string) v1alpha1.Policy {
 			deploy(namespace, running())
 			p := &v1alpha1.ResourceDefaultPolicy{ObjectMeta: named(namespace), Spec: v1alpha1.ResourceDefaultPolicySpec{
 				WriteTo: v1alpha1.WriteToTemplate, Containers: []v1alpha1.ContainerDefaults{{Requests: &v1alpha1.Resources{CPU: "1m"}}},
@@ -113,9 +113,9 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 			server.Create(p)
 			return p
 		}}),
-		Entry("a delivery", action{path: "/deployments/app", writes: 1, state: v1alpha1.StateUpdating, arrange: follow}),
-		Entry("a delivery and its rollback", action{path: "/deployments/app", writes: 2, state: v1alpha1.StateRolledBack, arrange: follow, react: crashFirstRollout}),
-		Entry("an eviction", action{path: "/pods/app/eviction", writes: 1, state: v1alpha1.StateRemediating, arrange: func(namespace string) v1alpha1.Policy {
+		Entry("a delivery", expectedAction{path: "/deployments/app", writes: 1, state: v1alpha1.StateUpdating, arrange: follow}),
+		Entry("a delivery and its rollback", expectedAction{path: "/deployments/app", writes: 2, state: v1alpha1.StateRolledBack, arrange: follow, react: crashFirstRollout}),
+		Entry("an eviction", expectedAction{path: "/pods/app/eviction", writes: 1, state: v1alpha1.StateRemediating, arrange: func(namespace string) v1alpha1.Policy {
 			deploy(namespace, crashing())
 			p := newCrashLoopPolicy(namespace)
 			server.Create(p)
@@ -123,7 +123,7 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 		}}),
 	}
 
-	DescribeTable("killed before and after each write, acts exactly once and keeps track of it", func(a action) {
+	DescribeTable("killed before and after each write, acts exactly once and keeps track of it", func(a expectedAction) {
 		sprung := func(at int, after bool) bool {
 			By(fmt.Sprintf("killing at write %d, with the write made: %t", at, after))
 			t := &trap{at: at, after: after}
@@ -137,7 +137,7 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 		Expect(at).To(BeNumerically(">", a.writes), "the operator was not killed at every write")
 	}, actions)
 
-	DescribeTable("with a conflict and a 429 before each write, acts exactly once and keeps track of it", func(a action) {
+	DescribeTable("with a conflict and a 429 before each write, acts exactly once and keeps track of it", func(a expectedAction) {
 		play(a, &trap{refuse: true})
 	}, actions)
 })

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 	"shipkeeper.dev/shipkeeper/test/secretproviders"
@@ -124,8 +125,8 @@ var _ = Describe("The operator", func() {
 		pod.Spec.Volumes = []corev1.Volume{{Name: "db", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db"}}}}
 		server.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "db"}})
 		var renewal *v1alpha1.SecretRecord
-		step := func() (secretsync.Progress, error) {
-			progress, err := secrets.Step(ctx, secretsync.Request{Pod: pod, Refresh: true, Timeout: time.Hour}, renewal)
+		step := func() (action.SecretRenewal, error) {
+			progress, err := secrets.Step(ctx, action.RenewSecrets{Pod: pod, Refresh: true, Timeout: time.Hour, Previous: renewal})
 			if err == nil {
 				renewal = progress.State
 			}

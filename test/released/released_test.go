@@ -18,13 +18,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers"
 	"shipkeeper.dev/shipkeeper/controllers/taint"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -185,9 +186,9 @@ func releaseSpecs(version string) {
 	})
 
 	It("have a digest in a template that is still known as Shipkeeper's, and not its author's", func(ctx context.Context) {
-		cluster, err := kube.NewCluster(ctx, server.Config, nil)
+		cluster, err := kubeclient.NewCluster(ctx, server.Config, nil)
 		Expect(err).NotTo(HaveOccurred())
-		kinds := setUpKinds(engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}))
+		kinds := setUpKinds(engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}, clock.RealClock{}))
 		images := kinds[slices.IndexFunc(kinds, func(kind engine.Evaluator) bool { return kind.Kind() == v1alpha1.KindImageWatch })]
 		api := made[stored.workloads.Named("api")[0]]
 		Expect(images.Explain(ctx, workload.OwnerRef(api.GetNamespace(), metav1.NewControllerRef(api, api.GroupVersionKind())))).

@@ -28,7 +28,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/config/crd"
-	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
 // PolicyKinds lists the kinds that people write.
@@ -36,7 +36,7 @@ var PolicyKinds = []string{
 	v1alpha1.KindTaintPolicy, v1alpha1.KindResourceDefaultPolicy, v1alpha1.KindImageWatch, v1alpha1.KindCrashLoopPolicy,
 }
 
-var scheme = sync.OnceValue(kube.NewScheme)
+var scheme = sync.OnceValue(kubeclient.NewScheme)
 
 // InvalidError lists all that the API server would hold against a policy.
 type InvalidError struct {

@@ -1,0 +1,40 @@
+package record
+
+import "shipkeeper.dev/shipkeeper/api/v1alpha1"
+
+// SetSection replaces one kind's section of the record with a copy of that section in from.
+func (r *Record) SetSection(kind string, from *v1alpha1.WorkloadRecordSpec) {
+	switch kind {
+	case v1alpha1.KindImageWatch:
+		r.Spec.Images = from.Images.DeepCopy()
+	case v1alpha1.KindCrashLoopPolicy:
+		r.Spec.CrashLoop = from.CrashLoop.DeepCopy()
+	case v1alpha1.KindResourceDefaultPolicy:
+		r.Spec.Resources = from.Resources.DeepCopy()
+	}
+}
+
+// HasSection tells whether a kind has stored anything in a record.
+func HasSection(kind string, spec *v1alpha1.WorkloadRecordSpec) bool {
+	return kind == v1alpha1.KindImageWatch && spec.Images != nil ||
+		kind == v1alpha1.KindCrashLoopPolicy && spec.CrashLoop != nil ||
+		kind == v1alpha1.KindResourceDefaultPolicy && spec.Resources != nil
+}
+
+// BusyPolicies names the policies of a kind, as namespace/name, that have unfinished work on the workload.
+func (r *Record) BusyPolicies(kind string) []string {
+	var policies []string
+	switch spec := &r.Spec; {
+	case kind == v1alpha1.KindImageWatch && spec.Images != nil:
+		for _, rollout := range []*v1alpha1.ImageRollout{spec.Images.Rollout, spec.Images.Probation} {
+			if rollout != nil {
+				policies = append(policies, rollout.Policy)
+			}
+		}
+	case kind == v1alpha1.KindCrashLoopPolicy && spec.CrashLoop != nil && spec.CrashLoop.Attempt != nil:
+		policies = append(policies, spec.CrashLoop.Attempt.Policy)
+	case kind == v1alpha1.KindResourceDefaultPolicy && spec.Resources != nil && spec.Resources.Slot != "":
+		policies = append(policies, spec.Resources.Slot)
+	}
+	return policies
+}
