@@ -93,8 +93,17 @@ type Event struct {
 	Reason  string
 	Message string
 	Warning bool
+	// Pod names the target's pod that the Event is about, if there is one. The plugin uses it to find the history of
+	// a pod that is gone. For the Events of a RemovePod change, it defaults to the removed pod.
+	Pod string
 	// Policy is nil for the action's own policy. It is set when one write serves several policies.
 	Policy *Policy
+}
+
+// WithPod returns a copy of the Event that is about the named pod.
+func (e Event) WithPod(name string) Event {
+	e.Pod = name
+	return e
 }
 
 // Normal returns an Event about something that went as intended.

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // checkRequests holds the values of an object's check and retry annotations.
@@ -28,7 +30,13 @@ func (e *Engine[P, R, T]) answerCheck(target Target[P, R, T], result policy.Targ
 		if outcome.Message != "" {
 			message += ": " + outcome.Message
 		}
+		// A struct of strings always encodes.
+		typed, _ := json.Marshal(v1alpha1.CheckResult{
+			Kind: e.kind, Namespace: key.Namespace, Name: key.Name, State: outcome.State, Message: text.Message(outcome.Message),
+		})
 		e.env.Events.Add(target.Object.GetNamespace(), target.Object, action.Event{Reason: v1alpha1.ReasonChecked, Message: message},
-			map[string]string{v1alpha1.CheckAnnotation: requests.check, v1alpha1.RetryAnnotation: requests.retry})
+			map[string]string{
+				v1alpha1.CheckAnnotation: requests.check, v1alpha1.RetryAnnotation: requests.retry, v1alpha1.CheckResultAnnotation: string(typed),
+			})
 	}
 }

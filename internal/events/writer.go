@@ -73,6 +73,10 @@ func (w *Writer) Add(namespace string, about client.Object, event action.Event, 
 		},
 		Type: severity, Reason: event.Reason, Message: text.Message(event.Message),
 		Source: corev1.EventSource{Component: kube.FieldManager}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
+		ReportingController: kube.FieldManager,
+	}
+	if event.Pod != "" {
+		queued.Related = &corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: text.Name(event.Pod)}
 	}
 	if w.queue.push(namespace, queued) {
 		eventsDropped.Inc()

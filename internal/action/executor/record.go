@@ -33,6 +33,9 @@ func (e *Executor) record(ctx context.Context, a action.Action) {
 		actionsTotal.WithLabelValues(by.Kind, event.Reason, result).Inc()
 		logger(ctx, by).Log(ctx, level, text.Message(event.Message), "action", event.Reason)
 
+		if removal, ok := a.Change.(action.RemovePod); ok && event.Pod == "" {
+			event.Pod = removal.Pod.Name
+		}
 		onPolicy, onTarget := event, event
 		if by.Object != nil {
 			onPolicy.Message = fmt.Sprintf("%s: %s", kube.RefOf(a.Target), event.Message)
