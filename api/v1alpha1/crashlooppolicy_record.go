@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Annotations that admission puts on a steered pod.
+// Annotations that the pod webhook puts on a replacement pod when it keeps that pod off the nodes where earlier pods crashed.
 const (
 	// SteeredForAnnotation holds the UID of the pod that this one replaces.
 	SteeredForAnnotation = "shipkeeper.dev/steered-for"
@@ -13,14 +13,14 @@ const (
 	AvoidedNodesAnnotation = "shipkeeper.dev/avoided-nodes"
 )
 
-// CrashLoopRecord is what a CrashLoopPolicy remembers about a workload.
+// CrashLoopRecord is the state that a CrashLoopPolicy stores for a workload.
 type CrashLoopRecord struct {
-	// TemplateHash stands for the pod template that the counts belong to.
+	// TemplateHash is a hash of the pod template that the counts belong to.
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	TemplateHash string `json:"templateHash,omitempty"`
 
-	// RetryToken stands for the last values of the retry annotations.
+	// RetryToken identifies the values of the shipkeeper.dev/retry annotations that were last seen.
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	RetryToken string `json:"retryToken,omitempty"`
@@ -31,18 +31,19 @@ type CrashLoopRecord struct {
 	// +optional
 	FailedAttempts int32 `json:"failedAttempts,omitempty"`
 
-	// OneMore allows an attempt beyond maxAttempts, because a Secret or ConfigMap changed.
+	// OneMore allows one attempt beyond maxAttempts, because one of the pod's Secrets or ConfigMaps changed.
 	// +optional
 	OneMore bool `json:"oneMore,omitempty"`
 
-	// FailedNodes lists the nodes where a pod looped, the latest last.
+	// FailedNodes lists the nodes where a pod was crash-looping, the oldest first.
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:items:MaxLength=253
 	// +listType=atomic
 	// +optional
 	FailedNodes []string `json:"failedNodes,omitempty"`
 
-	// Inputs stands for the data of the pod's Secrets and ConfigMaps since the policy gave up.
+	// Inputs holds fingerprints of the pod's Secrets and ConfigMaps. They are taken once the policy has given up, so that a later
+	// change can be detected.
 	// +optional
 	Inputs Fingerprints `json:"inputs,omitempty"`
 
@@ -50,11 +51,11 @@ type CrashLoopRecord struct {
 	// +optional
 	LastCrash *Crash `json:"lastCrash,omitempty"`
 
-	// Attempt is the attempt under way.
+	// Attempt is the attempt that is in progress.
 	// +optional
 	Attempt *Attempt `json:"attempt,omitempty"`
 
-	// LastAttemptEnd is when the back-off began.
+	// LastAttemptEnd is when the last attempt ended. The back-off counts from this time.
 	// +optional
 	LastAttemptEnd *metav1.Time `json:"lastAttemptEnd,omitempty"`
 
@@ -62,16 +63,16 @@ type CrashLoopRecord struct {
 	// +optional
 	QuietSince *metav1.Time `json:"quietSince,omitempty"`
 
-	// RecoveredAt is when the workload was seen to be cured.
+	// RecoveredAt is when the workload was found to have recovered.
 	// +optional
 	RecoveredAt *metav1.Time `json:"recoveredAt,omitempty"`
 
-	// SteeringMissed is true if the latest pod that should have been steered was not.
+	// SteeringMissed is true if the latest replacement pod was created without the node affinity that the pod webhook should have added.
 	// +optional
 	SteeringMissed bool `json:"steeringMissed,omitempty"`
 }
 
-// Crash is how a container last ended.
+// Crash describes the last termination of a container.
 type Crash struct {
 	// Pod is the pod's name.
 	// +kubebuilder:validation:MaxLength=253
@@ -91,23 +92,23 @@ type Crash struct {
 	// +kubebuilder:validation:Maximum=2147483647
 	ExitCode int32 `json:"exitCode"`
 
-	// Reason is the kubelet's word for the exit, such as Error or OOMKilled.
+	// Reason is the reason that the kubelet reported, such as Error or OOMKilled.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Reason string `json:"reason,omitempty"`
 }
 
-// AttemptPhase is how far an attempt has come.
+// AttemptPhase is the current step of an attempt.
 // +kubebuilder:validation:Enum=Renewing;Due;Removing;Replacing;Watching
 type AttemptPhase string
 
 // The phases, in order.
 const (
-	// PhaseRenewing waits for the pod's Secrets.
+	// PhaseRenewing waits for the pod's Secrets to be renewed.
 	PhaseRenewing AttemptPhase = "Renewing"
-	// PhaseDue removes the pod as soon as it is down and its removal is allowed.
+	// PhaseDue removes the pod as soon as its container is down and the removal is allowed.
 	PhaseDue AttemptPhase = "Due"
-	// PhaseRemoving is saved before the removal, which may or may not have happened.
+	// PhaseRemoving is saved before the pod is removed, so the removal may or may not have happened.
 	PhaseRemoving AttemptPhase = "Removing"
 	// PhaseReplacing waits for the new pod.
 	PhaseReplacing AttemptPhase = "Replacing"
@@ -115,16 +116,16 @@ const (
 	PhaseWatching AttemptPhase = "Watching"
 )
 
-// Attempt is one try at curing one pod.
+// Attempt is one attempt to get a crash-looping pod running again.
 type Attempt struct {
 	// Policy is the namespace and name of the policy whose maxConcurrent the attempt counts against.
 	// +kubebuilder:validation:MaxLength=320
 	Policy string `json:"policy"`
 
-	// Phase is how far the attempt has come.
+	// Phase is the attempt's current step.
 	Phase AttemptPhase `json:"phase"`
 
-	// PodUID identifies the looping pod.
+	// PodUID identifies the crash-looping pod.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:Type=string
 	PodUID types.UID `json:"podUID"`
@@ -133,8 +134,8 @@ type Attempt struct {
 	// +optional
 	Secrets *SecretRecord `json:"secrets,omitempty"`
 
-	// Blocked says why the attempt could not go on: a refused removal, a lasting error or a late replacement.
-	// A blocked attempt does not count against maxConcurrent.
+	// Blocked says why the attempt cannot continue: the removal was refused, an error persists, or the replacement is late. A
+	// blocked attempt does not count against maxConcurrent.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Blocked string `json:"blocked,omitempty"`
@@ -146,7 +147,7 @@ type Attempt struct {
 	// +optional
 	Avoid []string `json:"avoid,omitempty"`
 
-	// Vacancy tells the replacement from the pods that were there before.
+	// Vacancy is used to distinguish the replacement from the pods that already existed.
 	// +optional
 	Vacancy *Vacancy `json:"vacancy,omitempty"`
 }
@@ -159,25 +160,25 @@ type Vacancy struct {
 	// Newest is when the workload's newest pod was created, by the API server's clock.
 	Newest metav1.Time `json:"newest"`
 
-	// NewestPods lists the pods that were created in that second.
+	// NewestPods lists the pods that were created in the same second as the newest one.
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=64
 	// +listType=atomic
 	// +optional
 	NewestPods []string `json:"newestPods,omitempty"`
 
-	// Replicas is how many pods the workload wanted.
+	// Replicas is the workload's desired number of pods.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Replicas int32 `json:"replicas,omitempty"`
 
-	// Name is the name that the replacement must have: a StatefulSet reuses it.
+	// Name is the name that the replacement must have. It is set for a StatefulSet, which reuses pod names.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Name string `json:"name,omitempty"`
 
-	// Node is the node that the replacement must run on: a DaemonSet's pod belongs to it.
+	// Node is the node that the replacement must run on. It is set for a DaemonSet, which has one pod per node.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Node string `json:"node,omitempty"`

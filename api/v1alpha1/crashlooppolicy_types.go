@@ -15,10 +15,10 @@ const (
 // ConditionWorkloadsHealthy is true while no selected workload is crash-looping.
 const ConditionWorkloadsHealthy = "WorkloadsHealthy"
 
-// ReasonCrashLooping is why WorkloadsHealthy is false.
+// ReasonCrashLooping is the reason of the WorkloadsHealthy condition when it is false.
 const ReasonCrashLooping = "CrashLooping"
 
-// Removal is how a looping pod is removed.
+// Removal is how a crash-looping pod is removed.
 // +kubebuilder:validation:Enum=Evict;Delete
 type Removal string
 
@@ -38,54 +38,56 @@ const (
 	PlacementAnywhere    Placement = "Anywhere"
 )
 
-// CrashLoopPolicySpec says what counts as a crash loop, and what to try.
+// CrashLoopPolicySpec says what counts as a crash loop, and how to remediate one.
 type CrashLoopPolicySpec struct {
 	PolicySpec    `json:",inline"`
 	WorkloadScope `json:",inline"`
 
-	// Containers lists patterns for the containers whose restarts count. Omitted: all, init containers and sidecars too.
+	// Containers lists name patterns for the containers whose restarts are counted. If omitted, all containers are counted,
+	// including init containers and sidecars.
 	// +optional
 	Containers Patterns `json:"containers,omitempty"`
 
-	// RestartThreshold is how many restarts, since the container last ran for stableAfter, make a loop.
+	// RestartThreshold is the number of restarts at which a container counts as crash-looping. Only restarts since the container
+	// last ran for stableAfter are counted.
 	// +kubebuilder:default=5
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000000
 	// +optional
 	RestartThreshold int32 `json:"restartThreshold,omitempty"`
 
-	// StableAfter is how long a container must run for its earlier restarts to be forgotten.
+	// StableAfter is how long a container must run before its earlier restarts no longer count.
 	// +kubebuilder:default="10m"
 	// +optional
 	StableAfter Duration `json:"stableAfter,omitempty"`
 
-	// Removal is Evict to respect disruption budgets, or Delete to ignore them.
+	// Removal is Evict to respect PodDisruptionBudgets, or Delete to ignore them.
 	// +kubebuilder:default=Evict
 	// +optional
 	Removal Removal `json:"removal,omitempty"`
 
-	// Placement is AnotherNode to steer the replacement off the nodes where the pod failed, or Anywhere.
+	// Placement is AnotherNode to keep the replacement pod off the nodes where the pod failed, or Anywhere to allow any node.
 	// +kubebuilder:default=AnotherNode
 	// +optional
 	Placement Placement `json:"placement,omitempty"`
 
-	// Secrets says how to renew the pod's Secrets before it is replaced. Omitted: Secrets are left alone.
+	// Secrets says how to renew the pod's Secrets before the pod is replaced. If omitted, Secrets are not changed.
 	// +optional
 	Secrets *SecretRenewal `json:"secrets,omitempty"`
 
-	// MaxAttempts is how many attempts may fail before the pod is left for a person to debug.
+	// MaxAttempts is how many attempts may fail before the policy gives up and leaves the pod for a person to debug.
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100
 	// +optional
 	MaxAttempts int32 `json:"maxAttempts,omitempty"`
 
-	// Backoff is the wait after an attempt. It doubles with each failed one.
+	// Backoff is how long to wait after an attempt. It doubles with each failed attempt.
 	// +kubebuilder:default="1m"
 	// +optional
 	Backoff Duration `json:"backoff,omitempty"`
 
-	// MaxConcurrent is how many workloads the policy works on at a time.
+	// MaxConcurrent is how many workloads the policy remediates at the same time.
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000
@@ -97,30 +99,30 @@ type CrashLoopPolicySpec struct {
 	ExtraOwnerKinds Kinds `json:"extraOwnerKinds,omitempty"`
 }
 
-// SecretRenewal says how a looping pod's Secrets are renewed.
+// SecretRenewal says how a crash-looping pod's Secrets are renewed.
 type SecretRenewal struct {
-	// Refresh first asks each Secret's operator to sync it again.
+	// Refresh asks each Secret's provider to sync it again, before any Secret is recreated.
 	// +optional
 	Refresh bool `json:"refresh,omitempty"`
 
-	// Recreate names the Secrets that may be deleted for their provider to write anew.
+	// Recreate selects the Secrets that may be deleted, so that their provider creates them again.
 	// +optional
 	Recreate *SecretRecreation `json:"recreate,omitempty"`
 
-	// Timeout is how long a provider has to deliver.
+	// Timeout is how long to wait for a provider to sync or recreate a Secret.
 	// +kubebuilder:default="1m"
 	// +optional
 	Timeout Duration `json:"timeout,omitempty"`
 }
 
-// SecretRecreation chooses the Secrets that may be deleted.
+// SecretRecreation selects the Secrets that may be deleted.
 type SecretRecreation struct {
-	// Selector matches the labels of those Secrets. It may not be empty.
+	// Selector matches the labels of the Secrets that may be deleted. It must not be empty.
 	// +kubebuilder:validation:XValidation:rule="(has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) && size(self.matchExpressions) > 0)",message="an empty selector would allow every Secret to be deleted: write one such as matchLabels: {refreshable: \"true\"}"
 	Selector metav1.LabelSelector `json:"selector"`
 }
 
-// CrashLoopPolicy gets crash-looping pods running again: fresh secrets, a new pod, another node.
+// CrashLoopPolicy gets crash-looping pods running again. It can renew their Secrets, replace them, and move them to another node.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=clp,categories=shipkeeper
@@ -133,12 +135,12 @@ type CrashLoopPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is what the policy asks for.
+	// Spec holds the policy's settings.
 	// +kubebuilder:default={}
 	// +optional
 	Spec CrashLoopPolicySpec `json:"spec"`
 
-	// Status is what the policy found and did.
+	// Status reports what the policy found and what it did.
 	// +kubebuilder:default={observedGeneration: 0}
 	// +optional
 	Status PolicyStatus `json:"status,omitzero"`

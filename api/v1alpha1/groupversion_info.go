@@ -1,4 +1,5 @@
-// Package v1alpha1 holds the kinds of the shipkeeper.dev API group.
+// Package v1alpha1 holds the types of the shipkeeper.dev API group and their validation rules. It makes no request, and imports no
+// other package of the project.
 //
 // +kubebuilder:object:generate=true
 // +groupName=shipkeeper.dev

@@ -7,17 +7,19 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// ImageRecord is what an ImageWatch remembers about a workload. In it, a build is written repository:tag@digest.
+// ImageRecord is the state that an ImageWatch stores for a workload. A build is one exact version of an image, written as
+// repository:tag@digest. A pin is the build that a pod template tells its pods to run.
 type ImageRecord struct {
-	// JudgingUntil is set while a rollout is being judged. Until then, no CrashLoopPolicy removes its pods.
+	// JudgingUntil is set while a rollout is being verified. Until that time, no CrashLoopPolicy removes the workload's pods.
 	// +optional
 	JudgingUntil *metav1.Time `json:"judgingUntil,omitempty"`
 
-	// Generation is the workload's after the last write to its template. An older copy of the workload is not believed.
+	// Generation is the workload's generation after the last write to its template. A cached copy with an older generation is
+	// treated as out of date.
 	// +optional
 	Generation int64 `json:"generation,omitempty"`
 
-	// Written is when that write was made.
+	// Written is the time of the last write to the template.
 	// +optional
 	Written metav1.Time `json:"written,omitzero"`
 
@@ -27,20 +29,21 @@ type ImageRecord struct {
 	// +optional
 	Images []FollowedImage `json:"images,omitempty"`
 
-	// Rollout is the action under way. It holds one of its policy's slots, unless it has released it.
+	// Rollout is the action that is in progress. It counts against its policy's maxConcurrent, unless slotReleased is true.
 	// +optional
 	Rollout *ImageRollout `json:"rollout,omitempty"`
 
-	// Probation is the last delivery, for as long as a crash loop still takes it back. It holds no slot.
+	// Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+	// maxConcurrent.
 	// +optional
 	Probation *ImageRollout `json:"probation,omitempty"`
 
-	// FailedReplacements counts the pods in a row that were removed for missing admission, to no avail.
+	// FailedReplacements counts how many times in a row a pod that missed the pod webhook was removed without solving the problem.
 	// +optional
 	FailedReplacements int32 `json:"failedReplacements,omitempty"`
 }
 
-// JudgedUntil returns until when a rollout is being judged, or the zero time. It may be called on a nil pointer.
+// JudgedUntil returns the time until which a rollout is being verified, or the zero time. It may be called on a nil pointer.
 func (r *ImageRecord) JudgedUntil() time.Time {
 	if r == nil || r.JudgingUntil == nil {
 		return time.Time{}
@@ -48,20 +51,20 @@ func (r *ImageRecord) JudgedUntil() time.Time {
 	return r.JudgingUntil.Time
 }
 
-// FollowedImage is what is known of one image of a workload.
+// FollowedImage is the stored state of one of a workload's images.
 type FollowedImage struct {
 	// Image is the image as its author wrote it.
 	Image string `json:"image"`
 
-	// Pin is the build that the template named when it was last seen. Any other is someone else's doing.
+	// Pin is the build that the template named when it was last seen. A different build means that someone else changed the template.
 	// +optional
 	Pin string `json:"pin,omitempty"`
 
-	// Target is the build that the tag named when it was last checked.
+	// Target is the build that the tag pointed to when it was last checked.
 	// +optional
 	Target string `json:"target,omitempty"`
 
-	// Since is when the tag was first seen at Target.
+	// Since is when the tag was first seen pointing to Target.
 	// +optional
 	Since metav1.Time `json:"since,omitzero"`
 
@@ -73,25 +76,26 @@ type FollowedImage struct {
 	// +optional
 	Good string `json:"good,omitempty"`
 
-	// GoodNodes lists nodes that ran the workload when the last delivery began, and so have a copy of Good.
+	// GoodNodes lists nodes that ran the workload when the last rollout began, and therefore have a copy of the build in Good.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=atomic
 	// +optional
 	GoodNodes []string `json:"goodNodes,omitempty"`
 
-	// Unfollowed is when the last policy stopped following the image. The entry stays while the tag is not safe to run.
+	// Unfollowed is when the last policy stopped following the image. The entry is kept while the tag points to a build that is
+	// not safe to run.
 	// +optional
 	Unfollowed *metav1.Time `json:"unfollowed,omitempty"`
 
-	// Hold keeps Target from being delivered, until the tag moves.
+	// Hold prevents a rollout to Target until the tag moves.
 	// +optional
 	Hold *ImageHold `json:"hold,omitempty"`
 
-	// Released is when a hold was last lifted without the tag having moved.
+	// Released is when a hold was last removed although the tag had not moved.
 	// +optional
 	Released *metav1.Time `json:"released,omitempty"`
 
-	// Retry stands for the last shipkeeper.dev/retry annotations that were seen.
+	// Retry identifies the values of the shipkeeper.dev/retry annotations that were last seen.
 	// +optional
 	Retry string `json:"retry,omitempty"`
 
@@ -107,16 +111,17 @@ type FollowedImage struct {
 	// +optional
 	Pruned []KnownBuild `json:"pruned,omitempty"`
 
-	// Templates lists the hashes of the workload's last templates, the oldest first. A return to one is an undo.
+	// Templates lists the hashes of the workload's recent templates, the oldest first. A return to one of them is treated as a rollout
+	// undo.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=atomic
 	// +optional
 	Templates []string `json:"templates,omitempty"`
 }
 
-// KnownBuild is a build, and when something was found out about it.
+// KnownBuild is a build, with the time at which it was recorded.
 type KnownBuild struct {
-	// Revision is the hash that a controller labels a revision's pods with. A CronJob's have none.
+	// Revision is the hash that a controller puts in the labels of a revision's pods. It is empty for a CronJob.
 	// +optional
 	Revision string `json:"revision,omitempty"`
 
@@ -127,12 +132,12 @@ type KnownBuild struct {
 	Since metav1.Time `json:"since"`
 }
 
-// ImageHold is why a build is not delivered.
+// ImageHold says why a build is not rolled out.
 type ImageHold struct {
-	// State is what status shows.
+	// State is the state that the policy's status shows for the workload.
 	State State `json:"state"`
 
-	// Message is what status says.
+	// Message is the message that the policy's status shows for the workload.
 	// +optional
 	Message string `json:"message,omitempty"`
 
@@ -143,16 +148,17 @@ type ImageHold struct {
 	// +optional
 	BlocksFor string `json:"blocksFor,omitempty"`
 
-	// Source is the record of the workload in which the build failed, if that is another.
+	// Source is the UID of the record of the workload in which the build failed, if that is a different workload.
 	// +optional
 	Source types.UID `json:"source,omitempty"`
 
-	// Companion is true if the build failed together with others. The hold then ends when any of their tags moves.
+	// Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
+	// those images moves.
 	// +optional
 	Companion bool `json:"companion,omitempty"`
 }
 
-// RolloutPhase is what an ImageRollout is doing.
+// RolloutPhase is the current step of an ImageRollout.
 type RolloutPhase string
 
 // The phases.
@@ -162,7 +168,7 @@ const (
 	RolloutReplacing   RolloutPhase = "Replacing"
 )
 
-// ImageRollout is an action on a workload. It is saved before it is taken.
+// ImageRollout is an action on a workload. It is saved before the action is carried out.
 type ImageRollout struct {
 	// Policy is the ImageWatch, as namespace/name.
 	Policy string `json:"policy"`
@@ -173,11 +179,11 @@ type ImageRollout struct {
 	// Since is when the phase began.
 	Since metav1.Time `json:"since"`
 
-	// Applied is when the template was seen to hold the changes.
+	// Applied is when the changes were first seen in the template.
 	// +optional
 	Applied *metav1.Time `json:"applied,omitempty"`
 
-	// Template is the hash of the template at that time.
+	// Template is the hash of the template when the changes were first seen in it.
 	// +optional
 	Template string `json:"template,omitempty"`
 
@@ -197,7 +203,7 @@ type ImageRollout struct {
 	// +optional
 	PausedSince *metav1.Time `json:"pausedSince,omitempty"`
 
-	// Stalled is true while the rollout makes no progress. Pods that it makes later are still judged.
+	// Stalled is true while the rollout makes no progress. Pods that it creates later are still verified.
 	// +optional
 	Stalled bool `json:"stalled,omitempty"`
 
@@ -211,35 +217,36 @@ type ImageRollout struct {
 	// +optional
 	Changes []ImageChange `json:"changes,omitempty"`
 
-	// Stamp is the value to give the restart annotation. Empty removes it.
+	// Stamp is the value to write to the restart annotation. If it is empty, the annotation is removed.
 	// +optional
 	Stamp string `json:"stamp,omitempty"`
 
-	// PreviousStamp is the value that a rollback restores.
+	// PreviousStamp is the value of the restart annotation that a rollback restores.
 	// +optional
 	PreviousStamp string `json:"previousStamp,omitempty"`
 
-	// WasHealthy is true if nothing but the new images can be the cause of a failure.
+	// WasHealthy is true if the workload was healthy before the rollout and only its images have changed, so that only the new
+	// images can have caused a failure.
 	// +optional
 	WasHealthy bool `json:"wasHealthy,omitempty"`
 
-	// Repeated is true for the second and last try at a delivery.
+	// Repeated is true for the second attempt at a rollout. There is no third.
 	// +optional
 	Repeated bool `json:"repeated,omitempty"`
 
-	// Ready is how many new pods were ready when the time last ran out. More since then earn more time.
+	// Ready is how many new pods were ready when the timeout last expired. The timer restarts if more pods have become ready since then.
 	// +optional
 	Ready int32 `json:"ready,omitempty"`
 
-	// Pod is the pod that is being replaced.
+	// Pod is the UID of the pod that is being replaced.
 	// +optional
 	Pod types.UID `json:"pod,omitempty"`
 }
 
-// PinLabels says whether a pin is in a template's labels. Empty means that it is not.
+// PinLabels says whether a pin is stored in a template's labels. An empty value means that it is not.
 type PinLabels string
 
-// The ways for a pin to be in the labels.
+// The ways in which a pin can be stored in the labels.
 const (
 	// PinLabelsToo is for a pin that is also in an annotation or in the image field.
 	PinLabelsToo PinLabels = "Too"
@@ -247,12 +254,12 @@ const (
 	PinLabelsOnly PinLabels = "Only"
 )
 
-// ImageChange is a change to one image's pin. An empty build stands for no pin.
+// ImageChange is a change to one image's pin. An empty build means that there is no pin.
 type ImageChange struct {
 	// Image is the image as its author wrote it.
 	Image string `json:"image"`
 
-	// From is the pin before the delivery.
+	// From is the pin before the rollout.
 	// +optional
 	From string `json:"from,omitempty"`
 
@@ -260,7 +267,7 @@ type ImageChange struct {
 	// +optional
 	To string `json:"to,omitempty"`
 
-	// FromLabels is how From was stored, so that a rollback restores the very same template.
+	// FromLabels is how From was stored, so that a rollback restores exactly the same template.
 	// +optional
 	FromLabels PinLabels `json:"fromLabels,omitempty"`
 
@@ -268,7 +275,7 @@ type ImageChange struct {
 	// +optional
 	ToLabels PinLabels `json:"toLabels,omitempty"`
 
-	// Kept is true if To is the build that the pods run already.
+	// Kept is true if the pods already run the build in To.
 	// +optional
 	Kept bool `json:"kept,omitempty"`
 }

@@ -4,21 +4,21 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // The annotations that an ImageWatch writes on a pod template.
 const (
-	// ImagesAnnotation is the pin: a JSON object from each image as written to its tag@digest.
+	// ImagesAnnotation holds the pinned images: a JSON object that maps each image, as its author wrote it, to its tag@digest.
 	ImagesAnnotation = "shipkeeper.dev/images"
-	// RewrittenAnnotation tells the digests that were written into image fields from those that an author pinned.
-	// It is a JSON object from each container's name to its image before and after.
+	// RewrittenAnnotation distinguishes the digests that Shipkeeper wrote into image fields from those that an author pinned. It
+	// is a JSON object that maps each container's name to its image before and after the change.
 	RewrittenAnnotation = "shipkeeper.dev/rewritten-images"
-	// DefaultRestartAnnotation holds the time of the last delivery, unless the policy names another key.
+	// DefaultRestartAnnotation holds the time of the last rollout, unless the policy names another key.
 	DefaultRestartAnnotation = "shipkeeper.dev/restarted-at"
 )
 
-// PinLabelPrefix starts the labels that repeat a template's pins. A manifest with an empty annotations key
-// removes every annotation when it is applied, and leaves the labels.
+// PinLabelPrefix is the prefix of the labels that hold a second copy of a template's pinned images. Applying a manifest with an
+// empty annotations key removes every annotation, but keeps the labels.
 const PinLabelPrefix = "pin.shipkeeper.dev/"
 
-// NodeCopyAnnotation lists the containers of a pod that were told to use their node's copy of a build,
-// because the registry no longer has it.
+// NodeCopyAnnotation lists the containers of a pod that use the copy of an image cached on their node, because the registry no
+// longer has that image.
 const NodeCopyAnnotation = "shipkeeper.dev/from-node-copy"
 
 // The states of a workload under an ImageWatch, besides the common ones.
@@ -54,7 +54,7 @@ const (
 	ReasonNotFollowed    = "NotFollowed"
 )
 
-// RollbackPolicy says whether a bad image is taken back.
+// RollbackPolicy says whether a bad image is rolled back.
 // +kubebuilder:validation:Enum=Automatic;Never
 type RollbackPolicy string
 
@@ -64,7 +64,7 @@ const (
 	RollbackNever     RollbackPolicy = "Never"
 )
 
-// ImageWatchSpec says which images to follow, and how to deliver them.
+// ImageWatchSpec says which images to follow, and how to roll them out.
 type ImageWatchSpec struct {
 	PolicySpec    `json:",inline"`
 	WorkloadScope `json:",inline"`
@@ -81,30 +81,31 @@ type ImageWatchSpec struct {
 	// +optional
 	Interval Duration `json:"interval,omitempty"`
 
-	// WriteTo is Pods to pin each pod as it is created, so that the image field still equals Git's,
-	// or Template to write tag@digest into the image field.
+	// WriteTo is Pods to pin the digest in each pod as it is created, so that the workload's image field still matches Git, or
+	// Template to write tag@digest into the workload's image field.
 	// +kubebuilder:default=Pods
 	// +optional
 	WriteTo WriteTo `json:"writeTo,omitempty"`
 
-	// RestartAnnotation is the pod template annotation that gets the time of each delivery.
+	// RestartAnnotation is the pod template annotation that is set to the time of each rollout.
 	// +kubebuilder:default="shipkeeper.dev/restarted-at"
 	// +optional
 	RestartAnnotation QualifiedName `json:"restartAnnotation,omitempty"`
 
-	// MinAge is how long a tag must have held a new digest before it is delivered.
+	// MinAge is how long a tag must have pointed to a new digest before that digest is rolled out.
 	// +kubebuilder:default="0s"
 	// +optional
 	MinAge Duration `json:"minAge,omitempty"`
 
-	// Windows lists the times at which a rollout may start. They never hold back a rollback. Omitted: any time.
+	// Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
+	// at any time.
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",message="an empty list could mean always or never: list at least one window, or leave the field out"
 	// +listType=atomic
 	// +optional
 	Windows []Window `json:"windows,omitempty"`
 
-	// MaxConcurrent is how many rollouts the policy has under way at a time.
+	// MaxConcurrent is how many rollouts the policy runs at the same time.
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000
@@ -117,10 +118,10 @@ type ImageWatchSpec struct {
 	Rollback Rollback `json:"rollback,omitzero"`
 }
 
-// ImageRule matches images, and says how they move.
+// ImageRule matches images, and says how they are updated.
 // +kubebuilder:validation:XValidation:rule="!(has(self.tags) && has(self.semver))",message="give either tags or semver; for both, write two rules"
 type ImageRule struct {
-	// Repository is a pattern for the image's repository. Omitted: any.
+	// Repository is a pattern for the image's repository. If omitted, any repository matches.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
@@ -130,16 +131,16 @@ type ImageRule struct {
 	// +optional
 	Tags Patterns `json:"tags,omitempty"`
 
-	// Semver is a range, such as ~7.4. The image moves to the highest tag in it.
+	// Semver is a version range, such as ~7.4. The image is updated to the highest tag in the range.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	Semver string `json:"semver,omitempty"`
 }
 
-// Window is a recurring stretch of time.
+// Window is a recurring period in which a rollout may start.
 type Window struct {
-	// Schedule is a five-field cron line for the window's start.
+	// Schedule is a five-field cron expression that says when the window opens.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=128
 	Schedule string `json:"schedule"`
@@ -147,7 +148,7 @@ type Window struct {
 	// Duration is how long the window stays open.
 	Duration Duration `json:"duration"`
 
-	// TimeZone is an IANA name, such as Europe/Berlin. Omitted: UTC.
+	// TimeZone is an IANA time zone name, such as Europe/Berlin. If omitted, UTC is used.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	TimeZone string `json:"timeZone,omitempty"`
@@ -166,7 +167,7 @@ type Rollback struct {
 	Timeout Duration `json:"timeout,omitempty"`
 }
 
-// ImageWatch rolls a workload when its image's tag moves, and rolls it back if the new image is bad.
+// ImageWatch rolls out a workload when its image's tag points to a new digest, and rolls it back if the new image is bad.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=iw,categories=shipkeeper
@@ -179,11 +180,11 @@ type ImageWatch struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is what the policy asks for.
+	// Spec holds the policy's settings.
 	// +required
 	Spec ImageWatchSpec `json:"spec"`
 
-	// Status is what the policy found and did.
+	// Status reports what the policy found and what it did.
 	// +kubebuilder:default={observedGeneration: 0}
 	// +optional
 	Status PolicyStatus `json:"status,omitzero"`

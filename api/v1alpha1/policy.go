@@ -5,12 +5,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Annotations that people set.
+// Annotations that users set.
 const (
 	// IgnoreKey, as a label or an annotation, opts a node, workload or pod out.
 	// Its value is "true" or a comma-separated list of kinds.
 	IgnoreKey = "shipkeeper.dev/ignore"
-	// CheckAnnotation, set to a new value on a policy or a workload, evaluates it now.
+	// CheckAnnotation makes the operator evaluate a policy or a workload at once, each time that it is set to a new value.
 	CheckAnnotation = "shipkeeper.dev/check"
 	// RetryAnnotation acts like CheckAnnotation, and also clears attempt counts and blocked digests.
 	RetryAnnotation = "shipkeeper.dev/retry"
@@ -48,7 +48,7 @@ const (
 // +kubebuilder:validation:Enum=Pods;Template
 type WriteTo string
 
-// The places to write to.
+// The places that a policy can write to.
 const (
 	WriteToPods     WriteTo = "Pods"
 	WriteToTemplate WriteTo = "Template"
@@ -66,8 +66,8 @@ type PolicySpec struct {
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 
-	// Priority decides between overlapping policies: a policy in the target's own namespace wins,
-	// then the higher priority, then the older policy, then the first by name.
+	// Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+	// one with the higher priority, then the older one, and then the first by name.
 	// +kubebuilder:default=0
 	// +kubebuilder:validation:Minimum=-2147483648
 	// +kubebuilder:validation:Maximum=2147483647
@@ -75,29 +75,29 @@ type PolicySpec struct {
 	Priority int32 `json:"priority,omitempty"`
 }
 
-// WorkloadScope chooses the workloads that a policy applies to.
+// WorkloadScope selects the workloads that a policy applies to.
 type WorkloadScope struct {
-	// NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-	// It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+	// NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+	// kube-* or openshift-*. If omitted, the policy applies to its own namespace.
 	// +optional
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector,omitempty"`
 
-	// Workloads narrows the choice: every field given must match. Omitted: all workloads.
+	// Workloads limits the policy to the workloads that match every field given. If omitted, the policy applies to all workloads.
 	// +optional
 	Workloads *WorkloadSelector `json:"workloads,omitempty"`
 }
 
 // WorkloadSelector matches workloads. Every field given must match.
 type WorkloadSelector struct {
-	// Kinds lists workload kinds, as Kind or Kind.group: Deployment, Rollout.argoproj.io.
+	// Kinds lists workload kinds as Kind or Kind.group, for example Deployment or Rollout.argoproj.io.
 	// +optional
 	Kinds Kinds `json:"kinds,omitempty"`
 
-	// Names lists patterns for the workload's name, in which * matches any run of characters.
+	// Names lists patterns for the workload's name, in which * matches any sequence of characters.
 	// +optional
 	Names Patterns `json:"names,omitempty"`
 
-	// ExcludeNames lists patterns for names to leave out.
+	// ExcludeNames lists patterns for the names of workloads to exclude.
 	// +optional
 	ExcludeNames Patterns `json:"excludeNames,omitempty"`
 
@@ -105,7 +105,7 @@ type WorkloadSelector struct {
 	// +optional
 	PodSelector *metav1.LabelSelector `json:"podSelector,omitempty"`
 
-	// OptOutLabel is a label key. A workload or pod that has it, whatever its value, is left alone.
+	// OptOutLabel is a label key. The policy skips a workload or pod that has this label, whatever its value.
 	// +optional
 	OptOutLabel QualifiedName `json:"optOutLabel,omitempty"`
 }

@@ -13,7 +13,8 @@ const (
 	StateDefaulted State = "Defaulted"
 	// StateAwaitingRestart marks a workload with running pods that lack the defaults.
 	StateAwaitingRestart State = "AwaitingRestart"
-	// StateQueued marks a workload whose template waits for its turn under maxConcurrent, or for an image's rollout.
+	// StateQueued marks a workload whose template is not written yet, because the policy is at maxConcurrent or an image rollout
+	// is in progress.
 	StateQueued State = "Queued"
 )
 
@@ -30,10 +31,10 @@ type ResourceDefaultPolicySpec struct {
 	PolicySpec    `json:",inline"`
 	WorkloadScope `json:",inline"`
 
-	// Containers lists the rules. The first one whose names match a container applies to it, alone.
-	// Init containers and sidecars count.
+	// Containers lists the rules. Only the first rule whose names match a container applies to it. Init containers and sidecars
+	// are included.
 	// ---
-	// Fifteen is what the CEL cost budget allows on an API server that ignores a quantity's maxLength.
+	// The CEL cost budget allows at most 15 rules on an API server that ignores a quantity's maxLength.
 	// +kubebuilder:validation:MaxItems=15
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",message="list at least one rule, such as {requests: {cpu: 100m, memory: 128Mi}}"
 	// +listType=atomic
@@ -45,7 +46,7 @@ type ResourceDefaultPolicySpec struct {
 	// +optional
 	WriteTo WriteTo `json:"writeTo,omitempty"`
 
-	// MaxConcurrent is how many rollouts the policy has under way at a time, for writeTo: Template.
+	// MaxConcurrent is how many rollouts the policy runs at the same time. It applies only to writeTo: Template.
 	// +kubebuilder:default=3
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000
@@ -58,15 +59,16 @@ type ResourceDefaultPolicySpec struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.requests) || !has(self.limits) || !has(self.requests.memory) || !has(self.limits.memory) || !(type(self.requests.memory) == int ? quantity('0').add(int(self.requests.memory)) : quantity(self.requests.memory)).isGreaterThan(type(self.limits.memory) == int ? quantity('0').add(int(self.limits.memory)) : quantity(self.limits.memory))",message="the memory request is above its limit: lower the request or raise the limit"
 // +kubebuilder:validation:XValidation:rule="!has(self.requests) || !has(self.limits) || !has(self.requests.ephemeral__dash__storage) || !has(self.limits.ephemeral__dash__storage) || !(type(self.requests.ephemeral__dash__storage) == int ? quantity('0').add(int(self.requests.ephemeral__dash__storage)) : quantity(self.requests.ephemeral__dash__storage)).isGreaterThan(type(self.limits.ephemeral__dash__storage) == int ? quantity('0').add(int(self.limits.ephemeral__dash__storage)) : quantity(self.limits.ephemeral__dash__storage))",message="the ephemeral-storage request is above its limit: lower the request or raise the limit"
 type ContainerDefaults struct {
-	// Names lists patterns for the container's name. Omitted: any container.
+	// Names lists patterns for the container's name. If omitted, any container matches.
 	// +optional
 	Names Patterns `json:"names,omitempty"`
 
-	// Requests are given to a container that has neither that request nor that limit.
+	// Requests holds the default requests. A container gets one if it has neither a request nor a limit for that resource.
 	// +optional
 	Requests *Resources `json:"requests,omitempty"`
 
-	// Limits are given to a container that lacks them, unless its request is higher.
+	// Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
+	// than the default.
 	// +optional
 	Limits *Resources `json:"limits,omitempty"`
 }
@@ -101,11 +103,11 @@ type ResourceDefaultPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is what the policy asks for.
+	// Spec holds the policy's settings.
 	// +required
 	Spec ResourceDefaultPolicySpec `json:"spec"`
 
-	// Status is what the policy found and did.
+	// Status reports what the policy found and what it did.
 	// +kubebuilder:default={observedGeneration: 0}
 	// +optional
 	Status PolicyStatus `json:"status,omitzero"`

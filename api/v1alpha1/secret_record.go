@@ -2,14 +2,14 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// MaxSecretsPerPod is how many of a pod's Secrets are renewed, and how many of its Secrets and ConfigMaps are fingerprinted.
+// MaxSecretsPerPod is the maximum number of a pod's Secrets that are renewed, and of its Secrets and ConfigMaps that are fingerprinted.
 const MaxSecretsPerPod = 128
 
-// SecretPhase is how far the renewal of one Secret has come.
+// SecretPhase is the current step in the renewal of one Secret.
 // +kubebuilder:validation:Enum=Refresh;Refreshing;Recreate;Recreating;Done
 type SecretPhase string
 
-// The phases. Refresh and Recreate announce an action; Refreshing and Recreating wait for the provider.
+// The phases. Refresh and Recreate are saved before the action is carried out. Refreshing and Recreating wait for the provider.
 const (
 	SecretRefresh    SecretPhase = "Refresh"
 	SecretRefreshing SecretPhase = "Refreshing"
@@ -33,13 +33,13 @@ type SecretProgress struct {
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 
-	// Phase is how far the renewal has come.
+	// Phase is the renewal's current step.
 	Phase SecretPhase `json:"phase"`
 
 	// Since is when the phase began.
 	Since metav1.Time `json:"since"`
 
-	// Digest stands for the Secret as it was before the action. It is of no use without access to the Secret.
+	// Digest is a hash of the Secret as it was before the action. It reveals nothing to someone who cannot read the Secret.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Digest string `json:"digest,omitempty"`
@@ -50,7 +50,7 @@ type SecretProgress struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Fingerprint stands for the data of a Secret or ConfigMap that a pod uses.
+// Fingerprint identifies the data of a Secret or ConfigMap that a pod uses, so that a change can be detected.
 type Fingerprint struct {
 	// Kind is Secret or ConfigMap.
 	// +kubebuilder:validation:Enum=Secret;ConfigMap
@@ -60,19 +60,19 @@ type Fingerprint struct {
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 
-	// Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way
-	// and for a Secret that the Secrets Store CSI driver writes.
+	// Digest is a hash of the data. It reveals nothing to someone who cannot read the object. It is empty while a renewal is in
+	// progress, and for a Secret that the Secrets Store CSI driver writes.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Digest string `json:"digest,omitempty"`
 
-	// Renewal stands for the last renewal that Shipkeeper asked of the Secret's provider.
+	// Renewal identifies the last renewal that Shipkeeper requested from the Secret's provider.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Renewal string `json:"renewal,omitempty"`
 }
 
-// Fingerprints stands for the data of all Secrets and ConfigMaps that a pod uses.
+// Fingerprints holds a Fingerprint for each Secret and ConfigMap that a pod uses.
 // +kubebuilder:validation:MaxItems=128
 // +listType=atomic
 type Fingerprints []Fingerprint

@@ -11,7 +11,7 @@ const (
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is true when nothing will happen until a person changes the policy or the install.
 	ConditionStalled = "Stalled"
-	// ConditionDegraded is true when at least one target needs a person.
+	// ConditionDegraded is true when at least one target needs a person's attention.
 	ConditionDegraded = "Degraded"
 )
 
@@ -45,11 +45,11 @@ type State string
 
 // States that every kind has.
 const (
-	// StateWouldChange marks a target that the policy would change, were it not in Preview or suspended.
+	// StateWouldChange marks a target that the policy would change if it were not in Preview or suspended.
 	StateWouldChange State = "WouldChange"
-	// StateSuperseded marks a target on which another policy wins.
+	// StateSuperseded marks a target on which another policy takes precedence.
 	StateSuperseded State = "Superseded"
-	// StateOptedOut marks a target that asks to be left alone. It does not count as matched.
+	// StateOptedOut marks a target that has opted out. It does not count as matched.
 	StateOptedOut State = "OptedOut"
 	// StateUnsupported marks a target that the policy cannot act on.
 	StateUnsupported State = "Unsupported"
@@ -57,13 +57,13 @@ const (
 	StateFailed State = "Failed"
 )
 
-// StateConflict marks a target on which something else insists on a different value.
+// StateConflict marks a target on which something else sets a different value.
 const StateConflict State = "Conflict"
 
-// MaxStatusTargets is how many targets a status lists.
+// MaxStatusTargets is the maximum number of targets that a status lists.
 const MaxStatusTargets = 50
 
-// PolicyStatus is what a policy found and did.
+// PolicyStatus reports what a policy found and what it did.
 type PolicyStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
@@ -83,17 +83,17 @@ type PolicyStatus struct {
 	// +optional
 	Counts map[State]int32 `json:"counts,omitempty"`
 
-	// Targets lists up to 50 targets, problems first.
+	// Targets lists up to 50 targets. Those with problems come first.
 	// +kubebuilder:validation:MaxItems=50
 	// +listType=atomic
 	// +optional
 	Targets []TargetStatus `json:"targets,omitempty"`
 
-	// LastHandledCheck is the value of the shipkeeper.dev/check annotation that this status answers.
+	// LastHandledCheck is the last value of the shipkeeper.dev/check annotation that the operator has handled.
 	// +optional
 	LastHandledCheck string `json:"lastHandledCheck,omitempty"`
 
-	// LastHandledRetry is the value of the shipkeeper.dev/retry annotation that this status answers.
+	// LastHandledRetry is the last value of the shipkeeper.dev/retry annotation that the operator has handled.
 	// +optional
 	LastHandledRetry string `json:"lastHandledRetry,omitempty"`
 }
@@ -103,7 +103,7 @@ type TargetStatus struct {
 	// Kind is the target's kind.
 	Kind string `json:"kind"`
 
-	// Namespace is the target's namespace. A node has none.
+	// Namespace is the target's namespace. It is empty for a node.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
 

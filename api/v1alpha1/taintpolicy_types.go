@@ -13,13 +13,13 @@ const TaintsAnnotation = "shipkeeper.dev/taints"
 const (
 	// StateTainted marks a node that carries the policy's taints.
 	StateTainted State = "Tainted"
-	// StateClear marks a node that needs none of them now.
+	// StateClear marks a node that does not need the policy's taints now.
 	StateClear State = "Clear"
-	// StateLimited marks a node that a cap keeps a taint from.
+	// StateLimited marks a node that does not get a taint because the policy is over a limit.
 	StateLimited State = "Limited"
 )
 
-// ConditionLimited is true while a cap keeps a taint from at least one node.
+// ConditionLimited is true while at least one node does not get a taint because the policy is over a limit.
 const ConditionLimited = "Limited"
 
 // The reasons that a TaintPolicy gives.
@@ -51,7 +51,7 @@ const (
 	ExistingTaintsAdopt   ExistingTaints = "Adopt"
 )
 
-// DeletionPolicy says what becomes of a deleted policy's taints.
+// DeletionPolicy says what happens to a policy's taints when the policy is deleted.
 // +kubebuilder:validation:Enum=Remove;Keep
 type DeletionPolicy string
 
@@ -74,7 +74,7 @@ const KeyPrefixReadiness KeyPrefix = "readiness.k8s.io/"
 type TaintPolicySpec struct {
 	PolicySpec `json:",inline"`
 
-	// Nodes chooses the nodes. Every field given must match.
+	// Nodes selects the nodes. Every field given must match.
 	// +kubebuilder:default={}
 	// +required
 	Nodes NodeSelector `json:"nodes"`
@@ -87,39 +87,40 @@ type TaintPolicySpec struct {
 	// +listMapKey=effect
 	Taints []Taint `json:"taints"`
 
-	// When keeps the taints on a node only while any entry holds. Omitted: always.
+	// When lists triggers. The taints are on a node only while at least one trigger is active for it. If omitted, the taints are always
+	// on.
 	// +kubebuilder:validation:MaxItems=16
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",message="an empty list could mean always or never: list at least one entry, or leave the field out"
 	// +listType=atomic
 	// +optional
 	When []Trigger `json:"when,omitempty"`
 
-	// Lifecycle is Continuous to follow a node for ever, or Startup for a gate on joining nodes:
-	// once lifted from a node, it is never added there again.
+	// Lifecycle is Continuous to keep watching a node, or Startup to keep pods off a new node until it is ready for them. With
+	// Startup, a taint that has been removed from a node is never added to it again.
 	// +kubebuilder:default=Continuous
 	// +optional
 	Lifecycle Lifecycle `json:"lifecycle,omitempty"`
 
-	// ExistingTaints is Respect to leave alone a taint of the same key and effect that someone else set,
-	// or Adopt to take it over. A Startup gate always adopts.
+	// ExistingTaints says what to do if someone else has set a taint with the same key and effect: Respect leaves it unchanged,
+	// and Adopt takes it over. A policy with lifecycle Startup always adopts.
 	// +kubebuilder:default=Respect
 	// +optional
 	ExistingTaints ExistingTaints `json:"existingTaints,omitempty"`
 
-	// MaxNoExecuteNodes is a number, or a share of all nodes rounded up. While more nodes than this call for
-	// a NoExecute taint, from this policy and the others together, this policy gives one to no further node.
+	// MaxNoExecuteNodes is a number, or a percentage of all nodes, rounded up. While more nodes than this need a NoExecute taint,
+	// counting this policy and all others together, this policy adds one to no further node.
 	// +kubebuilder:default="20%"
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 && self <= 1000000 : self.matches('^(100|[1-9]?[0-9])%$')",message="write a number of nodes such as 3, or a share from 0% to 100%"
 	// +optional
 	MaxNoExecuteNodes *intstr.IntOrString `json:"maxNoExecuteNodes,omitempty"`
 
-	// MaxTaintedNodes is a number, or a share of the selected nodes rounded up. While more nodes than this
-	// call for the taints, no further node gets them. Omitted: no cap.
+	// MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
+	// no further node gets them. If omitted, there is no limit.
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 && self <= 1000000 : self.matches('^(100|[1-9]?[0-9])%$')",message="write a number of nodes such as 3, or a share from 0% to 100%"
 	// +optional
 	MaxTaintedNodes *intstr.IntOrString `json:"maxTaintedNodes,omitempty"`
 
-	// DeletionPolicy is Remove to lift the taints when the policy is deleted, or Keep to leave them, unowned.
+	// DeletionPolicy is Remove to remove the taints when the policy is deleted, or Keep to leave them on the nodes without an owner.
 	// +kubebuilder:default=Remove
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
@@ -127,7 +128,7 @@ type TaintPolicySpec struct {
 
 // NodeSelector matches nodes. Every field given must match.
 type NodeSelector struct {
-	// Names lists patterns for the node's name, in which * matches any run of characters.
+	// Names lists patterns for the node's name, in which * matches any sequence of characters.
 	// +optional
 	Names Patterns `json:"names,omitempty"`
 
@@ -138,13 +139,13 @@ type NodeSelector struct {
 
 // Taint is a taint to keep on a node.
 type Taint struct {
-	// Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused.
-	// For a key under readiness.k8s.io/, give that as keyPrefix and the rest here.
+	// Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
+	// that prefix in keyPrefix and the rest of the key here.
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)') || self.matches('^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/')",message="Kubernetes or an autoscaler manages this key: use one under a domain of your own, such as example.com/dedicated"
 	Key QualifiedName `json:"key"`
 
-	// KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/,
-	// Karpenter expects the taint to leave a new node, and launches no other node meanwhile.
+	// KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
+	// removed from a new node, and does not launch another node while it waits.
 	// +optional
 	KeyPrefix KeyPrefix `json:"keyPrefix,omitempty"`
 
@@ -154,23 +155,24 @@ type Taint struct {
 	// +optional
 	Value string `json:"value,omitempty"`
 
-	// Effect is NoSchedule, PreferNoSchedule or NoExecute. NoExecute evicts regardless of disruption budgets.
+	// Effect is NoSchedule, PreferNoSchedule or NoExecute. NoExecute evicts pods regardless of their PodDisruptionBudgets.
 	// +kubebuilder:validation:Enum=NoSchedule;PreferNoSchedule;NoExecute
 	Effect corev1.TaintEffect `json:"effect"`
 }
 
-// Trigger is something about a node that calls for the taints.
+// Trigger describes a state of a node in which the node needs the taints.
 // +kubebuilder:validation:XValidation:rule="has(self.condition) != has(self.daemonSetNotReady)",message="give either condition or daemonSetNotReady; for both, write two entries"
 type Trigger struct {
-	// Condition holds while a condition of the node has one of the given statuses.
+	// Condition is active while a condition of the node has one of the given statuses.
 	// +optional
 	Condition *ConditionTrigger `json:"condition,omitempty"`
 
-	// DaemonSetNotReady holds while a DaemonSet that targets the node has no ready pod there.
+	// DaemonSetNotReady is active while a DaemonSet that should run on the node has no ready pod there.
 	// +optional
 	DaemonSetNotReady *DaemonSetReference `json:"daemonSetNotReady,omitempty"`
 
-	// For is how long a change must last before the taints follow it, in either direction.
+	// For is how long the trigger must stay active before the taints are added, and how long it must stay inactive before they are
+	// removed.
 	// +optional
 	For Duration `json:"for,omitempty"`
 }
@@ -203,7 +205,7 @@ type DaemonSetReference struct {
 	Name string `json:"name"`
 }
 
-// TaintPolicy keeps taints on nodes. It counts in an admin namespace only.
+// TaintPolicy keeps taints on nodes. It takes effect only in an admin namespace.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=tp,categories=shipkeeper
@@ -216,11 +218,11 @@ type TaintPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is what the policy asks for.
+	// Spec holds the policy's settings.
 	// +required
 	Spec TaintPolicySpec `json:"spec"`
 
-	// Status is what the policy found and did.
+	// Status reports what the policy found and what it did.
 	// +kubebuilder:default={observedGeneration: 0}
 	// +optional
 	Status PolicyStatus `json:"status,omitzero"`

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Durations and quantities are kept as text. metav1.Duration and resource.Quantity fail while
-// they are decoded, and one bad object would then fail the list for every tenant.
+// Durations and quantities are stored as strings. metav1.Duration and resource.Quantity fail to decode a malformed value, so one
+// bad object would make listing fail for every tenant.
 
 // Duration is a length of time such as 30s, 5m or 1h30m.
 // +kubebuilder:validation:MaxLength=32
@@ -42,18 +42,18 @@ func (d Duration) Or(fallback time.Duration) time.Duration {
 // +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith('-')",message="write a quantity of zero or more, such as 100m or 2 for cpu, and 128Mi or 1Gi for memory and storage"
 type Quantity string
 
-// quantityForm keeps exponents short: arithmetic on 1e999999999 does not finish.
-var quantityForm = regexp.MustCompile(`^\+?([0-9]{1,19}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`)
+// quantityPattern allows only short exponents, because arithmetic on a value such as 1e999999999 does not finish.
+var quantityPattern = regexp.MustCompile(`^\+?([0-9]{1,19}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`)
 
 // Parse returns the quantity.
 func (q Quantity) Parse() (resource.Quantity, error) {
-	if !quantityForm.MatchString(string(q)) {
+	if !quantityPattern.MatchString(string(q)) {
 		return resource.Quantity{}, fmt.Errorf("%q is not a quantity: write one such as 100m, 2 or 128Mi", q)
 	}
 	return resource.ParseQuantity(string(q))
 }
 
-// UnmarshalJSON takes a string's content, and anything else as it is written.
+// UnmarshalJSON stores the content of a JSON string, and the literal text of any other JSON value.
 func (q *Quantity) UnmarshalJSON(data []byte) error {
 	var text string
 	if json.Unmarshal(data, &text) != nil {
@@ -63,7 +63,7 @@ func (q *Quantity) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Patterns lists globs in which * matches any run of characters, / included.
+// Patterns lists globs in which * matches any sequence of characters, including /.
 // +kubebuilder:validation:MaxItems=256
 // +kubebuilder:validation:items:MinLength=1
 // +kubebuilder:validation:items:MaxLength=253

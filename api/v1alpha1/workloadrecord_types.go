@@ -6,31 +6,31 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// RecordFormat is the format of the WorkloadRecords that this release writes. It migrates older ones as it reads them.
+// RecordFormat is the format of the WorkloadRecords that this release writes. Older formats are migrated when they are read.
 const RecordFormat = 1
 
-// WorkloadRecordSpec holds what cannot be derived from the cluster, in one section for each kind.
+// WorkloadRecordSpec holds the state that cannot be derived from the cluster. It has one section for each policy kind.
 type WorkloadRecordSpec struct {
 	// Format is the version of this record's layout.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000000
 	Format int32 `json:"format"`
 
-	// Images is what an ImageWatch remembers.
+	// Images is the state that an ImageWatch stores.
 	// +optional
 	Images *ImageRecord `json:"images,omitempty"`
 
-	// CrashLoop is what a CrashLoopPolicy remembers.
+	// CrashLoop is the state that a CrashLoopPolicy stores.
 	// +optional
 	CrashLoop *CrashLoopRecord `json:"crashLoop,omitempty"`
 
-	// Resources is what a ResourceDefaultPolicy remembers.
+	// Resources is the state that a ResourceDefaultPolicy stores.
 	// +optional
 	Resources *ResourceRecord `json:"resources,omitempty"`
 }
 
-// UnmarshalJSON gives a spec that cannot be decoded the format 0 in place of an error,
-// which would fail the list of everyone's records. A newer format is kept, as this release cannot tell whether it is damaged.
+// UnmarshalJSON returns a spec with format 0 if the data cannot be decoded. An error would make listing fail for all records. A
+// newer format number is kept, because this release cannot tell whether such a record is damaged.
 func (s *WorkloadRecordSpec) UnmarshalJSON(data []byte) error {
 	type plain WorkloadRecordSpec
 	var decoded plain
@@ -47,13 +47,13 @@ func (s *WorkloadRecordSpec) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// WorkloadRecord is the operator's memory of one workload. It is internal: nobody writes one by hand.
+// WorkloadRecord holds the state that the operator stores for one workload. It is internal: do not create or edit one by hand.
 // +kubebuilder:object:root=true
 type WorkloadRecord struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is what the operator remembers.
+	// Spec is the stored state.
 	Spec WorkloadRecordSpec `json:"spec"`
 }
 

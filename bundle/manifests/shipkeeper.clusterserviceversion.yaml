@@ -161,8 +161,8 @@ spec:
     enabled: false
   customresourcedefinitions:
     owned:
-    - description: ImageWatch rolls a workload when its image's tag moves, and rolls
-        it back if the new image is bad.
+    - description: ImageWatch rolls out a workload when its image's tag points to
+        a new digest, and rolls it back if the new image is bad.
       displayName: Image Watch
       kind: ImageWatch
       name: imagewatches.shipkeeper.dev
@@ -187,14 +187,14 @@ spec:
           image applies.
         displayName: Images
         path: images
-      - description: 'Repository is a pattern for the image''s repository. Omitted:
-          any.'
+      - description: Repository is a pattern for the image's repository. If omitted,
+          any repository matches.
         displayName: Repository
         path: images[0].repository
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Semver is a range, such as ~7.4. The image moves to the highest
-          tag in it.
+      - description: Semver is a version range, such as ~7.4. The image is updated
+          to the highest tag in the range.
         displayName: Semver
         path: images[0].semver
         x-descriptors:
@@ -214,23 +214,23 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Enforce
         - urn:alm:descriptor:com.tectonic.ui:select:Preview
-      - description: 'Workloads narrows the choice: every field given must match.
-          Omitted: all workloads.'
+      - description: Workloads limits the policy to the workloads that match every
+          field given. If omitted, the policy applies to all workloads.
         displayName: Workloads
         path: workloads
-      - description: ExcludeNames lists patterns for names to leave out.
+      - description: ExcludeNames lists patterns for the names of workloads to exclude.
         displayName: Exclude Names
         path: workloads.excludeNames
-      - description: 'Kinds lists workload kinds, as Kind or Kind.group: Deployment,
-          Rollout.argoproj.io.'
+      - description: Kinds lists workload kinds as Kind or Kind.group, for example
+          Deployment or Rollout.argoproj.io.
         displayName: Kinds
         path: workloads.kinds
       - description: Names lists patterns for the workload's name, in which * matches
-          any run of characters.
+          any sequence of characters.
         displayName: Names
         path: workloads.names
-      - description: OptOutLabel is a label key. A workload or pod that has it, whatever
-          its value, is left alone.
+      - description: OptOutLabel is a label key. The policy skips a workload or pod
+          that has this label, whatever its value.
         displayName: Opt Out Label
         path: workloads.optOutLabel
         x-descriptors:
@@ -238,37 +238,37 @@ spec:
       - description: PodSelector matches the labels of the workload's pods.
         displayName: Pod Selector
         path: workloads.podSelector
-      - description: MaxConcurrent is how many rollouts the policy has under way at
-          a time.
+      - description: MaxConcurrent is how many rollouts the policy runs at the same
+          time.
         displayName: Max Concurrent
         path: maxConcurrent
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: MinAge is how long a tag must have held a new digest before it
-          is delivered.
+      - description: MinAge is how long a tag must have pointed to a new digest before
+          that digest is rolled out.
         displayName: Min Age
         path: minAge
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'NamespaceSelector chooses namespaces by label, and is allowed
-          in admin namespaces only. It never reaches kube-* or openshift-*. Omitted:
-          the policy''s own namespace.'
+      - description: NamespaceSelector selects namespaces by label. It is allowed
+          only for a policy in an admin namespace, and it never selects kube-* or
+          openshift-*. If omitted, the policy applies to its own namespace.
         displayName: Namespace Selector
         path: namespaceSelector
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Priority decides between overlapping policies: a policy in the
-          target''s own namespace wins, then the higher priority, then the older policy,
-          then the first by name.'
+      - description: Priority decides between policies that select the same target.
+          A policy in the target's own namespace wins first, then the one with the
+          higher priority, then the older one, and then the first by name.
         displayName: Priority
         path: priority
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: RestartAnnotation is the pod template annotation that gets the
-          time of each delivery.
+      - description: RestartAnnotation is the pod template annotation that is set
+          to the time of each rollout.
         displayName: Restart Annotation
         path: restartAnnotation
         x-descriptors:
@@ -298,8 +298,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Windows lists the times at which a rollout may start. They never
-          hold back a rollback. Omitted: any time.'
+      - description: Windows lists the times at which a rollout may start. A rollback
+          does not wait for a window. If omitted, a rollout may start at any time.
         displayName: Windows
         path: windows
         x-descriptors:
@@ -309,19 +309,21 @@ spec:
         path: windows[0].duration
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Schedule is a five-field cron line for the window's start.
+      - description: Schedule is a five-field cron expression that says when the window
+          opens.
         displayName: Schedule
         path: windows[0].schedule
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: 'TimeZone is an IANA name, such as Europe/Berlin. Omitted: UTC.'
+      - description: TimeZone is an IANA time zone name, such as Europe/Berlin. If
+          omitted, UTC is used.
         displayName: Time Zone
         path: windows[0].timeZone
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: WriteTo is Pods to pin each pod as it is created, so that the
-          image field still equals Git's, or Template to write tag@digest into the
-          image field.
+      - description: WriteTo is Pods to pin the digest in each pod as it is created,
+          so that the workload's image field still matches Git, or Template to write
+          tag@digest into the workload's image field.
         displayName: Write To
         path: writeTo
         x-descriptors:
@@ -342,8 +344,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
-    - description: 'CrashLoopPolicy gets crash-looping pods running again: fresh secrets,
-        a new pod, another node.'
+    - description: CrashLoopPolicy gets crash-looping pods running again. It can renew
+        their Secrets, replace them, and move them to another node.
       displayName: Crash Loop Policy
       kind: CrashLoopPolicy
       name: crashlooppolicies.shipkeeper.dev
@@ -359,50 +361,54 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Enforce
         - urn:alm:descriptor:com.tectonic.ui:select:Preview
-      - description: RestartThreshold is how many restarts, since the container last
-          ran for stableAfter, make a loop.
+      - description: RestartThreshold is the number of restarts at which a container
+          counts as crash-looping. Only restarts since the container last ran for
+          stableAfter are counted.
         displayName: Restart Threshold
         path: restartThreshold
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: 'Secrets says how to renew the pod''s Secrets before it is replaced.
-          Omitted: Secrets are left alone.'
+      - description: Secrets says how to renew the pod's Secrets before the pod is
+          replaced. If omitted, Secrets are not changed.
         displayName: Secrets
         path: secrets
-      - description: Recreate names the Secrets that may be deleted for their provider
-          to write anew.
+      - description: Recreate selects the Secrets that may be deleted, so that their
+          provider creates them again.
         displayName: Recreate
         path: secrets.recreate
-      - description: Selector matches the labels of those Secrets. It may not be empty.
+      - description: Selector matches the labels of the Secrets that may be deleted.
+          It must not be empty.
         displayName: Selector
         path: secrets.recreate.selector
-      - description: Refresh first asks each Secret's operator to sync it again.
+      - description: Refresh asks each Secret's provider to sync it again, before
+          any Secret is recreated.
         displayName: Refresh
         path: secrets.refresh
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Timeout is how long a provider has to deliver.
+      - description: Timeout is how long to wait for a provider to sync or recreate
+          a Secret.
         displayName: Timeout
         path: secrets.timeout
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: 'Workloads narrows the choice: every field given must match.
-          Omitted: all workloads.'
+      - description: Workloads limits the policy to the workloads that match every
+          field given. If omitted, the policy applies to all workloads.
         displayName: Workloads
         path: workloads
-      - description: ExcludeNames lists patterns for names to leave out.
+      - description: ExcludeNames lists patterns for the names of workloads to exclude.
         displayName: Exclude Names
         path: workloads.excludeNames
-      - description: 'Kinds lists workload kinds, as Kind or Kind.group: Deployment,
-          Rollout.argoproj.io.'
+      - description: Kinds lists workload kinds as Kind or Kind.group, for example
+          Deployment or Rollout.argoproj.io.
         displayName: Kinds
         path: workloads.kinds
       - description: Names lists patterns for the workload's name, in which * matches
-          any run of characters.
+          any sequence of characters.
         displayName: Names
         path: workloads.names
-      - description: OptOutLabel is a label key. A workload or pod that has it, whatever
-          its value, is left alone.
+      - description: OptOutLabel is a label key. The policy skips a workload or pod
+          that has this label, whatever its value.
         displayName: Opt Out Label
         path: workloads.optOutLabel
         x-descriptors:
@@ -410,15 +416,16 @@ spec:
       - description: PodSelector matches the labels of the workload's pods.
         displayName: Pod Selector
         path: workloads.podSelector
-      - description: Backoff is the wait after an attempt. It doubles with each failed
-          one.
+      - description: Backoff is how long to wait after an attempt. It doubles with
+          each failed attempt.
         displayName: Backoff
         path: backoff
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Containers lists patterns for the containers whose restarts
-          count. Omitted: all, init containers and sidecars too.'
+      - description: Containers lists name patterns for the containers whose restarts
+          are counted. If omitted, all containers are counted, including init containers
+          and sidecars.
         displayName: Containers
         path: containers
         x-descriptors:
@@ -429,44 +436,44 @@ spec:
         path: extraOwnerKinds
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: MaxAttempts is how many attempts may fail before the pod is left
-          for a person to debug.
+      - description: MaxAttempts is how many attempts may fail before the policy gives
+          up and leaves the pod for a person to debug.
         displayName: Max Attempts
         path: maxAttempts
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: MaxConcurrent is how many workloads the policy works on at a
-          time.
+      - description: MaxConcurrent is how many workloads the policy remediates at
+          the same time.
         displayName: Max Concurrent
         path: maxConcurrent
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'NamespaceSelector chooses namespaces by label, and is allowed
-          in admin namespaces only. It never reaches kube-* or openshift-*. Omitted:
-          the policy''s own namespace.'
+      - description: NamespaceSelector selects namespaces by label. It is allowed
+          only for a policy in an admin namespace, and it never selects kube-* or
+          openshift-*. If omitted, the policy applies to its own namespace.
         displayName: Namespace Selector
         path: namespaceSelector
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Placement is AnotherNode to steer the replacement off the nodes
-          where the pod failed, or Anywhere.
+      - description: Placement is AnotherNode to keep the replacement pod off the
+          nodes where the pod failed, or Anywhere to allow any node.
         displayName: Placement
         path: placement
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:AnotherNode
         - urn:alm:descriptor:com.tectonic.ui:select:Anywhere
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Priority decides between overlapping policies: a policy in the
-          target''s own namespace wins, then the higher priority, then the older policy,
-          then the first by name.'
+      - description: Priority decides between policies that select the same target.
+          A policy in the target's own namespace wins first, then the one with the
+          higher priority, then the older one, and then the first by name.
         displayName: Priority
         path: priority
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Removal is Evict to respect disruption budgets, or Delete to
+      - description: Removal is Evict to respect PodDisruptionBudgets, or Delete to
           ignore them.
         displayName: Removal
         path: removal
@@ -474,8 +481,8 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:Evict
         - urn:alm:descriptor:com.tectonic.ui:select:Delete
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: StableAfter is how long a container must run for its earlier
-          restarts to be forgotten.
+      - description: StableAfter is how long a container must run before its earlier
+          restarts no longer count.
         displayName: Stable After
         path: stableAfter
         x-descriptors:
@@ -524,12 +531,12 @@ spec:
         name: ""
         version: v1
       specDescriptors:
-      - description: Containers lists the rules. The first one whose names match a
-          container applies to it, alone. Init containers and sidecars count.
+      - description: Containers lists the rules. Only the first rule whose names match
+          a container applies to it. Init containers and sidecars are included.
         displayName: Containers
         path: containers
-      - description: Limits are given to a container that lacks them, unless its request
-          is higher.
+      - description: Limits holds the default limits. A container gets one if it has
+          no limit for that resource, unless its request is higher than the default.
         displayName: Limits
         path: containers[0].limits
       - description: CPU is in cores, such as 2 or 100m.
@@ -547,12 +554,12 @@ spec:
         path: containers[0].limits.memory
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: 'Names lists patterns for the container''s name. Omitted: any
-          container.'
+      - description: Names lists patterns for the container's name. If omitted, any
+          container matches.
         displayName: Names
         path: containers[0].names
-      - description: Requests are given to a container that has neither that request
-          nor that limit.
+      - description: Requests holds the default requests. A container gets one if
+          it has neither a request nor a limit for that resource.
         displayName: Requests
         path: containers[0].requests
       - description: CPU is in cores, such as 2 or 100m.
@@ -577,23 +584,23 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Enforce
         - urn:alm:descriptor:com.tectonic.ui:select:Preview
-      - description: 'Workloads narrows the choice: every field given must match.
-          Omitted: all workloads.'
+      - description: Workloads limits the policy to the workloads that match every
+          field given. If omitted, the policy applies to all workloads.
         displayName: Workloads
         path: workloads
-      - description: ExcludeNames lists patterns for names to leave out.
+      - description: ExcludeNames lists patterns for the names of workloads to exclude.
         displayName: Exclude Names
         path: workloads.excludeNames
-      - description: 'Kinds lists workload kinds, as Kind or Kind.group: Deployment,
-          Rollout.argoproj.io.'
+      - description: Kinds lists workload kinds as Kind or Kind.group, for example
+          Deployment or Rollout.argoproj.io.
         displayName: Kinds
         path: workloads.kinds
       - description: Names lists patterns for the workload's name, in which * matches
-          any run of characters.
+          any sequence of characters.
         displayName: Names
         path: workloads.names
-      - description: OptOutLabel is a label key. A workload or pod that has it, whatever
-          its value, is left alone.
+      - description: OptOutLabel is a label key. The policy skips a workload or pod
+          that has this label, whatever its value.
         displayName: Opt Out Label
         path: workloads.optOutLabel
         x-descriptors:
@@ -601,23 +608,23 @@ spec:
       - description: PodSelector matches the labels of the workload's pods.
         displayName: Pod Selector
         path: workloads.podSelector
-      - description: 'MaxConcurrent is how many rollouts the policy has under way
-          at a time, for writeTo: Template.'
+      - description: 'MaxConcurrent is how many rollouts the policy runs at the same
+          time. It applies only to writeTo: Template.'
         displayName: Max Concurrent
         path: maxConcurrent
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'NamespaceSelector chooses namespaces by label, and is allowed
-          in admin namespaces only. It never reaches kube-* or openshift-*. Omitted:
-          the policy''s own namespace.'
+      - description: NamespaceSelector selects namespaces by label. It is allowed
+          only for a policy in an admin namespace, and it never selects kube-* or
+          openshift-*. If omitted, the policy applies to its own namespace.
         displayName: Namespace Selector
         path: namespaceSelector
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Priority decides between overlapping policies: a policy in the
-          target''s own namespace wins, then the higher priority, then the older policy,
-          then the first by name.'
+      - description: Priority decides between policies that select the same target.
+          A policy in the target's own namespace wins first, then the one with the
+          higher priority, then the older one, and then the first by name.
         displayName: Priority
         path: priority
         x-descriptors:
@@ -653,8 +660,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
-    - description: TaintPolicy keeps taints on nodes. It counts in an admin namespace
-        only.
+    - description: TaintPolicy keeps taints on nodes. It takes effect only in an admin
+        namespace.
       displayName: Taint Policy
       kind: TaintPolicy
       name: taintpolicies.shipkeeper.dev
@@ -663,11 +670,11 @@ spec:
         name: ""
         version: v1
       specDescriptors:
-      - description: Nodes chooses the nodes. Every field given must match.
+      - description: Nodes selects the nodes. Every field given must match.
         displayName: Nodes
         path: nodes
       - description: Names lists patterns for the node's name, in which * matches
-          any run of characters.
+          any sequence of characters.
         displayName: Names
         path: nodes.names
       - description: Selector matches the node's labels. {} matches every node.
@@ -677,7 +684,7 @@ spec:
         displayName: Taints
         path: taints
       - description: Effect is NoSchedule, PreferNoSchedule or NoExecute. NoExecute
-          evicts regardless of disruption budgets.
+          evicts pods regardless of their PodDisruptionBudgets.
         displayName: Effect
         path: taints[0].effect
         x-descriptors:
@@ -685,15 +692,15 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:PreferNoSchedule
         - urn:alm:descriptor:com.tectonic.ui:select:NoExecute
       - description: Key is the taint's key. Keys that Kubernetes or an autoscaler
-          manages are refused. For a key under readiness.k8s.io/, give that as keyPrefix
-          and the rest here.
+          manages are refused. For a key under readiness.k8s.io/, put that prefix
+          in keyPrefix and the rest of the key here.
         displayName: Key
         path: taints[0].key
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: KeyPrefix is put before the key, which must then have no domain.
-          With readiness.k8s.io/, Karpenter expects the taint to leave a new node,
-          and launches no other node meanwhile.
+          With readiness.k8s.io/, Karpenter expects the taint to be removed from a
+          new node, and does not launch another node while it waits.
         displayName: Key Prefix
         path: taints[0].keyPrefix
         x-descriptors:
@@ -710,12 +717,12 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Enforce
         - urn:alm:descriptor:com.tectonic.ui:select:Preview
-      - description: 'When keeps the taints on a node only while any entry holds.
-          Omitted: always.'
+      - description: When lists triggers. The taints are on a node only while at least
+          one trigger is active for it. If omitted, the taints are always on.
         displayName: When
         path: when
-      - description: Condition holds while a condition of the node has one of the
-          given statuses.
+      - description: Condition is active while a condition of the node has one of
+          the given statuses.
         displayName: Condition
         path: when[0].condition
       - description: Statuses lists "True", "False" or "Unknown", in quotes. A condition
@@ -727,8 +734,8 @@ spec:
         path: when[0].condition.type
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: DaemonSetNotReady holds while a DaemonSet that targets the node
-          has no ready pod there.
+      - description: DaemonSetNotReady is active while a DaemonSet that should run
+          on the node has no ready pod there.
         displayName: Daemon Set Not Ready
         path: when[0].daemonSetNotReady
       - description: Name is the DaemonSet's name.
@@ -741,57 +748,58 @@ spec:
         path: when[0].daemonSetNotReady.namespace
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: For is how long a change must last before the taints follow it,
-          in either direction.
+      - description: For is how long the trigger must stay active before the taints
+          are added, and how long it must stay inactive before they are removed.
         displayName: For
         path: when[0].for
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: DeletionPolicy is Remove to lift the taints when the policy is
-          deleted, or Keep to leave them, unowned.
+      - description: DeletionPolicy is Remove to remove the taints when the policy
+          is deleted, or Keep to leave them on the nodes without an owner.
         displayName: Deletion Policy
         path: deletionPolicy
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Remove
         - urn:alm:descriptor:com.tectonic.ui:select:Keep
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: ExistingTaints is Respect to leave alone a taint of the same
-          key and effect that someone else set, or Adopt to take it over. A Startup
-          gate always adopts.
+      - description: 'ExistingTaints says what to do if someone else has set a taint
+          with the same key and effect: Respect leaves it unchanged, and Adopt takes
+          it over. A policy with lifecycle Startup always adopts.'
         displayName: Existing Taints
         path: existingTaints
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Respect
         - urn:alm:descriptor:com.tectonic.ui:select:Adopt
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Lifecycle is Continuous to follow a node for ever, or Startup
-          for a gate on joining nodes: once lifted from a node, it is never added
-          there again.'
+      - description: Lifecycle is Continuous to keep watching a node, or Startup to
+          keep pods off a new node until it is ready for them. With Startup, a taint
+          that has been removed from a node is never added to it again.
         displayName: Lifecycle
         path: lifecycle
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Continuous
         - urn:alm:descriptor:com.tectonic.ui:select:Startup
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: MaxNoExecuteNodes is a number, or a share of all nodes rounded
-          up. While more nodes than this call for a NoExecute taint, from this policy
-          and the others together, this policy gives one to no further node.
+      - description: MaxNoExecuteNodes is a number, or a percentage of all nodes,
+          rounded up. While more nodes than this need a NoExecute taint, counting
+          this policy and all others together, this policy adds one to no further
+          node.
         displayName: Max No Execute Nodes
         path: maxNoExecuteNodes
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'MaxTaintedNodes is a number, or a share of the selected nodes
-          rounded up. While more nodes than this call for the taints, no further node
-          gets them. Omitted: no cap.'
+      - description: MaxTaintedNodes is a number, or a percentage of the selected
+          nodes, rounded up. While more nodes than this need the taints, no further
+          node gets them. If omitted, there is no limit.
         displayName: Max Tainted Nodes
         path: maxTaintedNodes
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: 'Priority decides between overlapping policies: a policy in the
-          target''s own namespace wins, then the higher priority, then the older policy,
-          then the first by name.'
+      - description: Priority decides between policies that select the same target.
+          A policy in the target's own namespace wins first, then the one with the
+          higher priority, then the older one, and then the first by name.
         displayName: Priority
         path: priority
         x-descriptors:
@@ -818,8 +826,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
-    - description: 'WorkloadRecord is the operator''s memory of one workload. It is
-        internal: nobody writes one by hand.'
+    - description: 'WorkloadRecord holds the state that the operator stores for one
+        workload. It is internal: do not create or edit one by hand.'
       displayName: Workload Record
       kind: WorkloadRecord
       name: workloadrecords.shipkeeper.dev
@@ -833,15 +841,15 @@ spec:
         path: format
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: CrashLoop is what a CrashLoopPolicy remembers.
+      - description: CrashLoop is the state that a CrashLoopPolicy stores.
         displayName: Crash Loop
         path: crashLoop
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Attempt is the attempt under way.
+      - description: Attempt is the attempt that is in progress.
         displayName: Attempt
         path: crashLoop.attempt
-      - description: Phase is how far the attempt has come.
+      - description: Phase is the attempt's current step.
         displayName: Phase
         path: crashLoop.attempt.phase
         x-descriptors:
@@ -850,7 +858,7 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:Removing
         - urn:alm:descriptor:com.tectonic.ui:select:Replacing
         - urn:alm:descriptor:com.tectonic.ui:select:Watching
-      - description: PodUID identifies the looping pod.
+      - description: PodUID identifies the crash-looping pod.
         displayName: Pod UID
         path: crashLoop.attempt.podUID
         x-descriptors:
@@ -864,9 +872,9 @@ spec:
       - description: Avoid lists the nodes that the replacement is kept off.
         displayName: Avoid
         path: crashLoop.attempt.avoid
-      - description: 'Blocked says why the attempt could not go on: a refused removal,
-          a lasting error or a late replacement. A blocked attempt does not count
-          against maxConcurrent.'
+      - description: 'Blocked says why the attempt cannot continue: the removal was
+          refused, an error persists, or the replacement is late. A blocked attempt
+          does not count against maxConcurrent.'
         displayName: Blocked
         path: crashLoop.attempt.blocked
         x-descriptors:
@@ -882,7 +890,7 @@ spec:
         path: crashLoop.attempt.secrets.secrets[0].name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Phase is how far the renewal has come.
+      - description: Phase is the renewal's current step.
         displayName: Phase
         path: crashLoop.attempt.secrets.secrets[0].phase
         x-descriptors:
@@ -896,8 +904,8 @@ spec:
         path: crashLoop.attempt.secrets.secrets[0].since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Digest stands for the Secret as it was before the action. It
-          is of no use without access to the Secret.
+      - description: Digest is a hash of the Secret as it was before the action. It
+          reveals nothing to someone who cannot read the Secret.
         displayName: Digest
         path: crashLoop.attempt.secrets.secrets[0].digest
         x-descriptors:
@@ -907,7 +915,8 @@ spec:
         path: crashLoop.attempt.secrets.secrets[0].message
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Vacancy tells the replacement from the pods that were there before.
+      - description: Vacancy is used to distinguish the replacement from the pods
+          that already existed.
         displayName: Vacancy
         path: crashLoop.attempt.vacancy
       - description: Newest is when the workload's newest pod was created, by the
@@ -921,22 +930,23 @@ spec:
         path: crashLoop.attempt.vacancy.since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: 'Name is the name that the replacement must have: a StatefulSet
-          reuses it.'
+      - description: Name is the name that the replacement must have. It is set for
+          a StatefulSet, which reuses pod names.
         displayName: Name
         path: crashLoop.attempt.vacancy.name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: NewestPods lists the pods that were created in that second.
+      - description: NewestPods lists the pods that were created in the same second
+          as the newest one.
         displayName: Newest Pods
         path: crashLoop.attempt.vacancy.newestPods
-      - description: 'Node is the node that the replacement must run on: a DaemonSet''s
-          pod belongs to it.'
+      - description: Node is the node that the replacement must run on. It is set
+          for a DaemonSet, which has one pod per node.
         displayName: Node
         path: crashLoop.attempt.vacancy.node
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Replicas is how many pods the workload wanted.
+      - description: Replicas is the workload's desired number of pods.
         displayName: Replicas
         path: crashLoop.attempt.vacancy.replicas
         x-descriptors:
@@ -947,11 +957,13 @@ spec:
         path: crashLoop.failedAttempts
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: FailedNodes lists the nodes where a pod looped, the latest last.
+      - description: FailedNodes lists the nodes where a pod was crash-looping, the
+          oldest first.
         displayName: Failed Nodes
         path: crashLoop.failedNodes
-      - description: Inputs stands for the data of the pod's Secrets and ConfigMaps
-          since the policy gave up.
+      - description: Inputs holds fingerprints of the pod's Secrets and ConfigMaps.
+          They are taken once the policy has given up, so that a later change can
+          be detected.
         displayName: Inputs
         path: crashLoop.inputs
       - description: Kind is Secret or ConfigMap.
@@ -965,20 +977,21 @@ spec:
         path: crashLoop.inputs[0].name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Digest stands for the data. It is of no use without access to
-          the object, and empty while a renewal is under way and for a Secret that
-          the Secrets Store CSI driver writes.
+      - description: Digest is a hash of the data. It reveals nothing to someone who
+          cannot read the object. It is empty while a renewal is in progress, and
+          for a Secret that the Secrets Store CSI driver writes.
         displayName: Digest
         path: crashLoop.inputs[0].digest
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Renewal stands for the last renewal that Shipkeeper asked of
-          the Secret's provider.
+      - description: Renewal identifies the last renewal that Shipkeeper requested
+          from the Secret's provider.
         displayName: Renewal
         path: crashLoop.inputs[0].renewal
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: LastAttemptEnd is when the back-off began.
+      - description: LastAttemptEnd is when the last attempt ended. The back-off counts
+          from this time.
         displayName: Last Attempt End
         path: crashLoop.lastAttemptEnd
         x-descriptors:
@@ -1006,13 +1019,14 @@ spec:
         path: crashLoop.lastCrash.node
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Reason is the kubelet's word for the exit, such as Error or OOMKilled.
+      - description: Reason is the reason that the kubelet reported, such as Error
+          or OOMKilled.
         displayName: Reason
         path: crashLoop.lastCrash.reason
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: OneMore allows an attempt beyond maxAttempts, because a Secret
-          or ConfigMap changed.
+      - description: OneMore allows one attempt beyond maxAttempts, because one of
+          the pod's Secrets or ConfigMaps changed.
         displayName: One More
         path: crashLoop.oneMore
         x-descriptors:
@@ -1023,41 +1037,43 @@ spec:
         path: crashLoop.quietSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: RecoveredAt is when the workload was seen to be cured.
+      - description: RecoveredAt is when the workload was found to have recovered.
         displayName: Recovered At
         path: crashLoop.recoveredAt
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: RetryToken stands for the last values of the retry annotations.
+      - description: RetryToken identifies the values of the shipkeeper.dev/retry
+          annotations that were last seen.
         displayName: Retry Token
         path: crashLoop.retryToken
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: SteeringMissed is true if the latest pod that should have been
-          steered was not.
+      - description: SteeringMissed is true if the latest replacement pod was created
+          without the node affinity that the pod webhook should have added.
         displayName: Steering Missed
         path: crashLoop.steeringMissed
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: TemplateHash stands for the pod template that the counts belong
+      - description: TemplateHash is a hash of the pod template that the counts belong
           to.
         displayName: Template Hash
         path: crashLoop.templateHash
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Images is what an ImageWatch remembers.
+      - description: Images is the state that an ImageWatch stores.
         displayName: Images
         path: images
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: FailedReplacements counts the pods in a row that were removed
-          for missing admission, to no avail.
+      - description: FailedReplacements counts how many times in a row a pod that
+          missed the pod webhook was removed without solving the problem.
         displayName: Failed Replacements
         path: images.failedReplacements
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: Generation is the workload's after the last write to its template.
-          An older copy of the workload is not believed.
+      - description: Generation is the workload's generation after the last write
+          to its template. A cached copy with an older generation is treated as out
+          of date.
         displayName: Generation
         path: images.generation
         x-descriptors:
@@ -1075,11 +1091,11 @@ spec:
         path: images.images[0].good
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: GoodNodes lists nodes that ran the workload when the last delivery
-          began, and so have a copy of Good.
+      - description: GoodNodes lists nodes that ran the workload when the last rollout
+          began, and therefore have a copy of the build in Good.
         displayName: Good Nodes
         path: images.images[0].goodNodes
-      - description: Hold keeps Target from being delivered, until the tag moves.
+      - description: Hold prevents a rollout to Target until the tag moves.
         displayName: Hold
         path: images.images[0].hold
       - description: Since is when the hold began.
@@ -1087,7 +1103,7 @@ spec:
         path: images.images[0].hold.since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: State is what status shows.
+      - description: State is the state that the policy's status shows for the workload.
         displayName: State
         path: images.images[0].hold.state
         x-descriptors:
@@ -1098,25 +1114,27 @@ spec:
         path: images.images[0].hold.blocksFor
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Companion is true if the build failed together with others. The
-          hold then ends when any of their tags moves.
+      - description: Companion is true if the build failed in a rollout that also
+          changed other images. The hold then ends when the tag of any of those images
+          moves.
         displayName: Companion
         path: images.images[0].hold.companion
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Message is what status says.
+      - description: Message is the message that the policy's status shows for the
+          workload.
         displayName: Message
         path: images.images[0].hold.message
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Source is the record of the workload in which the build failed,
-          if that is another.
+      - description: Source is the UID of the record of the workload in which the
+          build failed, if that is a different workload.
         displayName: Source
         path: images.images[0].hold.source
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Pin is the build that the template named when it was last seen.
-          Any other is someone else's doing.
+          A different build means that someone else changed the template.
         displayName: Pin
         path: images.images[0].pin
         x-descriptors:
@@ -1134,8 +1152,8 @@ spec:
         path: images.images[0].pruned[0].since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Revision is the hash that a controller labels a revision's pods
-          with. A CronJob's have none.
+      - description: Revision is the hash that a controller puts in the labels of
+          a revision's pods. It is empty for a CronJob.
         displayName: Revision
         path: images.images[0].pruned[0].revision
         x-descriptors:
@@ -1145,14 +1163,14 @@ spec:
         path: images.images[0].reached
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Released is when a hold was last lifted without the tag having
-          moved.
+      - description: Released is when a hold was last removed although the tag had
+          not moved.
         displayName: Released
         path: images.images[0].released
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Retry stands for the last shipkeeper.dev/retry annotations that
-          were seen.
+      - description: Retry identifies the values of the shipkeeper.dev/retry annotations
+          that were last seen.
         displayName: Retry
         path: images.images[0].retry
         x-descriptors:
@@ -1171,40 +1189,41 @@ spec:
         path: images.images[0].revisions[0].since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Revision is the hash that a controller labels a revision's pods
-          with. A CronJob's have none.
+      - description: Revision is the hash that a controller puts in the labels of
+          a revision's pods. It is empty for a CronJob.
         displayName: Revision
         path: images.images[0].revisions[0].revision
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Since is when the tag was first seen at Target.
+      - description: Since is when the tag was first seen pointing to Target.
         displayName: Since
         path: images.images[0].since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Target is the build that the tag named when it was last checked.
+      - description: Target is the build that the tag pointed to when it was last
+          checked.
         displayName: Target
         path: images.images[0].target
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Templates lists the hashes of the workload's last templates,
-          the oldest first. A return to one is an undo.
+      - description: Templates lists the hashes of the workload's recent templates,
+          the oldest first. A return to one of them is treated as a rollout undo.
         displayName: Templates
         path: images.images[0].templates
       - description: Unfollowed is when the last policy stopped following the image.
-          The entry stays while the tag is not safe to run.
+          The entry is kept while the tag points to a build that is not safe to run.
         displayName: Unfollowed
         path: images.images[0].unfollowed
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: JudgingUntil is set while a rollout is being judged. Until then,
-          no CrashLoopPolicy removes its pods.
+      - description: JudgingUntil is set while a rollout is being verified. Until
+          that time, no CrashLoopPolicy removes the workload's pods.
         displayName: Judging Until
         path: images.judgingUntil
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Probation is the last delivery, for as long as a crash loop still
-          takes it back. It holds no slot.
+      - description: Probation is the last finished rollout, kept for as long as a
+          crash loop would still roll it back. It does not count against maxConcurrent.
         displayName: Probation
         path: images.probation
       - description: Phase is Delivering, RollingBack, or Replacing for a pod that
@@ -1223,7 +1242,7 @@ spec:
         path: images.probation.since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Applied is when the template was seen to hold the changes.
+      - description: Applied is when the changes were first seen in the template.
         displayName: Applied
         path: images.probation.applied
         x-descriptors:
@@ -1236,18 +1255,18 @@ spec:
         path: images.probation.changes[0].image
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: From is the pin before the delivery.
+      - description: From is the pin before the rollout.
         displayName: From
         path: images.probation.changes[0].from
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: FromLabels is how From was stored, so that a rollback restores
-          the very same template.
+          exactly the same template.
         displayName: From Labels
         path: images.probation.changes[0].fromLabels
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Kept is true if To is the build that the pods run already.
+      - description: Kept is true if the pods already run the build in To.
         displayName: Kept
         path: images.probation.changes[0].kept
         x-descriptors:
@@ -1274,23 +1293,25 @@ spec:
         path: images.probation.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Pod is the pod that is being replaced.
+      - description: Pod is the UID of the pod that is being replaced.
         displayName: Pod
         path: images.probation.pod
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: PreviousStamp is the value that a rollback restores.
+      - description: PreviousStamp is the value of the restart annotation that a rollback
+          restores.
         displayName: Previous Stamp
         path: images.probation.previousStamp
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Ready is how many new pods were ready when the time last ran
-          out. More since then earn more time.
+      - description: Ready is how many new pods were ready when the timeout last expired.
+          The timer restarts if more pods have become ready since then.
         displayName: Ready
         path: images.probation.ready
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: Repeated is true for the second and last try at a delivery.
+      - description: Repeated is true for the second attempt at a rollout. There is
+          no third.
         displayName: Repeated
         path: images.probation.repeated
         x-descriptors:
@@ -1313,30 +1334,32 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Stalled is true while the rollout makes no progress. Pods that
-          it makes later are still judged.
+          it creates later are still verified.
         displayName: Stalled
         path: images.probation.stalled
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Stamp is the value to give the restart annotation. Empty removes
-          it.
+      - description: Stamp is the value to write to the restart annotation. If it
+          is empty, the annotation is removed.
         displayName: Stamp
         path: images.probation.stamp
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Template is the hash of the template at that time.
+      - description: Template is the hash of the template when the changes were first
+          seen in it.
         displayName: Template
         path: images.probation.template
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: WasHealthy is true if nothing but the new images can be the cause
-          of a failure.
+      - description: WasHealthy is true if the workload was healthy before the rollout
+          and only its images have changed, so that only the new images can have caused
+          a failure.
         displayName: Was Healthy
         path: images.probation.wasHealthy
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Rollout is the action under way. It holds one of its policy's
-          slots, unless it has released it.
+      - description: Rollout is the action that is in progress. It counts against
+          its policy's maxConcurrent, unless slotReleased is true.
         displayName: Rollout
         path: images.rollout
       - description: Phase is Delivering, RollingBack, or Replacing for a pod that
@@ -1355,7 +1378,7 @@ spec:
         path: images.rollout.since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Applied is when the template was seen to hold the changes.
+      - description: Applied is when the changes were first seen in the template.
         displayName: Applied
         path: images.rollout.applied
         x-descriptors:
@@ -1368,18 +1391,18 @@ spec:
         path: images.rollout.changes[0].image
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: From is the pin before the delivery.
+      - description: From is the pin before the rollout.
         displayName: From
         path: images.rollout.changes[0].from
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: FromLabels is how From was stored, so that a rollback restores
-          the very same template.
+          exactly the same template.
         displayName: From Labels
         path: images.rollout.changes[0].fromLabels
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Kept is true if To is the build that the pods run already.
+      - description: Kept is true if the pods already run the build in To.
         displayName: Kept
         path: images.rollout.changes[0].kept
         x-descriptors:
@@ -1406,23 +1429,25 @@ spec:
         path: images.rollout.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Pod is the pod that is being replaced.
+      - description: Pod is the UID of the pod that is being replaced.
         displayName: Pod
         path: images.rollout.pod
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: PreviousStamp is the value that a rollback restores.
+      - description: PreviousStamp is the value of the restart annotation that a rollback
+          restores.
         displayName: Previous Stamp
         path: images.rollout.previousStamp
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Ready is how many new pods were ready when the time last ran
-          out. More since then earn more time.
+      - description: Ready is how many new pods were ready when the timeout last expired.
+          The timer restarts if more pods have become ready since then.
         displayName: Ready
         path: images.rollout.ready
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: Repeated is true for the second and last try at a delivery.
+      - description: Repeated is true for the second attempt at a rollout. There is
+          no third.
         displayName: Repeated
         path: images.rollout.repeated
         x-descriptors:
@@ -1445,39 +1470,42 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Stalled is true while the rollout makes no progress. Pods that
-          it makes later are still judged.
+          it creates later are still verified.
         displayName: Stalled
         path: images.rollout.stalled
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Stamp is the value to give the restart annotation. Empty removes
-          it.
+      - description: Stamp is the value to write to the restart annotation. If it
+          is empty, the annotation is removed.
         displayName: Stamp
         path: images.rollout.stamp
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Template is the hash of the template at that time.
+      - description: Template is the hash of the template when the changes were first
+          seen in it.
         displayName: Template
         path: images.rollout.template
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: WasHealthy is true if nothing but the new images can be the cause
-          of a failure.
+      - description: WasHealthy is true if the workload was healthy before the rollout
+          and only its images have changed, so that only the new images can have caused
+          a failure.
         displayName: Was Healthy
         path: images.rollout.wasHealthy
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Written is when that write was made.
+      - description: Written is the time of the last write to the template.
         displayName: Written
         path: images.written
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Resources is what a ResourceDefaultPolicy remembers.
+      - description: Resources is the state that a ResourceDefaultPolicy stores.
         displayName: Resources
         path: resources
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Fingerprint stands for the policies' rules at the last write.
+      - description: Fingerprint is a hash of the policies' rules at the time of the
+          last write.
         displayName: Fingerprint
         path: resources.fingerprint
         x-descriptors:
@@ -1498,26 +1526,27 @@ spec:
         path: resources.patches
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: Defaults lists the values of the recent writes, in the form of
-          the annotation shipkeeper.dev/defaulted, which an apply may remove.
+      - description: Defaults lists the values of the recent writes, in the format
+          of the annotation shipkeeper.dev/defaulted. It is kept here because applying
+          a manifest may remove that annotation.
         displayName: Defaults
         path: resources.defaults
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Retry stands for the shipkeeper.dev/retry annotations that have
-          been seen.
+      - description: Retry identifies the values of the shipkeeper.dev/retry annotations
+          that were last seen.
         displayName: Retry
         path: resources.retry
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Slot names the policy, as namespace/name, whose maxConcurrent
-          the write counts against until its rollout has finished.
+      - description: Slot names a policy as namespace/name. The write counts against
+          that policy's maxConcurrent until its rollout has finished.
         displayName: Slot
         path: resources.slot
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Written is false while the last write is counted and not known
-          to have been made. Release 0.1.0 did not set it.
+      - description: Written is false while the last write has been counted but is
+          not known to have succeeded. Release 0.1.0 did not set it.
         displayName: Written
         path: resources.written
         x-descriptors:

@@ -38,8 +38,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: TaintPolicy keeps taints on nodes. It counts in an admin namespace
-          only.
+        description: TaintPolicy keeps taints on nodes. It takes effect only in an
+          admin namespace.
         properties:
           apiVersion:
             description: |-
@@ -59,12 +59,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               deletionPolicy:
                 default: Remove
-                description: DeletionPolicy is Remove to lift the taints when the
-                  policy is deleted, or Keep to leave them, unowned.
+                description: DeletionPolicy is Remove to remove the taints when the
+                  policy is deleted, or Keep to leave them on the nodes without an
+                  owner.
                 enum:
                 - Remove
                 - Keep
@@ -72,8 +73,8 @@ spec:
               existingTaints:
                 default: Respect
                 description: |-
-                  ExistingTaints is Respect to leave alone a taint of the same key and effect that someone else set,
-                  or Adopt to take it over. A Startup gate always adopts.
+                  ExistingTaints says what to do if someone else has set a taint with the same key and effect: Respect leaves it unchanged,
+                  and Adopt takes it over. A policy with lifecycle Startup always adopts.
                 enum:
                 - Respect
                 - Adopt
@@ -81,8 +82,8 @@ spec:
               lifecycle:
                 default: Continuous
                 description: |-
-                  Lifecycle is Continuous to follow a node for ever, or Startup for a gate on joining nodes:
-                  once lifted from a node, it is never added there again.
+                  Lifecycle is Continuous to keep watching a node, or Startup to keep pods off a new node until it is ready for them. With
+                  Startup, a taint that has been removed from a node is never added to it again.
                 enum:
                 - Continuous
                 - Startup
@@ -93,8 +94,8 @@ spec:
                 - type: string
                 default: 20%
                 description: |-
-                  MaxNoExecuteNodes is a number, or a share of all nodes rounded up. While more nodes than this call for
-                  a NoExecute taint, from this policy and the others together, this policy gives one to no further node.
+                  MaxNoExecuteNodes is a number, or a percentage of all nodes, rounded up. While more nodes than this need a NoExecute taint,
+                  counting this policy and all others together, this policy adds one to no further node.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -105,8 +106,8 @@ spec:
                 - type: integer
                 - type: string
                 description: |-
-                  MaxTaintedNodes is a number, or a share of the selected nodes rounded up. While more nodes than this
-                  call for the taints, no further node gets them. Omitted: no cap.
+                  MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
+                  no further node gets them. If omitted, there is no limit.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -122,11 +123,11 @@ spec:
                 type: string
               nodes:
                 default: {}
-                description: Nodes chooses the nodes. Every field given must match.
+                description: Nodes selects the nodes. Every field given must match.
                 properties:
                   names:
                     description: Names lists patterns for the node's name, in which
-                      * matches any run of characters.
+                      * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -189,8 +190,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -207,7 +208,7 @@ spec:
                   properties:
                     effect:
                       description: Effect is NoSchedule, PreferNoSchedule or NoExecute.
-                        NoExecute evicts regardless of disruption budgets.
+                        NoExecute evicts pods regardless of their PodDisruptionBudgets.
                       enum:
                       - NoSchedule
                       - PreferNoSchedule
@@ -215,8 +216,8 @@ spec:
                       type: string
                     key:
                       description: |-
-                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused.
-                        For a key under readiness.k8s.io/, give that as keyPrefix and the rest here.
+                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
+                        that prefix in keyPrefix and the rest of the key here.
                       maxLength: 317
                       type: string
                       x-kubernetes-validations:
@@ -230,8 +231,8 @@ spec:
                         rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
                     keyPrefix:
                       description: |-
-                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/,
-                        Karpenter expects the taint to leave a new node, and launches no other node meanwhile.
+                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
+                        removed from a new node, and does not launch another node while it waits.
                       enum:
                       - readiness.k8s.io/
                       type: string
@@ -258,15 +259,16 @@ spec:
                     effect: NoSchedule}'
                   rule: size(self) > 0
               when:
-                description: 'When keeps the taints on a node only while any entry
-                  holds. Omitted: always.'
+                description: |-
+                  When lists triggers. The taints are on a node only while at least one trigger is active for it. If omitted, the taints are always
+                  on.
                 items:
-                  description: Trigger is something about a node that calls for the
-                    taints.
+                  description: Trigger describes a state of a node in which the node
+                    needs the taints.
                   properties:
                     condition:
-                      description: Condition holds while a condition of the node has
-                        one of the given statuses.
+                      description: Condition is active while a condition of the node
+                        has one of the given statuses.
                       properties:
                         statuses:
                           description: Statuses lists "True", "False" or "Unknown",
@@ -293,8 +295,8 @@ spec:
                       - type
                       type: object
                     daemonSetNotReady:
-                      description: DaemonSetNotReady holds while a DaemonSet that
-                        targets the node has no ready pod there.
+                      description: DaemonSetNotReady is active while a DaemonSet that
+                        should run on the node has no ready pod there.
                       properties:
                         name:
                           description: Name is the DaemonSet's name.
@@ -311,8 +313,9 @@ spec:
                       - namespace
                       type: object
                     for:
-                      description: For is how long a change must last before the taints
-                        follow it, in either direction.
+                      description: |-
+                        For is how long the trigger must stay active before the taints are added, and how long it must stay inactive before they are
+                        removed.
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
@@ -346,7 +349,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -416,12 +419,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -434,7 +437,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -449,8 +453,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.

@@ -183,8 +183,8 @@ properties:
       support: Community
     crdDescriptions:
       owned:
-      - description: ImageWatch rolls a workload when its image's tag moves, and rolls
-          it back if the new image is bad.
+      - description: ImageWatch rolls out a workload when its image's tag points to
+          a new digest, and rolls it back if the new image is bad.
         displayName: Image Watch
         kind: ImageWatch
         name: imagewatches.shipkeeper.dev
@@ -205,8 +205,8 @@ properties:
           name: ""
           version: v1
         version: v1alpha1
-      - description: 'CrashLoopPolicy gets crash-looping pods running again: fresh
-          secrets, a new pod, another node.'
+      - description: CrashLoopPolicy gets crash-looping pods running again. It can
+          renew their Secrets, replace them, and move them to another node.
         displayName: Crash Loop Policy
         kind: CrashLoopPolicy
         name: crashlooppolicies.shipkeeper.dev
@@ -237,8 +237,8 @@ properties:
           name: ""
           version: v1
         version: v1alpha1
-      - description: TaintPolicy keeps taints on nodes. It counts in an admin namespace
-          only.
+      - description: TaintPolicy keeps taints on nodes. It takes effect only in an
+          admin namespace.
         displayName: Taint Policy
         kind: TaintPolicy
         name: taintpolicies.shipkeeper.dev
@@ -247,8 +247,8 @@ properties:
           name: ""
           version: v1
         version: v1alpha1
-      - description: 'WorkloadRecord is the operator''s memory of one workload. It
-          is internal: nobody writes one by hand.'
+      - description: 'WorkloadRecord holds the state that the operator stores for
+          one workload. It is internal: do not create or edit one by hand.'
         displayName: Workload Record
         kind: WorkloadRecord
         name: workloadrecords.shipkeeper.dev

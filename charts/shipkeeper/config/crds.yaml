@@ -39,8 +39,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'CrashLoopPolicy gets crash-looping pods running again: fresh
-          secrets, a new pod, another node.'
+        description: CrashLoopPolicy gets crash-looping pods running again. It can
+          renew their Secrets, replace them, and move them to another node.
         properties:
           apiVersion:
             description: |-
@@ -61,12 +61,12 @@ spec:
             type: object
           spec:
             default: {}
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               backoff:
                 default: 1m
-                description: Backoff is the wait after an attempt. It doubles with
-                  each failed one.
+                description: Backoff is how long to wait after an attempt. It doubles
+                  with each failed attempt.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -74,8 +74,9 @@ spec:
                     a day
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               containers:
-                description: 'Containers lists patterns for the containers whose restarts
-                  count. Omitted: all, init containers and sidecars too.'
+                description: |-
+                  Containers lists name patterns for the containers whose restarts are counted. If omitted, all containers are counted,
+                  including init containers and sidecars.
                 items:
                   maxLength: 253
                   minLength: 1
@@ -106,15 +107,15 @@ spec:
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
-                  pod is left for a person to debug.
+                  policy gives up and leaves the pod for a person to debug.
                 format: int32
                 maximum: 100
                 minimum: 1
                 type: integer
               maxConcurrent:
                 default: 3
-                description: MaxConcurrent is how many workloads the policy works
-                  on at a time.
+                description: MaxConcurrent is how many workloads the policy remediates
+                  at the same time.
                 format: int32
                 maximum: 1000
                 minimum: 1
@@ -129,8 +130,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -177,8 +178,8 @@ spec:
                 x-kubernetes-map-type: atomic
               placement:
                 default: AnotherNode
-                description: Placement is AnotherNode to steer the replacement off
-                  the nodes where the pod failed, or Anywhere.
+                description: Placement is AnotherNode to keep the replacement pod
+                  off the nodes where the pod failed, or Anywhere to allow any node.
                 enum:
                 - AnotherNode
                 - Anywhere
@@ -186,39 +187,40 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
               removal:
                 default: Evict
-                description: Removal is Evict to respect disruption budgets, or Delete
-                  to ignore them.
+                description: Removal is Evict to respect PodDisruptionBudgets, or
+                  Delete to ignore them.
                 enum:
                 - Evict
                 - Delete
                 type: string
               restartThreshold:
                 default: 5
-                description: RestartThreshold is how many restarts, since the container
-                  last ran for stableAfter, make a loop.
+                description: |-
+                  RestartThreshold is the number of restarts at which a container counts as crash-looping. Only restarts since the container
+                  last ran for stableAfter are counted.
                 format: int32
                 maximum: 1000000
                 minimum: 1
                 type: integer
               secrets:
-                description: 'Secrets says how to renew the pod''s Secrets before
-                  it is replaced. Omitted: Secrets are left alone.'
+                description: Secrets says how to renew the pod's Secrets before the
+                  pod is replaced. If omitted, Secrets are not changed.
                 properties:
                   recreate:
-                    description: Recreate names the Secrets that may be deleted for
-                      their provider to write anew.
+                    description: Recreate selects the Secrets that may be deleted,
+                      so that their provider creates them again.
                     properties:
                       selector:
-                        description: Selector matches the labels of those Secrets.
-                          It may not be empty.
+                        description: Selector matches the labels of the Secrets that
+                          may be deleted. It must not be empty.
                         properties:
                           matchExpressions:
                             description: matchExpressions is a list of label selector
@@ -274,12 +276,13 @@ spec:
                     - selector
                     type: object
                   refresh:
-                    description: Refresh first asks each Secret's operator to sync
-                      it again.
+                    description: Refresh asks each Secret's provider to sync it again,
+                      before any Secret is recreated.
                     type: boolean
                   timeout:
                     default: 1m
-                    description: Timeout is how long a provider has to deliver.
+                    description: Timeout is how long to wait for a provider to sync
+                      or recreate a Secret.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -289,8 +292,8 @@ spec:
                 type: object
               stableAfter:
                 default: 10m
-                description: StableAfter is how long a container must run for its
-                  earlier restarts to be forgotten.
+                description: StableAfter is how long a container must run before its
+                  earlier restarts no longer count.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -303,11 +306,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -320,8 +324,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -337,7 +341,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -350,8 +354,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -411,7 +415,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -481,12 +485,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -499,7 +503,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -514,8 +519,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.
@@ -581,8 +586,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ImageWatch rolls a workload when its image's tag moves, and rolls
-          it back if the new image is bad.
+        description: ImageWatch rolls out a workload when its image's tag points to
+          a new digest, and rolls it back if the new image is bad.
         properties:
           apiVersion:
             description: |-
@@ -602,23 +607,23 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               images:
                 description: Images lists the rules. The first one that matches a
                   container's image applies.
                 items:
-                  description: ImageRule matches images, and says how they move.
+                  description: ImageRule matches images, and says how they are updated.
                   properties:
                     repository:
-                      description: 'Repository is a pattern for the image''s repository.
-                        Omitted: any.'
+                      description: Repository is a pattern for the image's repository.
+                        If omitted, any repository matches.
                       maxLength: 512
                       minLength: 1
                       type: string
                     semver:
-                      description: Semver is a range, such as ~7.4. The image moves
-                        to the highest tag in it.
+                      description: Semver is a version range, such as ~7.4. The image
+                        is updated to the highest tag in the range.
                       maxLength: 128
                       minLength: 1
                       type: string
@@ -661,16 +666,16 @@ spec:
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               maxConcurrent:
                 default: 3
-                description: MaxConcurrent is how many rollouts the policy has under
-                  way at a time.
+                description: MaxConcurrent is how many rollouts the policy runs at
+                  the same time.
                 format: int32
                 maximum: 1000
                 minimum: 1
                 type: integer
               minAge:
                 default: 0s
-                description: MinAge is how long a tag must have held a new digest
-                  before it is delivered.
+                description: MinAge is how long a tag must have pointed to a new digest
+                  before that digest is rolled out.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -687,8 +692,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -736,8 +741,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -745,7 +750,7 @@ spec:
               restartAnnotation:
                 default: shipkeeper.dev/restarted-at
                 description: RestartAnnotation is the pod template annotation that
-                  gets the time of each delivery.
+                  is set to the time of each rollout.
                 maxLength: 317
                 type: string
                 x-kubernetes-validations:
@@ -783,10 +788,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               windows:
-                description: 'Windows lists the times at which a rollout may start.
-                  They never hold back a rollback. Omitted: any time.'
+                description: |-
+                  Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
+                  at any time.
                 items:
-                  description: Window is a recurring stretch of time.
+                  description: Window is a recurring period in which a rollout may
+                    start.
                   properties:
                     duration:
                       description: Duration is how long the window stays open.
@@ -797,14 +804,14 @@ spec:
                           24h for a day
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                     schedule:
-                      description: Schedule is a five-field cron line for the window's
-                        start.
+                      description: Schedule is a five-field cron expression that says
+                        when the window opens.
                       maxLength: 128
                       minLength: 1
                       type: string
                     timeZone:
-                      description: 'TimeZone is an IANA name, such as Europe/Berlin.
-                        Omitted: UTC.'
+                      description: TimeZone is an IANA time zone name, such as Europe/Berlin.
+                        If omitted, UTC is used.
                       maxLength: 64
                       type: string
                   required:
@@ -819,11 +826,12 @@ spec:
                     one window, or leave the field out'
                   rule: size(self) > 0
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -836,8 +844,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -853,7 +861,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -866,8 +874,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -926,8 +934,8 @@ spec:
               writeTo:
                 default: Pods
                 description: |-
-                  WriteTo is Pods to pin each pod as it is created, so that the image field still equals Git's,
-                  or Template to write tag@digest into the image field.
+                  WriteTo is Pods to pin the digest in each pod as it is created, so that the workload's image field still matches Git, or
+                  Template to write tag@digest into the workload's image field.
                 enum:
                 - Pods
                 - Template
@@ -938,7 +946,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -1008,12 +1016,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -1026,7 +1034,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -1041,8 +1050,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.
@@ -1131,19 +1140,20 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               containers:
                 description: |-
-                  Containers lists the rules. The first one whose names match a container applies to it, alone.
-                  Init containers and sidecars count.
+                  Containers lists the rules. Only the first rule whose names match a container applies to it. Init containers and sidecars
+                  are included.
                 items:
                   description: ContainerDefaults holds the defaults for some containers.
                     A rule with no values exempts its containers.
                   properties:
                     limits:
-                      description: Limits are given to a container that lacks them,
-                        unless its request is higher.
+                      description: |-
+                        Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
+                        than the default.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -1180,8 +1190,8 @@ spec:
                               && !self.startsWith(''-'')'
                       type: object
                     names:
-                      description: 'Names lists patterns for the container''s name.
-                        Omitted: any container.'
+                      description: Names lists patterns for the container's name.
+                        If omitted, any container matches.
                       items:
                         maxLength: 253
                         minLength: 1
@@ -1194,8 +1204,9 @@ spec:
                           one name, or leave the field out'
                         rule: size(self) > 0
                     requests:
-                      description: Requests are given to a container that has neither
-                        that request nor that limit.
+                      description: Requests holds the default requests. A container
+                        gets one if it has neither a request nor a limit for that
+                        resource.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -1262,8 +1273,8 @@ spec:
                   rule: size(self) > 0
               maxConcurrent:
                 default: 3
-                description: 'MaxConcurrent is how many rollouts the policy has under
-                  way at a time, for writeTo: Template.'
+                description: 'MaxConcurrent is how many rollouts the policy runs at
+                  the same time. It applies only to writeTo: Template.'
                 format: int32
                 maximum: 1000
                 minimum: 1
@@ -1278,8 +1289,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -1327,8 +1338,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1339,11 +1350,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -1356,8 +1368,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -1373,7 +1385,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -1386,8 +1398,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -1458,7 +1470,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -1528,12 +1540,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -1546,7 +1558,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -1561,8 +1574,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.
@@ -1630,8 +1643,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: TaintPolicy keeps taints on nodes. It counts in an admin namespace
-          only.
+        description: TaintPolicy keeps taints on nodes. It takes effect only in an
+          admin namespace.
         properties:
           apiVersion:
             description: |-
@@ -1651,12 +1664,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               deletionPolicy:
                 default: Remove
-                description: DeletionPolicy is Remove to lift the taints when the
-                  policy is deleted, or Keep to leave them, unowned.
+                description: DeletionPolicy is Remove to remove the taints when the
+                  policy is deleted, or Keep to leave them on the nodes without an
+                  owner.
                 enum:
                 - Remove
                 - Keep
@@ -1664,8 +1678,8 @@ spec:
               existingTaints:
                 default: Respect
                 description: |-
-                  ExistingTaints is Respect to leave alone a taint of the same key and effect that someone else set,
-                  or Adopt to take it over. A Startup gate always adopts.
+                  ExistingTaints says what to do if someone else has set a taint with the same key and effect: Respect leaves it unchanged,
+                  and Adopt takes it over. A policy with lifecycle Startup always adopts.
                 enum:
                 - Respect
                 - Adopt
@@ -1673,8 +1687,8 @@ spec:
               lifecycle:
                 default: Continuous
                 description: |-
-                  Lifecycle is Continuous to follow a node for ever, or Startup for a gate on joining nodes:
-                  once lifted from a node, it is never added there again.
+                  Lifecycle is Continuous to keep watching a node, or Startup to keep pods off a new node until it is ready for them. With
+                  Startup, a taint that has been removed from a node is never added to it again.
                 enum:
                 - Continuous
                 - Startup
@@ -1685,8 +1699,8 @@ spec:
                 - type: string
                 default: 20%
                 description: |-
-                  MaxNoExecuteNodes is a number, or a share of all nodes rounded up. While more nodes than this call for
-                  a NoExecute taint, from this policy and the others together, this policy gives one to no further node.
+                  MaxNoExecuteNodes is a number, or a percentage of all nodes, rounded up. While more nodes than this need a NoExecute taint,
+                  counting this policy and all others together, this policy adds one to no further node.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -1697,8 +1711,8 @@ spec:
                 - type: integer
                 - type: string
                 description: |-
-                  MaxTaintedNodes is a number, or a share of the selected nodes rounded up. While more nodes than this
-                  call for the taints, no further node gets them. Omitted: no cap.
+                  MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
+                  no further node gets them. If omitted, there is no limit.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -1714,11 +1728,11 @@ spec:
                 type: string
               nodes:
                 default: {}
-                description: Nodes chooses the nodes. Every field given must match.
+                description: Nodes selects the nodes. Every field given must match.
                 properties:
                   names:
                     description: Names lists patterns for the node's name, in which
-                      * matches any run of characters.
+                      * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -1781,8 +1795,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1799,7 +1813,7 @@ spec:
                   properties:
                     effect:
                       description: Effect is NoSchedule, PreferNoSchedule or NoExecute.
-                        NoExecute evicts regardless of disruption budgets.
+                        NoExecute evicts pods regardless of their PodDisruptionBudgets.
                       enum:
                       - NoSchedule
                       - PreferNoSchedule
@@ -1807,8 +1821,8 @@ spec:
                       type: string
                     key:
                       description: |-
-                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused.
-                        For a key under readiness.k8s.io/, give that as keyPrefix and the rest here.
+                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
+                        that prefix in keyPrefix and the rest of the key here.
                       maxLength: 317
                       type: string
                       x-kubernetes-validations:
@@ -1822,8 +1836,8 @@ spec:
                         rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
                     keyPrefix:
                       description: |-
-                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/,
-                        Karpenter expects the taint to leave a new node, and launches no other node meanwhile.
+                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
+                        removed from a new node, and does not launch another node while it waits.
                       enum:
                       - readiness.k8s.io/
                       type: string
@@ -1850,15 +1864,16 @@ spec:
                     effect: NoSchedule}'
                   rule: size(self) > 0
               when:
-                description: 'When keeps the taints on a node only while any entry
-                  holds. Omitted: always.'
+                description: |-
+                  When lists triggers. The taints are on a node only while at least one trigger is active for it. If omitted, the taints are always
+                  on.
                 items:
-                  description: Trigger is something about a node that calls for the
-                    taints.
+                  description: Trigger describes a state of a node in which the node
+                    needs the taints.
                   properties:
                     condition:
-                      description: Condition holds while a condition of the node has
-                        one of the given statuses.
+                      description: Condition is active while a condition of the node
+                        has one of the given statuses.
                       properties:
                         statuses:
                           description: Statuses lists "True", "False" or "Unknown",
@@ -1885,8 +1900,8 @@ spec:
                       - type
                       type: object
                     daemonSetNotReady:
-                      description: DaemonSetNotReady holds while a DaemonSet that
-                        targets the node has no ready pod there.
+                      description: DaemonSetNotReady is active while a DaemonSet that
+                        should run on the node has no ready pod there.
                       properties:
                         name:
                           description: Name is the DaemonSet's name.
@@ -1903,8 +1918,9 @@ spec:
                       - namespace
                       type: object
                     for:
-                      description: For is how long a change must last before the taints
-                        follow it, in either direction.
+                      description: |-
+                        For is how long the trigger must stay active before the taints are added, and how long it must stay inactive before they are
+                        removed.
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
@@ -1938,7 +1954,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -2008,12 +2024,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -2026,7 +2042,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -2041,8 +2058,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.
@@ -2090,8 +2107,8 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'WorkloadRecord is the operator''s memory of one workload. It
-          is internal: nobody writes one by hand.'
+        description: 'WorkloadRecord holds the state that the operator stores for
+          one workload. It is internal: do not create or edit one by hand.'
         properties:
           apiVersion:
             description: |-
@@ -2111,13 +2128,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the operator remembers.
+            description: Spec is the stored state.
             properties:
               crashLoop:
-                description: CrashLoop is what a CrashLoopPolicy remembers.
+                description: CrashLoop is the state that a CrashLoopPolicy stores.
                 properties:
                   attempt:
-                    description: Attempt is the attempt under way.
+                    description: Attempt is the attempt that is in progress.
                     properties:
                       avoid:
                         description: Avoid lists the nodes that the replacement is
@@ -2130,12 +2147,12 @@ spec:
                         x-kubernetes-list-type: atomic
                       blocked:
                         description: |-
-                          Blocked says why the attempt could not go on: a refused removal, a lasting error or a late replacement.
-                          A blocked attempt does not count against maxConcurrent.
+                          Blocked says why the attempt cannot continue: the removal was refused, an error persists, or the replacement is late. A
+                          blocked attempt does not count against maxConcurrent.
                         maxLength: 1024
                         type: string
                       phase:
-                        description: Phase is how far the attempt has come.
+                        description: Phase is the attempt's current step.
                         enum:
                         - Renewing
                         - Due
@@ -2144,7 +2161,7 @@ spec:
                         - Watching
                         type: string
                       podUID:
-                        description: PodUID identifies the looping pod.
+                        description: PodUID identifies the crash-looping pod.
                         maxLength: 64
                         type: string
                       policy:
@@ -2164,9 +2181,9 @@ spec:
                                 one Secret.
                               properties:
                                 digest:
-                                  description: Digest stands for the Secret as it
-                                    was before the action. It is of no use without
-                                    access to the Secret.
+                                  description: Digest is a hash of the Secret as it
+                                    was before the action. It reveals nothing to someone
+                                    who cannot read the Secret.
                                   maxLength: 64
                                   type: string
                                 message:
@@ -2179,7 +2196,7 @@ spec:
                                   maxLength: 253
                                   type: string
                                 phase:
-                                  description: Phase is how far the renewal has come.
+                                  description: Phase is the renewal's current step.
                                   enum:
                                   - Refresh
                                   - Refreshing
@@ -2201,12 +2218,13 @@ spec:
                             x-kubernetes-list-type: atomic
                         type: object
                       vacancy:
-                        description: Vacancy tells the replacement from the pods that
-                          were there before.
+                        description: Vacancy is used to distinguish the replacement
+                          from the pods that already existed.
                         properties:
                           name:
-                            description: 'Name is the name that the replacement must
-                              have: a StatefulSet reuses it.'
+                            description: Name is the name that the replacement must
+                              have. It is set for a StatefulSet, which reuses pod
+                              names.
                             maxLength: 253
                             type: string
                           newest:
@@ -2216,7 +2234,7 @@ spec:
                             type: string
                           newestPods:
                             description: NewestPods lists the pods that were created
-                              in that second.
+                              in the same second as the newest one.
                             items:
                               maxLength: 64
                               type: string
@@ -2224,12 +2242,14 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           node:
-                            description: 'Node is the node that the replacement must
-                              run on: a DaemonSet''s pod belongs to it.'
+                            description: Node is the node that the replacement must
+                              run on. It is set for a DaemonSet, which has one pod
+                              per node.
                             maxLength: 253
                             type: string
                           replicas:
-                            description: Replicas is how many pods the workload wanted.
+                            description: Replicas is the workload's desired number
+                              of pods.
                             format: int32
                             maximum: 2147483647
                             minimum: 0
@@ -2255,8 +2275,8 @@ spec:
                     minimum: 0
                     type: integer
                   failedNodes:
-                    description: FailedNodes lists the nodes where a pod looped, the
-                      latest last.
+                    description: FailedNodes lists the nodes where a pod was crash-looping,
+                      the oldest first.
                     items:
                       maxLength: 253
                       type: string
@@ -2264,16 +2284,17 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   inputs:
-                    description: Inputs stands for the data of the pod's Secrets and
-                      ConfigMaps since the policy gave up.
+                    description: |-
+                      Inputs holds fingerprints of the pod's Secrets and ConfigMaps. They are taken once the policy has given up, so that a later
+                      change can be detected.
                     items:
-                      description: Fingerprint stands for the data of a Secret or
-                        ConfigMap that a pod uses.
+                      description: Fingerprint identifies the data of a Secret or
+                        ConfigMap that a pod uses, so that a change can be detected.
                       properties:
                         digest:
                           description: |-
-                            Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way
-                            and for a Secret that the Secrets Store CSI driver writes.
+                            Digest is a hash of the data. It reveals nothing to someone who cannot read the object. It is empty while a renewal is in
+                            progress, and for a Secret that the Secrets Store CSI driver writes.
                           maxLength: 64
                           type: string
                         kind:
@@ -2288,8 +2309,8 @@ spec:
                           maxLength: 253
                           type: string
                         renewal:
-                          description: Renewal stands for the last renewal that Shipkeeper
-                            asked of the Secret's provider.
+                          description: Renewal identifies the last renewal that Shipkeeper
+                            requested from the Secret's provider.
                           maxLength: 64
                           type: string
                       required:
@@ -2300,7 +2321,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   lastAttemptEnd:
-                    description: LastAttemptEnd is when the back-off began.
+                    description: LastAttemptEnd is when the last attempt ended. The
+                      back-off counts from this time.
                     format: date-time
                     type: string
                   lastCrash:
@@ -2326,8 +2348,8 @@ spec:
                         maxLength: 253
                         type: string
                       reason:
-                        description: Reason is the kubelet's word for the exit, such
-                          as Error or OOMKilled.
+                        description: Reason is the reason that the kubelet reported,
+                          such as Error or OOMKilled.
                         maxLength: 64
                         type: string
                     required:
@@ -2336,8 +2358,8 @@ spec:
                     - pod
                     type: object
                   oneMore:
-                    description: OneMore allows an attempt beyond maxAttempts, because
-                      a Secret or ConfigMap changed.
+                    description: OneMore allows one attempt beyond maxAttempts, because
+                      one of the pod's Secrets or ConfigMaps changed.
                     type: boolean
                   quietSince:
                     description: QuietSince is when the last pod with recent restarts
@@ -2345,20 +2367,22 @@ spec:
                     format: date-time
                     type: string
                   recoveredAt:
-                    description: RecoveredAt is when the workload was seen to be cured.
+                    description: RecoveredAt is when the workload was found to have
+                      recovered.
                     format: date-time
                     type: string
                   retryToken:
-                    description: RetryToken stands for the last values of the retry
-                      annotations.
+                    description: RetryToken identifies the values of the shipkeeper.dev/retry
+                      annotations that were last seen.
                     maxLength: 128
                     type: string
                   steeringMissed:
-                    description: SteeringMissed is true if the latest pod that should
-                      have been steered was not.
+                    description: SteeringMissed is true if the latest replacement
+                      pod was created without the node affinity that the pod webhook
+                      should have added.
                     type: boolean
                   templateHash:
-                    description: TemplateHash stands for the pod template that the
+                    description: TemplateHash is a hash of the pod template that the
                       counts belong to.
                     maxLength: 128
                     type: string
@@ -2370,61 +2394,67 @@ spec:
                 minimum: 1
                 type: integer
               images:
-                description: Images is what an ImageWatch remembers.
+                description: Images is the state that an ImageWatch stores.
                 properties:
                   failedReplacements:
-                    description: FailedReplacements counts the pods in a row that
-                      were removed for missing admission, to no avail.
+                    description: FailedReplacements counts how many times in a row
+                      a pod that missed the pod webhook was removed without solving
+                      the problem.
                     format: int32
                     type: integer
                   generation:
-                    description: Generation is the workload's after the last write
-                      to its template. An older copy of the workload is not believed.
+                    description: |-
+                      Generation is the workload's generation after the last write to its template. A cached copy with an older generation is
+                      treated as out of date.
                     format: int64
                     type: integer
                   images:
                     description: Images has an entry for each image that is followed.
                     items:
-                      description: FollowedImage is what is known of one image of
-                        a workload.
+                      description: FollowedImage is the stored state of one of a workload's
+                        images.
                       properties:
                         good:
                           description: Good is the last build on which a pod was ready.
                           type: string
                         goodNodes:
                           description: GoodNodes lists nodes that ran the workload
-                            when the last delivery began, and so have a copy of Good.
+                            when the last rollout began, and therefore have a copy
+                            of the build in Good.
                           items:
                             type: string
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
                         hold:
-                          description: Hold keeps Target from being delivered, until
-                            the tag moves.
+                          description: Hold prevents a rollout to Target until the
+                            tag moves.
                           properties:
                             blocksFor:
                               description: BlocksFor names the policy, as namespace/name,
                                 whose other workloads must not get the build either.
                               type: string
                             companion:
-                              description: Companion is true if the build failed together
-                                with others. The hold then ends when any of their
-                                tags moves.
+                              description: |-
+                                Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
+                                those images moves.
                               type: boolean
                             message:
-                              description: Message is what status says.
+                              description: Message is the message that the policy's
+                                status shows for the workload.
                               type: string
                             since:
                               description: Since is when the hold began.
                               format: date-time
                               type: string
                             source:
-                              description: Source is the record of the workload in
-                                which the build failed, if that is another.
+                              description: Source is the UID of the record of the
+                                workload in which the build failed, if that is a different
+                                workload.
                               type: string
                             state:
-                              description: State is what status shows.
+                              description: State is the state that the policy's status
+                                shows for the workload.
                               type: string
                           required:
                           - since
@@ -2435,22 +2465,23 @@ spec:
                           type: string
                         pin:
                           description: Pin is the build that the template named when
-                            it was last seen. Any other is someone else's doing.
+                            it was last seen. A different build means that someone
+                            else changed the template.
                           type: string
                         pruned:
                           description: Pruned lists the builds that the registry no
                             longer has.
                           items:
-                            description: KnownBuild is a build, and when something
-                              was found out about it.
+                            description: KnownBuild is a build, with the time at which
+                              it was recorded.
                             properties:
                               build:
                                 description: Build is the image with its digest.
                                 type: string
                               revision:
                                 description: Revision is the hash that a controller
-                                  labels a revision's pods with. A CronJob's have
-                                  none.
+                                  puts in the labels of a revision's pods. It is empty
+                                  for a CronJob.
                                 type: string
                               since:
                                 description: Since is when the entry was made.
@@ -2469,28 +2500,28 @@ spec:
                           format: date-time
                           type: string
                         released:
-                          description: Released is when a hold was last lifted without
-                            the tag having moved.
+                          description: Released is when a hold was last removed although
+                            the tag had not moved.
                           format: date-time
                           type: string
                         retry:
-                          description: Retry stands for the last shipkeeper.dev/retry
-                            annotations that were seen.
+                          description: Retry identifies the values of the shipkeeper.dev/retry
+                            annotations that were last seen.
                           type: string
                         revisions:
                           description: Revisions lists the build of each revision
                             that has no pin, the oldest first.
                           items:
-                            description: KnownBuild is a build, and when something
-                              was found out about it.
+                            description: KnownBuild is a build, with the time at which
+                              it was recorded.
                             properties:
                               build:
                                 description: Build is the image with its digest.
                                 type: string
                               revision:
                                 description: Revision is the hash that a controller
-                                  labels a revision's pods with. A CronJob's have
-                                  none.
+                                  puts in the labels of a revision's pods. It is empty
+                                  for a CronJob.
                                 type: string
                               since:
                                 description: Since is when the entry was made.
@@ -2504,16 +2535,17 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         since:
-                          description: Since is when the tag was first seen at Target.
+                          description: Since is when the tag was first seen pointing
+                            to Target.
                           format: date-time
                           type: string
                         target:
-                          description: Target is the build that the tag named when
-                            it was last checked.
+                          description: Target is the build that the tag pointed to
+                            when it was last checked.
                           type: string
                         templates:
-                          description: Templates lists the hashes of the workload's
-                            last templates, the oldest first. A return to one is an
+                          description: |-
+                            Templates lists the hashes of the workload's recent templates, the oldest first. A return to one of them is treated as a rollout
                             undo.
                           items:
                             type: string
@@ -2521,8 +2553,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         unfollowed:
-                          description: Unfollowed is when the last policy stopped
-                            following the image. The entry stays while the tag is
+                          description: |-
+                            Unfollowed is when the last policy stopped following the image. The entry is kept while the tag points to a build that is
                             not safe to run.
                           format: date-time
                           type: string
@@ -2533,39 +2565,40 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   judgingUntil:
-                    description: JudgingUntil is set while a rollout is being judged.
-                      Until then, no CrashLoopPolicy removes its pods.
+                    description: JudgingUntil is set while a rollout is being verified.
+                      Until that time, no CrashLoopPolicy removes the workload's pods.
                     format: date-time
                     type: string
                   probation:
-                    description: Probation is the last delivery, for as long as a
-                      crash loop still takes it back. It holds no slot.
+                    description: |-
+                      Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+                      maxConcurrent.
                     properties:
                       applied:
-                        description: Applied is when the template was seen to hold
-                          the changes.
+                        description: Applied is when the changes were first seen in
+                          the template.
                         format: date-time
                         type: string
                       changes:
                         description: Changes lists the pins to write.
                         items:
                           description: ImageChange is a change to one image's pin.
-                            An empty build stands for no pin.
+                            An empty build means that there is no pin.
                           properties:
                             from:
-                              description: From is the pin before the delivery.
+                              description: From is the pin before the rollout.
                               type: string
                             fromLabels:
                               description: FromLabels is how From was stored, so that
-                                a rollback restores the very same template.
+                                a rollback restores exactly the same template.
                               type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
                               type: string
                             kept:
-                              description: Kept is true if To is the build that the
-                                pods run already.
+                              description: Kept is true if the pods already run the
+                                build in To.
                               type: boolean
                             to:
                               description: To is the pin to write.
@@ -2593,22 +2626,24 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
                         type: string
                       previousStamp:
-                        description: PreviousStamp is the value that a rollback restores.
+                        description: PreviousStamp is the value of the restart annotation
+                          that a rollback restores.
                         type: string
                       ready:
                         description: Ready is how many new pods were ready when the
-                          time last ran out. More since then earn more time.
+                          timeout last expired. The timer restarts if more pods have
+                          become ready since then.
                         format: int32
                         type: integer
                       repeated:
-                        description: Repeated is true for the second and last try
-                          at a delivery.
+                        description: Repeated is true for the second attempt at a
+                          rollout. There is no third.
                         type: boolean
                       resources:
                         description: Resources is the hash of that template's requests
@@ -2628,19 +2663,20 @@ spec:
                         type: boolean
                       stalled:
                         description: Stalled is true while the rollout makes no progress.
-                          Pods that it makes later are still judged.
+                          Pods that it creates later are still verified.
                         type: boolean
                       stamp:
-                        description: Stamp is the value to give the restart annotation.
-                          Empty removes it.
+                        description: Stamp is the value to write to the restart annotation.
+                          If it is empty, the annotation is removed.
                         type: string
                       template:
-                        description: Template is the hash of the template at that
-                          time.
+                        description: Template is the hash of the template when the
+                          changes were first seen in it.
                         type: string
                       wasHealthy:
-                        description: WasHealthy is true if nothing but the new images
-                          can be the cause of a failure.
+                        description: |-
+                          WasHealthy is true if the workload was healthy before the rollout and only its images have changed, so that only the new
+                          images can have caused a failure.
                         type: boolean
                     required:
                     - phase
@@ -2648,34 +2684,34 @@ spec:
                     - since
                     type: object
                   rollout:
-                    description: Rollout is the action under way. It holds one of
-                      its policy's slots, unless it has released it.
+                    description: Rollout is the action that is in progress. It counts
+                      against its policy's maxConcurrent, unless slotReleased is true.
                     properties:
                       applied:
-                        description: Applied is when the template was seen to hold
-                          the changes.
+                        description: Applied is when the changes were first seen in
+                          the template.
                         format: date-time
                         type: string
                       changes:
                         description: Changes lists the pins to write.
                         items:
                           description: ImageChange is a change to one image's pin.
-                            An empty build stands for no pin.
+                            An empty build means that there is no pin.
                           properties:
                             from:
-                              description: From is the pin before the delivery.
+                              description: From is the pin before the rollout.
                               type: string
                             fromLabels:
                               description: FromLabels is how From was stored, so that
-                                a rollback restores the very same template.
+                                a rollback restores exactly the same template.
                               type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
                               type: string
                             kept:
-                              description: Kept is true if To is the build that the
-                                pods run already.
+                              description: Kept is true if the pods already run the
+                                build in To.
                               type: boolean
                             to:
                               description: To is the pin to write.
@@ -2703,22 +2739,24 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
                         type: string
                       previousStamp:
-                        description: PreviousStamp is the value that a rollback restores.
+                        description: PreviousStamp is the value of the restart annotation
+                          that a rollback restores.
                         type: string
                       ready:
                         description: Ready is how many new pods were ready when the
-                          time last ran out. More since then earn more time.
+                          timeout last expired. The timer restarts if more pods have
+                          become ready since then.
                         format: int32
                         type: integer
                       repeated:
-                        description: Repeated is true for the second and last try
-                          at a delivery.
+                        description: Repeated is true for the second attempt at a
+                          rollout. There is no third.
                         type: boolean
                       resources:
                         description: Resources is the hash of that template's requests
@@ -2738,19 +2776,20 @@ spec:
                         type: boolean
                       stalled:
                         description: Stalled is true while the rollout makes no progress.
-                          Pods that it makes later are still judged.
+                          Pods that it creates later are still verified.
                         type: boolean
                       stamp:
-                        description: Stamp is the value to give the restart annotation.
-                          Empty removes it.
+                        description: Stamp is the value to write to the restart annotation.
+                          If it is empty, the annotation is removed.
                         type: string
                       template:
-                        description: Template is the hash of the template at that
-                          time.
+                        description: Template is the hash of the template when the
+                          changes were first seen in it.
                         type: string
                       wasHealthy:
-                        description: WasHealthy is true if nothing but the new images
-                          can be the cause of a failure.
+                        description: |-
+                          WasHealthy is true if the workload was healthy before the rollout and only its images have changed, so that only the new
+                          images can have caused a failure.
                         type: boolean
                     required:
                     - phase
@@ -2758,22 +2797,22 @@ spec:
                     - since
                     type: object
                   written:
-                    description: Written is when that write was made.
+                    description: Written is the time of the last write to the template.
                     format: date-time
                     type: string
                 type: object
               resources:
-                description: Resources is what a ResourceDefaultPolicy remembers.
+                description: Resources is the state that a ResourceDefaultPolicy stores.
                 properties:
                   defaults:
                     description: |-
-                      Defaults lists the values of the recent writes, in the form of the annotation shipkeeper.dev/defaulted,
-                      which an apply may remove.
+                      Defaults lists the values of the recent writes, in the format of the annotation shipkeeper.dev/defaulted. It is kept here
+                      because applying a manifest may remove that annotation.
                     maxLength: 16384
                     type: string
                   fingerprint:
-                    description: Fingerprint stands for the policies' rules at the
-                      last write.
+                    description: Fingerprint is a hash of the policies' rules at the
+                      time of the last write.
                     maxLength: 64
                     type: string
                   generation:
@@ -2793,18 +2832,20 @@ spec:
                     minimum: 0
                     type: integer
                   retry:
-                    description: Retry stands for the shipkeeper.dev/retry annotations
-                      that have been seen.
+                    description: Retry identifies the values of the shipkeeper.dev/retry
+                      annotations that were last seen.
                     maxLength: 128
                     type: string
                   slot:
-                    description: Slot names the policy, as namespace/name, whose maxConcurrent
-                      the write counts against until its rollout has finished.
+                    description: Slot names a policy as namespace/name. The write
+                      counts against that policy's maxConcurrent until its rollout
+                      has finished.
                     maxLength: 317
                     type: string
                   written:
-                    description: Written is false while the last write is counted
-                      and not known to have been made. Release 0.1.0 did not set it.
+                    description: Written is false while the last write has been counted
+                      but is not known to have succeeded. Release 0.1.0 did not set
+                      it.
                     type: boolean
                 required:
                 - fingerprint

@@ -37,8 +37,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'CrashLoopPolicy gets crash-looping pods running again: fresh
-          secrets, a new pod, another node.'
+        description: CrashLoopPolicy gets crash-looping pods running again. It can
+          renew their Secrets, replace them, and move them to another node.
         properties:
           apiVersion:
             description: |-
@@ -59,12 +59,12 @@ spec:
             type: object
           spec:
             default: {}
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               backoff:
                 default: 1m
-                description: Backoff is the wait after an attempt. It doubles with
-                  each failed one.
+                description: Backoff is how long to wait after an attempt. It doubles
+                  with each failed attempt.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -72,8 +72,9 @@ spec:
                     a day
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               containers:
-                description: 'Containers lists patterns for the containers whose restarts
-                  count. Omitted: all, init containers and sidecars too.'
+                description: |-
+                  Containers lists name patterns for the containers whose restarts are counted. If omitted, all containers are counted,
+                  including init containers and sidecars.
                 items:
                   maxLength: 253
                   minLength: 1
@@ -104,15 +105,15 @@ spec:
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
-                  pod is left for a person to debug.
+                  policy gives up and leaves the pod for a person to debug.
                 format: int32
                 maximum: 100
                 minimum: 1
                 type: integer
               maxConcurrent:
                 default: 3
-                description: MaxConcurrent is how many workloads the policy works
-                  on at a time.
+                description: MaxConcurrent is how many workloads the policy remediates
+                  at the same time.
                 format: int32
                 maximum: 1000
                 minimum: 1
@@ -127,8 +128,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -175,8 +176,8 @@ spec:
                 x-kubernetes-map-type: atomic
               placement:
                 default: AnotherNode
-                description: Placement is AnotherNode to steer the replacement off
-                  the nodes where the pod failed, or Anywhere.
+                description: Placement is AnotherNode to keep the replacement pod
+                  off the nodes where the pod failed, or Anywhere to allow any node.
                 enum:
                 - AnotherNode
                 - Anywhere
@@ -184,39 +185,40 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
               removal:
                 default: Evict
-                description: Removal is Evict to respect disruption budgets, or Delete
-                  to ignore them.
+                description: Removal is Evict to respect PodDisruptionBudgets, or
+                  Delete to ignore them.
                 enum:
                 - Evict
                 - Delete
                 type: string
               restartThreshold:
                 default: 5
-                description: RestartThreshold is how many restarts, since the container
-                  last ran for stableAfter, make a loop.
+                description: |-
+                  RestartThreshold is the number of restarts at which a container counts as crash-looping. Only restarts since the container
+                  last ran for stableAfter are counted.
                 format: int32
                 maximum: 1000000
                 minimum: 1
                 type: integer
               secrets:
-                description: 'Secrets says how to renew the pod''s Secrets before
-                  it is replaced. Omitted: Secrets are left alone.'
+                description: Secrets says how to renew the pod's Secrets before the
+                  pod is replaced. If omitted, Secrets are not changed.
                 properties:
                   recreate:
-                    description: Recreate names the Secrets that may be deleted for
-                      their provider to write anew.
+                    description: Recreate selects the Secrets that may be deleted,
+                      so that their provider creates them again.
                     properties:
                       selector:
-                        description: Selector matches the labels of those Secrets.
-                          It may not be empty.
+                        description: Selector matches the labels of the Secrets that
+                          may be deleted. It must not be empty.
                         properties:
                           matchExpressions:
                             description: matchExpressions is a list of label selector
@@ -272,12 +274,13 @@ spec:
                     - selector
                     type: object
                   refresh:
-                    description: Refresh first asks each Secret's operator to sync
-                      it again.
+                    description: Refresh asks each Secret's provider to sync it again,
+                      before any Secret is recreated.
                     type: boolean
                   timeout:
                     default: 1m
-                    description: Timeout is how long a provider has to deliver.
+                    description: Timeout is how long to wait for a provider to sync
+                      or recreate a Secret.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -287,8 +290,8 @@ spec:
                 type: object
               stableAfter:
                 default: 10m
-                description: StableAfter is how long a container must run for its
-                  earlier restarts to be forgotten.
+                description: StableAfter is how long a container must run before its
+                  earlier restarts no longer count.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -301,11 +304,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -318,8 +322,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -335,7 +339,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -348,8 +352,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -409,7 +413,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -479,12 +483,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -497,7 +501,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -512,8 +517,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.

@@ -37,8 +37,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ImageWatch rolls a workload when its image's tag moves, and rolls
-          it back if the new image is bad.
+        description: ImageWatch rolls out a workload when its image's tag points to
+          a new digest, and rolls it back if the new image is bad.
         properties:
           apiVersion:
             description: |-
@@ -58,23 +58,23 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               images:
                 description: Images lists the rules. The first one that matches a
                   container's image applies.
                 items:
-                  description: ImageRule matches images, and says how they move.
+                  description: ImageRule matches images, and says how they are updated.
                   properties:
                     repository:
-                      description: 'Repository is a pattern for the image''s repository.
-                        Omitted: any.'
+                      description: Repository is a pattern for the image's repository.
+                        If omitted, any repository matches.
                       maxLength: 512
                       minLength: 1
                       type: string
                     semver:
-                      description: Semver is a range, such as ~7.4. The image moves
-                        to the highest tag in it.
+                      description: Semver is a version range, such as ~7.4. The image
+                        is updated to the highest tag in the range.
                       maxLength: 128
                       minLength: 1
                       type: string
@@ -117,16 +117,16 @@ spec:
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               maxConcurrent:
                 default: 3
-                description: MaxConcurrent is how many rollouts the policy has under
-                  way at a time.
+                description: MaxConcurrent is how many rollouts the policy runs at
+                  the same time.
                 format: int32
                 maximum: 1000
                 minimum: 1
                 type: integer
               minAge:
                 default: 0s
-                description: MinAge is how long a tag must have held a new digest
-                  before it is delivered.
+                description: MinAge is how long a tag must have pointed to a new digest
+                  before that digest is rolled out.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -143,8 +143,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -192,8 +192,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -201,7 +201,7 @@ spec:
               restartAnnotation:
                 default: shipkeeper.dev/restarted-at
                 description: RestartAnnotation is the pod template annotation that
-                  gets the time of each delivery.
+                  is set to the time of each rollout.
                 maxLength: 317
                 type: string
                 x-kubernetes-validations:
@@ -239,10 +239,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               windows:
-                description: 'Windows lists the times at which a rollout may start.
-                  They never hold back a rollback. Omitted: any time.'
+                description: |-
+                  Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
+                  at any time.
                 items:
-                  description: Window is a recurring stretch of time.
+                  description: Window is a recurring period in which a rollout may
+                    start.
                   properties:
                     duration:
                       description: Duration is how long the window stays open.
@@ -253,14 +255,14 @@ spec:
                           24h for a day
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                     schedule:
-                      description: Schedule is a five-field cron line for the window's
-                        start.
+                      description: Schedule is a five-field cron expression that says
+                        when the window opens.
                       maxLength: 128
                       minLength: 1
                       type: string
                     timeZone:
-                      description: 'TimeZone is an IANA name, such as Europe/Berlin.
-                        Omitted: UTC.'
+                      description: TimeZone is an IANA time zone name, such as Europe/Berlin.
+                        If omitted, UTC is used.
                       maxLength: 64
                       type: string
                   required:
@@ -275,11 +277,12 @@ spec:
                     one window, or leave the field out'
                   rule: size(self) > 0
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -292,8 +295,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -309,7 +312,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -322,8 +325,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -382,8 +385,8 @@ spec:
               writeTo:
                 default: Pods
                 description: |-
-                  WriteTo is Pods to pin each pod as it is created, so that the image field still equals Git's,
-                  or Template to write tag@digest into the image field.
+                  WriteTo is Pods to pin the digest in each pod as it is created, so that the workload's image field still matches Git, or
+                  Template to write tag@digest into the workload's image field.
                 enum:
                 - Pods
                 - Template
@@ -394,7 +397,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -464,12 +467,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -482,7 +485,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -497,8 +501,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.

@@ -58,19 +58,20 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the policy asks for.
+            description: Spec holds the policy's settings.
             properties:
               containers:
                 description: |-
-                  Containers lists the rules. The first one whose names match a container applies to it, alone.
-                  Init containers and sidecars count.
+                  Containers lists the rules. Only the first rule whose names match a container applies to it. Init containers and sidecars
+                  are included.
                 items:
                   description: ContainerDefaults holds the defaults for some containers.
                     A rule with no values exempts its containers.
                   properties:
                     limits:
-                      description: Limits are given to a container that lacks them,
-                        unless its request is higher.
+                      description: |-
+                        Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
+                        than the default.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -107,8 +108,8 @@ spec:
                               && !self.startsWith(''-'')'
                       type: object
                     names:
-                      description: 'Names lists patterns for the container''s name.
-                        Omitted: any container.'
+                      description: Names lists patterns for the container's name.
+                        If omitted, any container matches.
                       items:
                         maxLength: 253
                         minLength: 1
@@ -121,8 +122,9 @@ spec:
                           one name, or leave the field out'
                         rule: size(self) > 0
                     requests:
-                      description: Requests are given to a container that has neither
-                        that request nor that limit.
+                      description: Requests holds the default requests. A container
+                        gets one if it has neither a request nor a limit for that
+                        resource.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -189,8 +191,8 @@ spec:
                   rule: size(self) > 0
               maxConcurrent:
                 default: 3
-                description: 'MaxConcurrent is how many rollouts the policy has under
-                  way at a time, for writeTo: Template.'
+                description: 'MaxConcurrent is how many rollouts the policy runs at
+                  the same time. It applies only to writeTo: Template.'
                 format: int32
                 maximum: 1000
                 minimum: 1
@@ -205,8 +207,8 @@ spec:
                 type: string
               namespaceSelector:
                 description: |-
-                  NamespaceSelector chooses namespaces by label, and is allowed in admin namespaces only.
-                  It never reaches kube-* or openshift-*. Omitted: the policy's own namespace.
+                  NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
+                  kube-* or openshift-*. If omitted, the policy applies to its own namespace.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -254,8 +256,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between overlapping policies: a policy in the target's own namespace wins,
-                  then the higher priority, then the older policy, then the first by name.
+                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
+                  one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -266,11 +268,12 @@ spec:
                   and undoes nothing.
                 type: boolean
               workloads:
-                description: 'Workloads narrows the choice: every field given must
-                  match. Omitted: all workloads.'
+                description: Workloads limits the policy to the workloads that match
+                  every field given. If omitted, the policy applies to all workloads.
                 properties:
                   excludeNames:
-                    description: ExcludeNames lists patterns for names to leave out.
+                    description: ExcludeNames lists patterns for the names of workloads
+                      to exclude.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -283,8 +286,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   kinds:
-                    description: 'Kinds lists workload kinds, as Kind or Kind.group:
-                      Deployment, Rollout.argoproj.io.'
+                    description: Kinds lists workload kinds as Kind or Kind.group,
+                      for example Deployment or Rollout.argoproj.io.
                     items:
                       maxLength: 317
                       type: string
@@ -300,7 +303,7 @@ spec:
                       rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
                   names:
                     description: Names lists patterns for the workload's name, in
-                      which * matches any run of characters.
+                      which * matches any sequence of characters.
                     items:
                       maxLength: 253
                       minLength: 1
@@ -313,8 +316,8 @@ spec:
                         one name, or leave the field out'
                       rule: size(self) > 0
                   optOutLabel:
-                    description: OptOutLabel is a label key. A workload or pod that
-                      has it, whatever its value, is left alone.
+                    description: OptOutLabel is a label key. The policy skips a workload
+                      or pod that has this label, whatever its value.
                     maxLength: 317
                     type: string
                     x-kubernetes-validations:
@@ -385,7 +388,7 @@ spec:
           status:
             default:
               observedGeneration: 0
-            description: Status is what the policy found and did.
+            description: Status reports what the policy found and what it did.
             properties:
               conditions:
                 description: Conditions holds Ready, Reconciling, Stalled, Degraded
@@ -455,12 +458,12 @@ spec:
                 description: Counts is the exact number of targets in each state.
                 type: object
               lastHandledCheck:
-                description: LastHandledCheck is the value of the shipkeeper.dev/check
-                  annotation that this status answers.
+                description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                  annotation that the operator has handled.
                 type: string
               lastHandledRetry:
-                description: LastHandledRetry is the value of the shipkeeper.dev/retry
-                  annotation that this status answers.
+                description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                  annotation that the operator has handled.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -473,7 +476,8 @@ spec:
                 format: int64
                 type: integer
               targets:
-                description: Targets lists up to 50 targets, problems first.
+                description: Targets lists up to 50 targets. Those with problems come
+                  first.
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
@@ -488,8 +492,8 @@ spec:
                       description: Name is the target's name.
                       type: string
                     namespace:
-                      description: Namespace is the target's namespace. A node has
-                        none.
+                      description: Namespace is the target's namespace. It is empty
+                        for a node.
                       type: string
                     since:
                       description: Since is when the target entered this state.

@@ -17,8 +17,8 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: 'WorkloadRecord is the operator''s memory of one workload. It
-          is internal: nobody writes one by hand.'
+        description: 'WorkloadRecord holds the state that the operator stores for
+          one workload. It is internal: do not create or edit one by hand.'
         properties:
           apiVersion:
             description: |-
@@ -38,13 +38,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is what the operator remembers.
+            description: Spec is the stored state.
             properties:
               crashLoop:
-                description: CrashLoop is what a CrashLoopPolicy remembers.
+                description: CrashLoop is the state that a CrashLoopPolicy stores.
                 properties:
                   attempt:
-                    description: Attempt is the attempt under way.
+                    description: Attempt is the attempt that is in progress.
                     properties:
                       avoid:
                         description: Avoid lists the nodes that the replacement is
@@ -57,12 +57,12 @@ spec:
                         x-kubernetes-list-type: atomic
                       blocked:
                         description: |-
-                          Blocked says why the attempt could not go on: a refused removal, a lasting error or a late replacement.
-                          A blocked attempt does not count against maxConcurrent.
+                          Blocked says why the attempt cannot continue: the removal was refused, an error persists, or the replacement is late. A
+                          blocked attempt does not count against maxConcurrent.
                         maxLength: 1024
                         type: string
                       phase:
-                        description: Phase is how far the attempt has come.
+                        description: Phase is the attempt's current step.
                         enum:
                         - Renewing
                         - Due
@@ -71,7 +71,7 @@ spec:
                         - Watching
                         type: string
                       podUID:
-                        description: PodUID identifies the looping pod.
+                        description: PodUID identifies the crash-looping pod.
                         maxLength: 64
                         type: string
                       policy:
@@ -91,9 +91,9 @@ spec:
                                 one Secret.
                               properties:
                                 digest:
-                                  description: Digest stands for the Secret as it
-                                    was before the action. It is of no use without
-                                    access to the Secret.
+                                  description: Digest is a hash of the Secret as it
+                                    was before the action. It reveals nothing to someone
+                                    who cannot read the Secret.
                                   maxLength: 64
                                   type: string
                                 message:
@@ -106,7 +106,7 @@ spec:
                                   maxLength: 253
                                   type: string
                                 phase:
-                                  description: Phase is how far the renewal has come.
+                                  description: Phase is the renewal's current step.
                                   enum:
                                   - Refresh
                                   - Refreshing
@@ -128,12 +128,13 @@ spec:
                             x-kubernetes-list-type: atomic
                         type: object
                       vacancy:
-                        description: Vacancy tells the replacement from the pods that
-                          were there before.
+                        description: Vacancy is used to distinguish the replacement
+                          from the pods that already existed.
                         properties:
                           name:
-                            description: 'Name is the name that the replacement must
-                              have: a StatefulSet reuses it.'
+                            description: Name is the name that the replacement must
+                              have. It is set for a StatefulSet, which reuses pod
+                              names.
                             maxLength: 253
                             type: string
                           newest:
@@ -143,7 +144,7 @@ spec:
                             type: string
                           newestPods:
                             description: NewestPods lists the pods that were created
-                              in that second.
+                              in the same second as the newest one.
                             items:
                               maxLength: 64
                               type: string
@@ -151,12 +152,14 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           node:
-                            description: 'Node is the node that the replacement must
-                              run on: a DaemonSet''s pod belongs to it.'
+                            description: Node is the node that the replacement must
+                              run on. It is set for a DaemonSet, which has one pod
+                              per node.
                             maxLength: 253
                             type: string
                           replicas:
-                            description: Replicas is how many pods the workload wanted.
+                            description: Replicas is the workload's desired number
+                              of pods.
                             format: int32
                             maximum: 2147483647
                             minimum: 0
@@ -182,8 +185,8 @@ spec:
                     minimum: 0
                     type: integer
                   failedNodes:
-                    description: FailedNodes lists the nodes where a pod looped, the
-                      latest last.
+                    description: FailedNodes lists the nodes where a pod was crash-looping,
+                      the oldest first.
                     items:
                       maxLength: 253
                       type: string
@@ -191,16 +194,17 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   inputs:
-                    description: Inputs stands for the data of the pod's Secrets and
-                      ConfigMaps since the policy gave up.
+                    description: |-
+                      Inputs holds fingerprints of the pod's Secrets and ConfigMaps. They are taken once the policy has given up, so that a later
+                      change can be detected.
                     items:
-                      description: Fingerprint stands for the data of a Secret or
-                        ConfigMap that a pod uses.
+                      description: Fingerprint identifies the data of a Secret or
+                        ConfigMap that a pod uses, so that a change can be detected.
                       properties:
                         digest:
                           description: |-
-                            Digest stands for the data. It is of no use without access to the object, and empty while a renewal is under way
-                            and for a Secret that the Secrets Store CSI driver writes.
+                            Digest is a hash of the data. It reveals nothing to someone who cannot read the object. It is empty while a renewal is in
+                            progress, and for a Secret that the Secrets Store CSI driver writes.
                           maxLength: 64
                           type: string
                         kind:
@@ -215,8 +219,8 @@ spec:
                           maxLength: 253
                           type: string
                         renewal:
-                          description: Renewal stands for the last renewal that Shipkeeper
-                            asked of the Secret's provider.
+                          description: Renewal identifies the last renewal that Shipkeeper
+                            requested from the Secret's provider.
                           maxLength: 64
                           type: string
                       required:
@@ -227,7 +231,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   lastAttemptEnd:
-                    description: LastAttemptEnd is when the back-off began.
+                    description: LastAttemptEnd is when the last attempt ended. The
+                      back-off counts from this time.
                     format: date-time
                     type: string
                   lastCrash:
@@ -253,8 +258,8 @@ spec:
                         maxLength: 253
                         type: string
                       reason:
-                        description: Reason is the kubelet's word for the exit, such
-                          as Error or OOMKilled.
+                        description: Reason is the reason that the kubelet reported,
+                          such as Error or OOMKilled.
                         maxLength: 64
                         type: string
                     required:
@@ -263,8 +268,8 @@ spec:
                     - pod
                     type: object
                   oneMore:
-                    description: OneMore allows an attempt beyond maxAttempts, because
-                      a Secret or ConfigMap changed.
+                    description: OneMore allows one attempt beyond maxAttempts, because
+                      one of the pod's Secrets or ConfigMaps changed.
                     type: boolean
                   quietSince:
                     description: QuietSince is when the last pod with recent restarts
@@ -272,20 +277,22 @@ spec:
                     format: date-time
                     type: string
                   recoveredAt:
-                    description: RecoveredAt is when the workload was seen to be cured.
+                    description: RecoveredAt is when the workload was found to have
+                      recovered.
                     format: date-time
                     type: string
                   retryToken:
-                    description: RetryToken stands for the last values of the retry
-                      annotations.
+                    description: RetryToken identifies the values of the shipkeeper.dev/retry
+                      annotations that were last seen.
                     maxLength: 128
                     type: string
                   steeringMissed:
-                    description: SteeringMissed is true if the latest pod that should
-                      have been steered was not.
+                    description: SteeringMissed is true if the latest replacement
+                      pod was created without the node affinity that the pod webhook
+                      should have added.
                     type: boolean
                   templateHash:
-                    description: TemplateHash stands for the pod template that the
+                    description: TemplateHash is a hash of the pod template that the
                       counts belong to.
                     maxLength: 128
                     type: string
@@ -297,61 +304,67 @@ spec:
                 minimum: 1
                 type: integer
               images:
-                description: Images is what an ImageWatch remembers.
+                description: Images is the state that an ImageWatch stores.
                 properties:
                   failedReplacements:
-                    description: FailedReplacements counts the pods in a row that
-                      were removed for missing admission, to no avail.
+                    description: FailedReplacements counts how many times in a row
+                      a pod that missed the pod webhook was removed without solving
+                      the problem.
                     format: int32
                     type: integer
                   generation:
-                    description: Generation is the workload's after the last write
-                      to its template. An older copy of the workload is not believed.
+                    description: |-
+                      Generation is the workload's generation after the last write to its template. A cached copy with an older generation is
+                      treated as out of date.
                     format: int64
                     type: integer
                   images:
                     description: Images has an entry for each image that is followed.
                     items:
-                      description: FollowedImage is what is known of one image of
-                        a workload.
+                      description: FollowedImage is the stored state of one of a workload's
+                        images.
                       properties:
                         good:
                           description: Good is the last build on which a pod was ready.
                           type: string
                         goodNodes:
                           description: GoodNodes lists nodes that ran the workload
-                            when the last delivery began, and so have a copy of Good.
+                            when the last rollout began, and therefore have a copy
+                            of the build in Good.
                           items:
                             type: string
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
                         hold:
-                          description: Hold keeps Target from being delivered, until
-                            the tag moves.
+                          description: Hold prevents a rollout to Target until the
+                            tag moves.
                           properties:
                             blocksFor:
                               description: BlocksFor names the policy, as namespace/name,
                                 whose other workloads must not get the build either.
                               type: string
                             companion:
-                              description: Companion is true if the build failed together
-                                with others. The hold then ends when any of their
-                                tags moves.
+                              description: |-
+                                Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
+                                those images moves.
                               type: boolean
                             message:
-                              description: Message is what status says.
+                              description: Message is the message that the policy's
+                                status shows for the workload.
                               type: string
                             since:
                               description: Since is when the hold began.
                               format: date-time
                               type: string
                             source:
-                              description: Source is the record of the workload in
-                                which the build failed, if that is another.
+                              description: Source is the UID of the record of the
+                                workload in which the build failed, if that is a different
+                                workload.
                               type: string
                             state:
-                              description: State is what status shows.
+                              description: State is the state that the policy's status
+                                shows for the workload.
                               type: string
                           required:
                           - since
@@ -362,22 +375,23 @@ spec:
                           type: string
                         pin:
                           description: Pin is the build that the template named when
-                            it was last seen. Any other is someone else's doing.
+                            it was last seen. A different build means that someone
+                            else changed the template.
                           type: string
                         pruned:
                           description: Pruned lists the builds that the registry no
                             longer has.
                           items:
-                            description: KnownBuild is a build, and when something
-                              was found out about it.
+                            description: KnownBuild is a build, with the time at which
+                              it was recorded.
                             properties:
                               build:
                                 description: Build is the image with its digest.
                                 type: string
                               revision:
                                 description: Revision is the hash that a controller
-                                  labels a revision's pods with. A CronJob's have
-                                  none.
+                                  puts in the labels of a revision's pods. It is empty
+                                  for a CronJob.
                                 type: string
                               since:
                                 description: Since is when the entry was made.
@@ -396,28 +410,28 @@ spec:
                           format: date-time
                           type: string
                         released:
-                          description: Released is when a hold was last lifted without
-                            the tag having moved.
+                          description: Released is when a hold was last removed although
+                            the tag had not moved.
                           format: date-time
                           type: string
                         retry:
-                          description: Retry stands for the last shipkeeper.dev/retry
-                            annotations that were seen.
+                          description: Retry identifies the values of the shipkeeper.dev/retry
+                            annotations that were last seen.
                           type: string
                         revisions:
                           description: Revisions lists the build of each revision
                             that has no pin, the oldest first.
                           items:
-                            description: KnownBuild is a build, and when something
-                              was found out about it.
+                            description: KnownBuild is a build, with the time at which
+                              it was recorded.
                             properties:
                               build:
                                 description: Build is the image with its digest.
                                 type: string
                               revision:
                                 description: Revision is the hash that a controller
-                                  labels a revision's pods with. A CronJob's have
-                                  none.
+                                  puts in the labels of a revision's pods. It is empty
+                                  for a CronJob.
                                 type: string
                               since:
                                 description: Since is when the entry was made.
@@ -431,16 +445,17 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         since:
-                          description: Since is when the tag was first seen at Target.
+                          description: Since is when the tag was first seen pointing
+                            to Target.
                           format: date-time
                           type: string
                         target:
-                          description: Target is the build that the tag named when
-                            it was last checked.
+                          description: Target is the build that the tag pointed to
+                            when it was last checked.
                           type: string
                         templates:
-                          description: Templates lists the hashes of the workload's
-                            last templates, the oldest first. A return to one is an
+                          description: |-
+                            Templates lists the hashes of the workload's recent templates, the oldest first. A return to one of them is treated as a rollout
                             undo.
                           items:
                             type: string
@@ -448,8 +463,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         unfollowed:
-                          description: Unfollowed is when the last policy stopped
-                            following the image. The entry stays while the tag is
+                          description: |-
+                            Unfollowed is when the last policy stopped following the image. The entry is kept while the tag points to a build that is
                             not safe to run.
                           format: date-time
                           type: string
@@ -460,39 +475,40 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   judgingUntil:
-                    description: JudgingUntil is set while a rollout is being judged.
-                      Until then, no CrashLoopPolicy removes its pods.
+                    description: JudgingUntil is set while a rollout is being verified.
+                      Until that time, no CrashLoopPolicy removes the workload's pods.
                     format: date-time
                     type: string
                   probation:
-                    description: Probation is the last delivery, for as long as a
-                      crash loop still takes it back. It holds no slot.
+                    description: |-
+                      Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+                      maxConcurrent.
                     properties:
                       applied:
-                        description: Applied is when the template was seen to hold
-                          the changes.
+                        description: Applied is when the changes were first seen in
+                          the template.
                         format: date-time
                         type: string
                       changes:
                         description: Changes lists the pins to write.
                         items:
                           description: ImageChange is a change to one image's pin.
-                            An empty build stands for no pin.
+                            An empty build means that there is no pin.
                           properties:
                             from:
-                              description: From is the pin before the delivery.
+                              description: From is the pin before the rollout.
                               type: string
                             fromLabels:
                               description: FromLabels is how From was stored, so that
-                                a rollback restores the very same template.
+                                a rollback restores exactly the same template.
                               type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
                               type: string
                             kept:
-                              description: Kept is true if To is the build that the
-                                pods run already.
+                              description: Kept is true if the pods already run the
+                                build in To.
                               type: boolean
                             to:
                               description: To is the pin to write.
@@ -520,22 +536,24 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
                         type: string
                       previousStamp:
-                        description: PreviousStamp is the value that a rollback restores.
+                        description: PreviousStamp is the value of the restart annotation
+                          that a rollback restores.
                         type: string
                       ready:
                         description: Ready is how many new pods were ready when the
-                          time last ran out. More since then earn more time.
+                          timeout last expired. The timer restarts if more pods have
+                          become ready since then.
                         format: int32
                         type: integer
                       repeated:
-                        description: Repeated is true for the second and last try
-                          at a delivery.
+                        description: Repeated is true for the second attempt at a
+                          rollout. There is no third.
                         type: boolean
                       resources:
                         description: Resources is the hash of that template's requests
@@ -555,19 +573,20 @@ spec:
                         type: boolean
                       stalled:
                         description: Stalled is true while the rollout makes no progress.
-                          Pods that it makes later are still judged.
+                          Pods that it creates later are still verified.
                         type: boolean
                       stamp:
-                        description: Stamp is the value to give the restart annotation.
-                          Empty removes it.
+                        description: Stamp is the value to write to the restart annotation.
+                          If it is empty, the annotation is removed.
                         type: string
                       template:
-                        description: Template is the hash of the template at that
-                          time.
+                        description: Template is the hash of the template when the
+                          changes were first seen in it.
                         type: string
                       wasHealthy:
-                        description: WasHealthy is true if nothing but the new images
-                          can be the cause of a failure.
+                        description: |-
+                          WasHealthy is true if the workload was healthy before the rollout and only its images have changed, so that only the new
+                          images can have caused a failure.
                         type: boolean
                     required:
                     - phase
@@ -575,34 +594,34 @@ spec:
                     - since
                     type: object
                   rollout:
-                    description: Rollout is the action under way. It holds one of
-                      its policy's slots, unless it has released it.
+                    description: Rollout is the action that is in progress. It counts
+                      against its policy's maxConcurrent, unless slotReleased is true.
                     properties:
                       applied:
-                        description: Applied is when the template was seen to hold
-                          the changes.
+                        description: Applied is when the changes were first seen in
+                          the template.
                         format: date-time
                         type: string
                       changes:
                         description: Changes lists the pins to write.
                         items:
                           description: ImageChange is a change to one image's pin.
-                            An empty build stands for no pin.
+                            An empty build means that there is no pin.
                           properties:
                             from:
-                              description: From is the pin before the delivery.
+                              description: From is the pin before the rollout.
                               type: string
                             fromLabels:
                               description: FromLabels is how From was stored, so that
-                                a rollback restores the very same template.
+                                a rollback restores exactly the same template.
                               type: string
                             image:
                               description: Image is the image as its author wrote
                                 it.
                               type: string
                             kept:
-                              description: Kept is true if To is the build that the
-                                pods run already.
+                              description: Kept is true if the pods already run the
+                                build in To.
                               type: boolean
                             to:
                               description: To is the pin to write.
@@ -630,22 +649,24 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
                         type: string
                       previousStamp:
-                        description: PreviousStamp is the value that a rollback restores.
+                        description: PreviousStamp is the value of the restart annotation
+                          that a rollback restores.
                         type: string
                       ready:
                         description: Ready is how many new pods were ready when the
-                          time last ran out. More since then earn more time.
+                          timeout last expired. The timer restarts if more pods have
+                          become ready since then.
                         format: int32
                         type: integer
                       repeated:
-                        description: Repeated is true for the second and last try
-                          at a delivery.
+                        description: Repeated is true for the second attempt at a
+                          rollout. There is no third.
                         type: boolean
                       resources:
                         description: Resources is the hash of that template's requests
@@ -665,19 +686,20 @@ spec:
                         type: boolean
                       stalled:
                         description: Stalled is true while the rollout makes no progress.
-                          Pods that it makes later are still judged.
+                          Pods that it creates later are still verified.
                         type: boolean
                       stamp:
-                        description: Stamp is the value to give the restart annotation.
-                          Empty removes it.
+                        description: Stamp is the value to write to the restart annotation.
+                          If it is empty, the annotation is removed.
                         type: string
                       template:
-                        description: Template is the hash of the template at that
-                          time.
+                        description: Template is the hash of the template when the
+                          changes were first seen in it.
                         type: string
                       wasHealthy:
-                        description: WasHealthy is true if nothing but the new images
-                          can be the cause of a failure.
+                        description: |-
+                          WasHealthy is true if the workload was healthy before the rollout and only its images have changed, so that only the new
+                          images can have caused a failure.
                         type: boolean
                     required:
                     - phase
@@ -685,22 +707,22 @@ spec:
                     - since
                     type: object
                   written:
-                    description: Written is when that write was made.
+                    description: Written is the time of the last write to the template.
                     format: date-time
                     type: string
                 type: object
               resources:
-                description: Resources is what a ResourceDefaultPolicy remembers.
+                description: Resources is the state that a ResourceDefaultPolicy stores.
                 properties:
                   defaults:
                     description: |-
-                      Defaults lists the values of the recent writes, in the form of the annotation shipkeeper.dev/defaulted,
-                      which an apply may remove.
+                      Defaults lists the values of the recent writes, in the format of the annotation shipkeeper.dev/defaulted. It is kept here
+                      because applying a manifest may remove that annotation.
                     maxLength: 16384
                     type: string
                   fingerprint:
-                    description: Fingerprint stands for the policies' rules at the
-                      last write.
+                    description: Fingerprint is a hash of the policies' rules at the
+                      time of the last write.
                     maxLength: 64
                     type: string
                   generation:
@@ -720,18 +742,20 @@ spec:
                     minimum: 0
                     type: integer
                   retry:
-                    description: Retry stands for the shipkeeper.dev/retry annotations
-                      that have been seen.
+                    description: Retry identifies the values of the shipkeeper.dev/retry
+                      annotations that were last seen.
                     maxLength: 128
                     type: string
                   slot:
-                    description: Slot names the policy, as namespace/name, whose maxConcurrent
-                      the write counts against until its rollout has finished.
+                    description: Slot names a policy as namespace/name. The write
+                      counts against that policy's maxConcurrent until its rollout
+                      has finished.
                     maxLength: 317
                     type: string
                   written:
-                    description: Written is false while the last write is counted
-                      and not known to have been made. Release 0.1.0 did not set it.
+                    description: Written is false while the last write has been counted
+                      but is not known to have succeeded. Release 0.1.0 did not set
+                      it.
                     type: boolean
                 required:
                 - fingerprint
