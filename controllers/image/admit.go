@@ -8,7 +8,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/engine"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -40,7 +40,7 @@ func pinPod(pod *corev1.Pod, w *workload.Workload, policies ranked, record *v1al
 	for _, container := range workload.Containers(&pod.Spec) {
 		inTemplate := imageBeforeWebhooks(w, pod, container, p, record)
 		written, build := p.of(container.Name, inTemplate)
-		image, err := registry.ParseImage(written)
+		image, err := imageinfo.ParseImage(written)
 		if err != nil || image.Digest != "" || len(policies) > 0 && !slices.ContainsFunc(policies, wants(image)) {
 			continue
 		}

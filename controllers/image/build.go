@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // A build is an image written repository:tag@digest. The functions here take one that has been checked, or "".
@@ -95,6 +95,6 @@ func startsOn(memory *v1alpha1.FollowedImage, pin, revision string) string {
 
 // hasWrittenTag is false for a build that a semver rule has moved to another tag than the image's own.
 func hasWrittenTag(written, build string) bool {
-	image, _ := registry.ParseImage(written)
+	image, _ := imageinfo.ParseImage(written)
 	return tagOf(build) == image.Tag
 }

@@ -7,15 +7,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // use is one image of a workload. A policy has all its containers or none, as rules look only at the image.
 type use struct {
 	written    string
-	image      registry.Image
+	image      imageinfo.Image
 	containers []string
 	// pin is the build that the template names for it, in any way, or "".
 	pin    string
@@ -45,7 +45,7 @@ func usesOf(w *workload.Workload) ([]use, error) {
 			if uses[i].pin != pin {
 				uses[i].pin = ""
 			}
-		} else if image, err := registry.ParseImage(written); err == nil {
+		} else if image, err := imageinfo.ParseImage(written); err == nil {
 			uses = append(uses, use{
 				written: written, image: image, containers: []string{container.Name}, local: local,
 				pin: pin, labels: p.inLabels(container.Name, container.Image), rewritten: written != container.Image,

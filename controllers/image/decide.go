@@ -10,8 +10,8 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -21,11 +21,11 @@ const cacheLag = time.Minute
 // world answers what a decision cannot see in the workload. It changes nothing, and never waits for a registry.
 type world interface {
 	// target asks what a rule makes of an image's tag. Each answer is Pending until checked at notBefore or later.
-	target(image registry.Image, r *rule, notBefore time.Time) registry.Answer
-	exists(image registry.Image, digest string, notBefore time.Time) registry.Answer
-	compare(image registry.Image, id, digest string, platform registry.Platform) registry.Answer
+	target(image imageinfo.Image, r *rule, notBefore time.Time) imageinfo.Answer
+	exists(image imageinfo.Image, digest string, notBefore time.Time) imageinfo.Answer
+	compare(image imageinfo.Image, id, digest string, platform imageinfo.Platform) imageinfo.Answer
 	// platform is empty if it is not known.
-	platform(node string) registry.Platform
+	platform(node string) imageinfo.Platform
 	onePlatform() bool
 	// blocks lists the other workloads in which a digest has failed.
 	blocks(key blockKey) []block
@@ -93,10 +93,10 @@ type followed struct {
 	// runs are in active pods. evidence holds those that say what the workload runs.
 	runs, evidence []run
 
-	answer registry.Answer
+	answer imageinfo.Answer
 	// unsure is true while an answer is missing, or is err. behind and outdated then mean nothing.
 	unsure bool
-	err    *registry.Error
+	err    *imageinfo.Error
 	// behind is true if only a delivery will bring the workload to the target.
 	behind bool
 	// outdated is how many containers do not run the target.
@@ -114,7 +114,7 @@ type decision struct {
 	images   []*followed
 	active   []*corev1.Pod
 	revision string
-	compared map[comparison]registry.Answer
+	compared map[comparison]imageinfo.Answer
 	// pending is true if an answer is on its way.
 	pending bool
 	// waiting says what a delivery waits for.
@@ -149,7 +149,7 @@ func decide(s situation) plan {
 func newDecision(s situation) *decision {
 	d := &decision{
 		situation: s, settings: s.policy.Rules, record: &v1alpha1.ImageRecord{},
-		active: where(s.workload.Pods, workload.Active), revision: currentRevision(s.workload), compared: map[comparison]registry.Answer{},
+		active: where(s.workload.Pods, workload.Active), revision: currentRevision(s.workload), compared: map[comparison]imageinfo.Answer{},
 	}
 	if s.record != nil {
 		d.record = s.record.DeepCopy()

@@ -8,7 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("deciding on a delivery", func() {
@@ -130,7 +130,7 @@ var _ = Describe("deciding on a delivery", func() {
 	})
 
 	It("restarts nothing while the registry fails, and names the cause", func() {
-		s.outage = &registry.Error{Reason: registry.RateLimited, Message: "slow down"}
+		s.outage = &imageinfo.Error{Reason: imageinfo.RateLimited, Message: "slow down"}
 		s.ship("dev", "B")
 		s.expect(v1alpha1.StateRegistryError, "A", 0)
 		Expect(s.outcome.Findings).To(ContainElement(And(

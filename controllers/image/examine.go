@@ -6,7 +6,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -46,8 +46,8 @@ func (d *decision) examine(img *followed) {
 // unless this very pod was found current before.
 func (d *decision) stale(img *followed, id string, r run) bool {
 	answer := d.compare(img, id, img.memory.Target, r.pod.Spec.NodeName)
-	if !d.usable(img, answer) || answer.Verdict != registry.Unknown {
-		return answer.Verdict == registry.Different
+	if !d.usable(img, answer) || answer.Verdict != imageinfo.Unknown {
+		return answer.Verdict == imageinfo.Different
 	}
 	reached := img.memory.Reached
 	return reached == nil || !r.pinned() && r.pod.CreationTimestamp.After(reached.Time)
@@ -122,7 +122,7 @@ func (d *decision) learnRevisions(img *followed) {
 
 func (d *decision) onTarget(img *followed, r run) bool {
 	answer := d.compare(img, r.id(), img.memory.Target, r.pod.Spec.NodeName)
-	return d.usable(img, answer) && answer.Verdict == registry.Same
+	return d.usable(img, answer) && answer.Verdict == imageinfo.Same
 }
 
 // buildOf returns a name under which a new pod can start on what a container runs, or "" if there is none.
@@ -130,7 +130,7 @@ func (d *decision) buildOf(img *followed, r run) string {
 	if d.onTarget(img, r) {
 		return img.image.With(img.image.Tag, digestOf(img.memory.Target))
 	}
-	id, _ := registry.ParseImageID(r.id())
+	id, _ := imageinfo.ParseImageID(r.id())
 	if img.unsure || id.Repository == "" {
 		return ""
 	}

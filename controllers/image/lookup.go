@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/deadline"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // maxSkew is how far ahead a node's clock is believed to be.
@@ -14,16 +14,16 @@ const maxSkew = time.Minute
 func afterSecond(t time.Time) time.Time { return t.Add(time.Second) }
 
 // ask starts a semver rule from the version that was delivered, so that it never moves down.
-func (d *decision) ask(img *followed, notBefore time.Time) registry.Answer {
+func (d *decision) ask(img *followed, notBefore time.Time) imageinfo.Answer {
 	from := img.image
-	if img.rule.Semver != "" && registry.Newer(tagOf(img.pin), from.Tag) {
+	if img.rule.Semver != "" && imageinfo.Newer(tagOf(img.pin), from.Tag) {
 		from.Tag = tagOf(img.pin)
 	}
 	return d.world.target(from, img.rule, notBefore)
 }
 
 // usable notes an answer that is missing or an error.
-func (d *decision) usable(img *followed, answer registry.Answer) bool {
+func (d *decision) usable(img *followed, answer imageinfo.Answer) bool {
 	if !answer.Pending && answer.Err == nil {
 		return true
 	}
@@ -78,11 +78,11 @@ func (d *decision) doubtedAt(img *followed) time.Time {
 
 type comparison struct {
 	written, id, digest string
-	platform            registry.Platform
+	platform            imageinfo.Platform
 }
 
 // compare tells whether id, on a node's platform, is the build that a digest names.
-func (d *decision) compare(img *followed, id, build, node string) registry.Answer {
+func (d *decision) compare(img *followed, id, build, node string) imageinfo.Answer {
 	key := comparison{img.written, id, digestOf(build), d.world.platform(node)}
 	answer, known := d.compared[key]
 	if !known {

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // history is how many revisions, templates and pruned builds are remembered. A Deployment keeps 10 old revisions.
@@ -97,7 +97,7 @@ func blocksIn(stored *v1alpha1.WorkloadRecord) blockTimes {
 		if memory.Hold == nil || memory.Hold.BlocksFor == "" {
 			continue
 		}
-		if target, err := registry.ParseImage(memory.Target); err == nil {
+		if target, err := imageinfo.ParseImage(memory.Target); err == nil {
 			blocks[blockKey{memory.Hold.BlocksFor, target.Repository(), target.Digest}] = memory.Hold.Since.Time
 		}
 	}

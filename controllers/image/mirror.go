@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -18,8 +18,8 @@ import (
 // standsFor tells whether a pod's image is the written one or its pin, in any repository. A mirror may add to the
 // tag, as one does that keeps all images in one repository, and a webhook may put a digest in the tag's place.
 func standsFor(inPod, written, pin string) bool {
-	actual, err := registry.ParseImage(inPod)
-	image, _ := registry.ParseImage(written)
+	actual, err := imageinfo.ParseImage(inPod)
+	image, _ := imageinfo.ParseImage(written)
 	mirrored := actual.Repository() != image.Repository()
 	switch {
 	case err != nil:
@@ -52,8 +52,8 @@ func imageBeforeWebhooks(w *workload.Workload, pod *corev1.Pod, container *corev
 }
 
 // onMirror returns a build of the written image, in the repository that the pod names.
-func onMirror(inPod string, written registry.Image, build string) string {
-	actual, err := registry.ParseImage(inPod)
+func onMirror(inPod string, written imageinfo.Image, build string) string {
+	actual, err := imageinfo.ParseImage(inPod)
 	switch {
 	case err != nil || actual.Repository() == written.Repository():
 		return build
@@ -71,7 +71,7 @@ func madeFor(w *workload.Workload, u use, pod *corev1.Pod, container *corev1.Con
 		written, pin := p.of(container.Name, inTemplate)
 		return pin, written == u.written && standsFor(container.Image, written, pin)
 	}
-	image, err := registry.ParseImage(container.Image)
+	image, err := imageinfo.ParseImage(container.Image)
 	if err != nil {
 		return "", false
 	}

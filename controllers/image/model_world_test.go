@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const repository = "registry.example/shop/app"
@@ -30,7 +30,7 @@ type modelWorld struct {
 	// remembered, if set, is what the last check of the tags found, at checkedAt.
 	remembered map[string]string
 	checkedAt  time.Time
-	outage     *registry.Error
+	outage     *imageinfo.Error
 	// blind is for an install that cannot read nodes.
 	blind bool
 
@@ -59,7 +59,7 @@ func (m *modelWorld) stopChecking() {
 	m.remembered, m.checkedAt = maps.Clone(m.tags), m.now
 }
 
-func (m *modelWorld) target(image registry.Image, r *rule, notBefore time.Time) registry.Answer {
+func (m *modelWorld) target(image imageinfo.Image, r *rule, notBefore time.Time) imageinfo.Answer {
 	tags, checkedAt := m.tags, m.now
 	if m.remembered != nil {
 		tags, checkedAt = m.remembered, m.checkedAt
@@ -70,41 +70,41 @@ func (m *modelWorld) target(image registry.Image, r *rule, notBefore time.Time) 
 	}
 	switch {
 	case notBefore.After(checkedAt):
-		return registry.Answer{Pending: true}
+		return imageinfo.Answer{Pending: true}
 	case m.outage != nil:
-		return registry.Answer{Err: m.outage, CheckedAt: checkedAt}
+		return imageinfo.Answer{Err: m.outage, CheckedAt: checkedAt}
 	case tags[tag] == "":
-		return registry.Answer{Err: &registry.Error{Reason: registry.NotFound, Message: "no such tag"}, CheckedAt: checkedAt}
+		return imageinfo.Answer{Err: &imageinfo.Error{Reason: imageinfo.NotFound, Message: "no such tag"}, CheckedAt: checkedAt}
 	}
-	return registry.Answer{Tag: tag, Digest: digestFor(tags[tag]), Since: m.pushed[tag], CheckedAt: checkedAt}
+	return imageinfo.Answer{Tag: tag, Digest: digestFor(tags[tag]), Since: m.pushed[tag], CheckedAt: checkedAt}
 }
 
 func (m *modelWorld) has(digest string) bool {
 	return m.builds[digest] != "" && !m.pruned[m.builds[digest]]
 }
 
-func (m *modelWorld) exists(_ registry.Image, digest string, _ time.Time) registry.Answer {
+func (m *modelWorld) exists(_ imageinfo.Image, digest string, _ time.Time) imageinfo.Answer {
 	if !m.has(digest) {
-		return registry.Answer{Err: &registry.Error{Reason: registry.NotFound}}
+		return imageinfo.Answer{Err: &imageinfo.Error{Reason: imageinfo.NotFound}}
 	}
-	return registry.Answer{Digest: digest}
+	return imageinfo.Answer{Digest: digest}
 }
 
-func (m *modelWorld) compare(_ registry.Image, id, digest string, platform registry.Platform) registry.Answer {
-	switch running, _ := registry.ParseImageID(id); {
+func (m *modelWorld) compare(_ imageinfo.Image, id, digest string, platform imageinfo.Platform) imageinfo.Answer {
+	switch running, _ := imageinfo.ParseImageID(id); {
 	case running.Digest == digest:
-		return registry.Answer{Verdict: registry.Same}
+		return imageinfo.Answer{Verdict: imageinfo.Same}
 	case platform.OS == "" || !m.has(running.Digest):
-		return registry.Answer{Verdict: registry.Unknown}
+		return imageinfo.Answer{Verdict: imageinfo.Unknown}
 	}
-	return registry.Answer{Verdict: registry.Different}
+	return imageinfo.Answer{Verdict: imageinfo.Different}
 }
 
-func (m *modelWorld) platform(string) registry.Platform {
+func (m *modelWorld) platform(string) imageinfo.Platform {
 	if m.blind {
-		return registry.Platform{}
+		return imageinfo.Platform{}
 	}
-	return registry.Platform{OS: "linux", Architecture: "amd64"}
+	return imageinfo.Platform{OS: "linux", Architecture: "amd64"}
 }
 
 func (*modelWorld) onePlatform() bool              { return true }

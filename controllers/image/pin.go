@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -69,12 +69,12 @@ func decode[V any](annotations map[string]string, key string, check func(string,
 
 // checkBuild fails unless build is tag@digest in the repository of an image that has no digest.
 func checkBuild(written, build string) error {
-	image, err := registry.ParseImage(written)
+	image, err := imageinfo.ParseImage(written)
 	if err != nil || image.Digest != "" {
 		return fmt.Errorf("%.200q is not an image with a tag", written)
 	}
-	pinned, err := registry.ParseImage(build)
-	if err != nil || pinned.Tag == "" || !registry.IsDigest(pinned.Digest) || pinned.Repository() != image.Repository() {
+	pinned, err := imageinfo.ParseImage(build)
+	if err != nil || pinned.Tag == "" || !imageinfo.IsDigest(pinned.Digest) || pinned.Repository() != image.Repository() {
 		return fmt.Errorf("%.200q is not tag@digest in the repository of %s", build, written)
 	}
 	return nil

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -133,7 +133,7 @@ func FuzzAdmission(f *testing.F) {
 			if err := pinPod(pod, workload.New(pod), policies, memory); err != nil {
 				g.Expect(pod.Spec.Containers[0].Image).To(Equal(image))
 			}
-			result, err := registry.ParseImage(pod.Spec.Containers[0].Image)
+			result, err := imageinfo.ParseImage(pod.Spec.Containers[0].Image)
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(result.Repository()).To(Equal(repository))
 		}

@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/kube"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 )
 
 // A pin's label is named after a hash of the image as written, and holds the digest. A second label, which ends in
@@ -61,7 +61,7 @@ func pinInLabels(labels map[string]string, written string) string {
 	if !found {
 		return ""
 	}
-	image, err := registry.ParseImage(written)
+	image, err := imageinfo.ParseImage(written)
 	if err != nil || image.Digest != "" {
 		return ""
 	}

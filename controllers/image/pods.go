@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -35,7 +35,7 @@ func (r run) id() string {
 	if r.pinned() {
 		return r.image
 	}
-	if _, known := registry.ParseImageID(r.status.ImageID); !known {
+	if _, known := imageinfo.ParseImageID(r.status.ImageID); !known {
 		return ""
 	}
 	return r.status.ImageID

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -31,7 +31,7 @@ func (d *decision) notePruned(img *followed) {
 		builds = append(builds, memory.Good)
 	}
 	for _, r := range img.runs {
-		if r.pinned() && cannotPull(r.status) && registry.IsDigest(digestOf(r.image)) {
+		if r.pinned() && cannotPull(r.status) && imageinfo.IsDigest(digestOf(r.image)) {
 			builds = append(builds, img.image.With(cmp.Or(tagOf(r.pin), img.image.Tag), digestOf(r.image)))
 		}
 	}
@@ -68,7 +68,7 @@ func nodesRunning(w *workload.Workload, build string) []string {
 	var nodes []string
 	for _, pod := range w.Pods {
 		if build != "" && slices.ContainsFunc(workload.Containers(&pod.Spec), func(container *corev1.Container) bool {
-			id, started := registry.ParseImageID(statusOf(pod, container.Name).ImageID)
+			id, started := imageinfo.ParseImageID(statusOf(pod, container.Name).ImageID)
 			return started && (id.Digest == digestOf(build) || digestOf(container.Image) == digestOf(build))
 		}) {
 			nodes = append(nodes, pod.Spec.NodeName)

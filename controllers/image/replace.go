@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -58,7 +58,7 @@ func (d *decision) isStray(img *followed, r run) bool {
 	case d.runsRejected(img, r):
 		return digestOf(startsOn(img.memory, r.pin, r.revision)) != ""
 	case d.slipped(img, r):
-		return d.compare(img, r.id(), startsOn(img.memory, r.pin, r.revision), r.pod.Spec.NodeName).Verdict == registry.Different
+		return d.compare(img, r.id(), startsOn(img.memory, r.pin, r.revision), r.pod.Spec.NodeName).Verdict == imageinfo.Different
 	}
 	return false
 }
@@ -66,11 +66,11 @@ func (d *decision) isStray(img *followed, r run) bool {
 // runsRejected tells whether a container runs the rejected target, though its revision stands for another build.
 func (d *decision) runsRejected(img *followed, r run) bool {
 	memory, node := img.memory, r.pod.Spec.NodeName
-	if !rejected(memory) || d.compare(img, r.id(), memory.Target, node).Verdict != registry.Same {
+	if !rejected(memory) || d.compare(img, r.id(), memory.Target, node).Verdict != imageinfo.Same {
 		return false
 	}
 	wanted := startsOn(memory, r.pin, r.revision)
-	return digestOf(wanted) == "" || d.compare(img, r.id(), wanted, node).Verdict != registry.Same
+	return digestOf(wanted) == "" || d.compare(img, r.id(), wanted, node).Verdict != imageinfo.Same
 }
 
 func (d *decision) judgeReplacement(r *v1alpha1.ImageRollout) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 )
 
 const noWebhook = "this install has no pod webhook to apply a pin: set writeTo: Template"
@@ -19,7 +19,7 @@ var urgency = []v1alpha1.State{
 }
 
 // passing lists the registry errors that mend without a person.
-var passing = []registry.Reason{registry.Unreachable, registry.Timeout, registry.RateLimited}
+var passing = []imageinfo.Reason{imageinfo.Unreachable, imageinfo.Timeout, imageinfo.RateLimited}
 
 func say(state v1alpha1.State, format string, args ...any) policy.Outcome {
 	needsPerson := state == v1alpha1.StateFailed || state == v1alpha1.StateRolledBack || state == v1alpha1.StateNotDelivered

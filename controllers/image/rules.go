@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
-	"shipkeeper.dev/shipkeeper/internal/registry"
 )
 
 const (
@@ -37,7 +37,7 @@ type settings struct {
 
 type rule struct {
 	v1alpha1.ImageRule
-	versions registry.Range
+	versions imageinfo.Range
 }
 
 // compile returns all rules also if the spec is invalid, as a stalled policy's pins stay.
@@ -58,7 +58,7 @@ func compile(p *v1alpha1.ImageWatch) (settings, error) {
 	for i, given := range spec.Images {
 		parsed := rule{ImageRule: given}
 		if given.Semver != "" {
-			parsed.versions, err = registry.ParseRange(given.Semver)
+			parsed.versions, err = imageinfo.ParseRange(given.Semver)
 			note(fmt.Sprintf("images[%d].semver", i), err)
 		}
 		s.rules = append(s.rules, parsed)
@@ -85,10 +85,10 @@ func compile(p *v1alpha1.ImageWatch) (settings, error) {
 }
 
 // ruleFor returns the first rule that matches an image, or nil.
-func (s settings) ruleFor(image registry.Image) *rule {
+func (s settings) ruleFor(image imageinfo.Image) *rule {
 	for i := range s.rules {
 		r := &s.rules[i]
-		if image.Matches(r.Repository) && policy.Allows(r.Tags, image.Tag) && (r.Semver == "" || registry.IsVersion(image.Tag)) {
+		if image.Matches(r.Repository) && policy.Allows(r.Tags, image.Tag) && (r.Semver == "" || imageinfo.IsVersion(image.Tag)) {
 			return r
 		}
 	}
@@ -96,11 +96,11 @@ func (s settings) ruleFor(image registry.Image) *rule {
 }
 
 // hasRangeFor tells whether a semver rule covers an image's repository.
-func (s settings) hasRangeFor(image registry.Image) bool {
+func (s settings) hasRangeFor(image imageinfo.Image) bool {
 	return slices.ContainsFunc(s.rules, func(r rule) bool { return r.Semver != "" && image.Matches(r.Repository) })
 }
 
 // wants is the test by which policies compete for an image.
-func wants(image registry.Image) func(*entry) bool {
+func wants(image imageinfo.Image) func(*entry) bool {
 	return func(e *entry) bool { return e.Rules.ruleFor(image) != nil }
 }

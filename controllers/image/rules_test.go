@@ -5,7 +5,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("a spec", func() {
@@ -37,7 +37,7 @@ var _ = Describe("a spec", func() {
 			v1alpha1.ImageRule{Repository: "registry.example/shop/*", Tags: v1alpha1.Patterns{"dev*"}},
 			v1alpha1.ImageRule{Tags: v1alpha1.Patterns{"latest"}},
 		)[0].Rules
-		image, err := registry.ParseImage(name)
+		image, err := imageinfo.ParseImage(name)
 		Expect(err).NotTo(HaveOccurred())
 		if want < 0 {
 			Expect(rules.ruleFor(image)).To(BeNil())

@@ -10,7 +10,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -83,7 +83,7 @@ func worthKeeping(memory *v1alpha1.FollowedImage) bool {
 func hasMovedOn(w *workload.Workload, u use, memory *v1alpha1.FollowedImage, now time.Time) bool {
 	known := []string{digestOf(memory.Target), digestOf(memory.Good), digestOf(memory.Pin)}
 	return memory.Unfollowed != nil && slices.ContainsFunc(runsOf(w, u), func(r run) bool {
-		id, started := registry.ParseImageID(r.id())
+		id, started := imageinfo.ParseImageID(r.id())
 		return started && r.pod.CreationTimestamp.After(memory.Unfollowed.Time) && steady(r.pod, now) && !slices.Contains(known, id.Digest)
 	})
 }

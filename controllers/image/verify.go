@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -71,7 +71,7 @@ func (d *decision) arrivals(r *v1alpha1.ImageRollout) arrivals {
 			}
 			if answer := d.compare(img, run.id(), change.To, run.pod.Spec.NodeName); answer.Pending || answer.Err != nil {
 				unknown[run.pod] = true
-			} else if answer.Verdict != registry.Same {
+			} else if answer.Verdict != imageinfo.Same {
 				wrong[run.pod] = true
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/registry"
@@ -54,36 +55,36 @@ func (v *visit) world(ctx context.Context, e *entry) world {
 	return &liveWorld{visit: v, ctx: ctx, access: access, interval: e.Rules.interval}
 }
 
-func (l *liveWorld) request(image registry.Image, notBefore time.Time) registry.Request {
+func (l *liveWorld) request(image imageinfo.Image, notBefore time.Time) registry.Request {
 	return registry.Request{Image: image, Access: l.access, Interval: l.interval, NotBefore: notBefore}
 }
 
-func (l *liveWorld) target(image registry.Image, r *rule, notBefore time.Time) registry.Answer {
+func (l *liveWorld) target(image imageinfo.Image, r *rule, notBefore time.Time) imageinfo.Answer {
 	if r.Semver != "" {
 		return l.pass.Semver(l.request(image, notBefore), r.versions)
 	}
 	return l.pass.Tag(l.request(image, notBefore))
 }
 
-func (l *liveWorld) exists(image registry.Image, digest string, notBefore time.Time) registry.Answer {
+func (l *liveWorld) exists(image imageinfo.Image, digest string, notBefore time.Time) imageinfo.Answer {
 	return l.pass.Exists(l.request(image, notBefore), digest)
 }
 
-func (l *liveWorld) compare(image registry.Image, id, digest string, platform registry.Platform) registry.Answer {
+func (l *liveWorld) compare(image imageinfo.Image, id, digest string, platform imageinfo.Platform) imageinfo.Answer {
 	return l.pass.Compare(l.request(image, time.Time{}), id, digest, platform)
 }
 
 // platform is unknown to an install that may not read nodes. It then rolls at most once per digest.
-func (l *liveWorld) platform(name string) registry.Platform {
+func (l *liveWorld) platform(name string) imageinfo.Platform {
 	node, err := l.env.Cluster.Nodes.Get(l.ctx, "", name)
 	if err != nil {
-		return registry.Platform{}
+		return imageinfo.Platform{}
 	}
 	return platformOf(node)
 }
 
-func platformOf(node *corev1.Node) registry.Platform {
-	return registry.Platform{
+func platformOf(node *corev1.Node) imageinfo.Platform {
+	return imageinfo.Platform{
 		OS:           cmp.Or(node.Status.NodeInfo.OperatingSystem, node.Labels[corev1.LabelOSStable]),
 		Architecture: cmp.Or(node.Status.NodeInfo.Architecture, node.Labels[corev1.LabelArchStable]),
 	}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const (
@@ -159,7 +159,7 @@ func (p *payload) named() ([]string, error) {
 	if json.Unmarshal(p.Repository, &hub) != nil && json.Unmarshal(p.Repository, &hub.Name) != nil {
 		return nil, errUnknownForm
 	}
-	image, err := registry.ParseImage(cmp.Or(p.DockerURL, hub.Name))
+	image, err := imageinfo.ParseImage(cmp.Or(p.DockerURL, hub.Name))
 	if err != nil {
 		return nil, errBadName
 	}

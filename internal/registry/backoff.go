@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 // backoff holds requests back after the registry as a whole has failed.
 type backoff struct {
 	mu      sync.Mutex
-	failure *Error
+	failure *checkError
 	since   time.Time
 	delay   time.Duration
 	// demanded is set if the registry itself asked for the pause. Then nothing cuts it short.
@@ -26,7 +27,7 @@ type backoff struct {
 }
 
 // held returns the failure to report in place of a request, if it is too early for one.
-func (b *backoff) held(now, notBefore time.Time) *Error {
+func (b *backoff) held(now, notBefore time.Time) *checkError {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.active(now) || !b.demanded && notBefore.After(b.since) {
@@ -40,11 +41,11 @@ func (b *backoff) active(now time.Time) bool {
 }
 
 // record notes how a request went, and returns its error with the time to retry.
-func (b *backoff) record(now time.Time, err *Error) *Error {
+func (b *backoff) record(now time.Time, err *checkError) *checkError {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	demanded := err.demandsPause()
-	general := demanded || err != nil && err.status == 0 && (err.Reason == Unreachable || err.Reason == Timeout)
+	general := demanded || err != nil && err.status == 0 && (err.Reason == imageinfo.Unreachable || err.Reason == imageinfo.Timeout)
 	if b.active(now) && b.demanded && !demanded {
 		// A request that was already under way does not lift what the registry has asked for since.
 		return err

@@ -6,11 +6,13 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("Back-off", func() {
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	down := &Error{Reason: Unreachable}
+	down := &checkError{Reason: imageinfo.Unreachable}
 
 	It("doubles up to five minutes, and starts over after a success", func() {
 		var b backoff
@@ -32,9 +34,9 @@ var _ = Describe("Back-off", func() {
 		later := start.Add(time.Second)
 		Expect(b.record(start, down)).To(HaveOccurred())
 		Expect(b.held(later, later)).To(Succeed())
-		Expect(b.record(start, &Error{Reason: RateLimited})).To(HaveOccurred())
+		Expect(b.record(start, &checkError{Reason: imageinfo.RateLimited})).To(HaveOccurred())
 		Expect(b.record(start, nil)).To(Succeed())
-		Expect(b.held(later, later)).To(HaveField("Reason", RateLimited))
+		Expect(b.held(later, later)).To(HaveField("Reason", imageinfo.RateLimited))
 	})
 
 	DescribeTable("reads Retry-After", func(header string, want time.Time) {
@@ -57,7 +59,7 @@ var _ = Describe("Sweeping", func() {
 		c.stop()
 		for _, name := range []string{"kept", "gone"} {
 			pass := c.Begin(name, func() {})
-			pass.Tag(Request{Image: Image{Registry: "registry.example", Path: name}})
+			pass.Tag(Request{Image: imageinfo.Image{Registry: "registry.example", Path: name}})
 			pass.End()
 		}
 		c.Forget("gone")
@@ -75,7 +77,7 @@ var _ = Describe("Sweeping", func() {
 
 	It("keeps a result for the whole of a long interval", func() {
 		var m memo[string, int]
-		Expect(fresh(&check{interval: 24 * time.Hour, tenant: newTenant("shop", maxTenantBytes)}, &m, "tag", func() (int, *Error) { return 1, nil })).To(Equal(1))
+		Expect(fresh(&check{interval: 24 * time.Hour, tenant: newTenant("shop", maxTenantBytes)}, &m, "tag", func() (int, *checkError) { return 1, nil })).To(Equal(1))
 		Expect(m.sweep(time.Now().Add(23 * time.Hour))).To(ConsistOf(1))
 		Expect(m.sweep(time.Now().Add(25 * time.Hour))).To(BeEmpty())
 	})

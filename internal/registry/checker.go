@@ -96,7 +96,7 @@ func (c *Checker) Pushed(path string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, w := range c.watches {
-		mirrored := c.settings.mirrors.apply(w.image.location())
+		mirrored := c.settings.mirrors.apply(imageLocation(w.image))
 		if isPushed(w.image.Path, path) || isPushed(mirrored.path, path) {
 			w.pushed = now
 			c.schedule(w)

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -29,7 +30,7 @@ var _ = Describe("Following a tag", func() {
 
 	It("sends one HEAD for each tag and credential, however many ask", func() {
 		latest := server.Push("shop/api", "latest", "2")
-		var polls []func() registry.Answer
+		var polls []func() imageinfo.Answer
 		for i := range 60 {
 			namespace := fmt.Sprint("team-", i)
 			w.login(namespace+"/pull", server.Host(), fmt.Sprint("password-", i%3))
@@ -58,7 +59,7 @@ var _ = Describe("Following a tag", func() {
 
 	It("tells a subscriber of the first answer and of a change, and of nothing else", func() {
 		var told atomic.Int32
-		ask := func() registry.Answer { return w.Begin("workload", func() { told.Add(1) }).Tag(every(often, dev)) }
+		ask := func() imageinfo.Answer { return w.Begin("workload", func() { told.Add(1) }).Tag(every(often, dev)) }
 		Expect(ask().Pending).To(BeTrue())
 		Eventually(heads).Should(BeNumerically(">", 3))
 		Eventually(told.Load).Should(BeEquivalentTo(1))
@@ -75,7 +76,7 @@ var _ = Describe("Following a tag", func() {
 		Eventually(poll).Should(haveDigest(first))
 		since := poll().Since
 		server.Fail(http.StatusBadGateway)
-		Eventually(poll).Should(failWith(registry.Unreachable, "HTTP 502"))
+		Eventually(poll).Should(failWith(imageinfo.Unreachable, "HTTP 502"))
 		server.Fail(0)
 		Eventually(poll).Should(And(haveDigest(first), HaveField("Since", since)))
 	})
@@ -141,11 +142,11 @@ var _ = Describe("Following a tag", func() {
 	})
 
 	It("tells whether a digest is still there", func() {
-		exists := w.follow(func(p *registry.Pass) registry.Answer { return p.Exists(every(often, dev), first) })
+		exists := w.follow(func(p *registry.Pass) imageinfo.Answer { return p.Exists(every(often, dev), first) })
 		Eventually(exists).Should(haveDigest(first))
 		server.Delete("shop/api", first)
-		Eventually(exists).Should(failWith(registry.NotFound, "shop/api@"+first))
-		Expect(w.await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, "../other") })).To(failWith(registry.NotFound, "not a digest"))
+		Eventually(exists).Should(failWith(imageinfo.NotFound, "shop/api@"+first))
+		Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Exists(dev, "../other") })).To(failWith(imageinfo.NotFound, "not a digest"))
 	})
 
 	It("accepts OCI and Docker types, and tells an index from an image", func() {

@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	remotetransport "github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const (
@@ -40,7 +42,7 @@ type roundTripFunc func(*http.Request) (*http.Response, error)
 func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
 // call is the HTTP transport for one use of go-containerregistry, such as a HEAD or all the pages of a tag list.
-// It chooses the scheme, follows redirects and logs in. Every error that it returns is an *Error.
+// It chooses the scheme, follows redirects and logs in. Every error that it returns is an *checkError.
 type call struct {
 	repository
 	op   operation
@@ -84,7 +86,7 @@ func (c *call) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // answered reports whether the server understood the scheme.
 func answered(resp *http.Response, err error) bool {
-	if _, fromServer := errors.AsType[*Error](err); fromServer {
+	if _, fromServer := errors.AsType[*checkError](err); fromServer {
 		return true
 	}
 	return err == nil && resp.StatusCode != http.StatusBadRequest
@@ -121,7 +123,7 @@ func (c *call) follow(req *http.Request, plain bool) (*http.Response, error) {
 	return client.Do(first)
 }
 
-// send makes one request and reads its answer into memory. An answer that no caller could use is an *Error.
+// send makes one request and reads its answer into memory. An answer that no caller could use is an *checkError.
 func (c *call) send(req *http.Request, authorization string) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), c.checker.timeout)
 	defer cancel()
@@ -156,32 +158,32 @@ func (c *call) send(req *http.Request, authorization string) (*http.Response, er
 }
 
 // judge finds what is wrong with an answer to any kind of request.
-func (c *call) judge(resp *http.Response, body []byte) *Error {
+func (c *call) judge(resp *http.Response, body []byte) *checkError {
 	retryAt := retryAfter(resp.Header.Get("Retry-After"), time.Now())
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests:
-		failure := failf(RateLimited, "registry %s is rate limiting (HTTP 429): checks resume when it allows; a longer interval may help", c.host)
+		failure := failf(imageinfo.RateLimited, "registry %s is rate limiting (HTTP 429): checks resume when it allows; a longer interval may help", c.host)
 		failure.retryAt = retryAt
 		return failure
 	case resp.StatusCode == http.StatusServiceUnavailable && !retryAt.IsZero():
-		failure := failf(Unreachable, "registry %s is unavailable (HTTP 503): checks resume when it allows", c.host)
+		failure := failf(imageinfo.Unreachable, "registry %s is unavailable (HTTP 503): checks resume when it allows", c.host)
 		failure.retryAt = retryAt
 		return failure
 	case resp.StatusCode != http.StatusOK:
 		return nil
 	}
 	if c.read += len(body); c.read > sizeLimits[c.op].bytes {
-		return failf(BadResponse, "registry %s sent an answer past the size limit of %s", c.host, sizeLimits[c.op].text)
+		return failf(imageinfo.BadResponse, "registry %s sent an answer past the size limit of %s", c.host, sizeLimits[c.op].text)
 	}
 	if c.op == opManifest && bytes.Count(body, []byte(",")) > maxManifestValues {
-		return failf(BadResponse, "registry %s sent a manifest of more than %d values", c.host, maxManifestValues)
+		return failf(imageinfo.BadResponse, "registry %s sent a manifest of more than %d values", c.host, maxManifestValues)
 	}
 	return nil
 }
 
 // failure words an error of the HTTP client, and counts the request if it got no answer.
-func (c *call) failure(err error) *Error {
-	if worded, ok := errors.AsType[*Error](err); ok {
+func (c *call) failure(err error) *checkError {
+	if worded, ok := errors.AsType[*checkError](err); ok {
 		return worded
 	}
 	countRequest(c.host, c.op, 0)

@@ -5,16 +5,8 @@ import (
 	"context"
 	"net/http"
 	"slices"
-)
 
-// Verdict says whether a container runs the build that a digest names.
-type Verdict string
-
-// The verdicts.
-const (
-	Unknown   Verdict = ""
-	Same      Verdict = "Same"
-	Different Verdict = "Different"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // maxManifestsPerImage bounds the downloads that one index, which may be nested, can cause.
@@ -29,28 +21,28 @@ type build struct {
 }
 
 // compare asks only the repository that the pod names: imageID may name another, for which the workload has no credential.
-func (r repository) compare(ctx context.Context, running ImageID, digest string, p Platform) (Verdict, *Error) {
+func (r repository) compare(ctx context.Context, running imageinfo.ImageID, digest string, p imageinfo.Platform) (imageinfo.Verdict, *checkError) {
 	wanted, err := r.builds(ctx, digest, p)
 	if err != nil {
-		return Unknown, err
+		return imageinfo.Unknown, err
 	}
-	noPlatform := failf(NoPlatform, "%s@%s in registry %s has no image for %s: push one", r.path, digest, r.host, p)
+	noPlatform := failf(imageinfo.NoPlatform, "%s@%s in registry %s has no image for %s: push one", r.path, digest, r.host, p)
 	if len(wanted) == 0 {
-		return Unknown, noPlatform
+		return imageinfo.Unknown, noPlatform
 	}
 	if hasConfig(wanted, running.Digest) {
-		return Same, nil
+		return imageinfo.Same, nil
 	}
 	has, err := r.runningBuilds(ctx, running, p)
-	if err != nil && !err.Unpullable() {
-		return Unknown, err
+	if err != nil && !err.public().Unpullable() {
+		return imageinfo.Unknown, err
 	}
 	verdict := verdictOf(has, wanted)
-	if verdict == Same {
-		return Same, nil
+	if verdict == imageinfo.Same {
+		return imageinfo.Same, nil
 	}
 	if ok, err := r.canRun(ctx, wanted, has, p); !ok {
-		return Unknown, cmp.Or(err, noPlatform)
+		return imageinfo.Unknown, cmp.Or(err, noPlatform)
 	}
 	return verdict, nil
 }
@@ -59,7 +51,7 @@ func hasConfig(builds []build, config string) bool {
 	return slices.ContainsFunc(builds, func(b build) bool { return b.config == config })
 }
 
-func verdictOf(has, wanted []build) Verdict {
+func verdictOf(has, wanted []build) imageinfo.Verdict {
 	shared := 0
 	for _, b := range has {
 		if hasConfig(wanted, b.config) {
@@ -68,18 +60,18 @@ func verdictOf(has, wanted []build) Verdict {
 	}
 	switch {
 	case len(has) == 0:
-		return Unknown
+		return imageinfo.Unknown
 	case shared == len(has):
-		return Same
+		return imageinfo.Same
 	case shared == 0:
-		return Different
+		return imageinfo.Different
 	default:
-		return Unknown
+		return imageinfo.Unknown
 	}
 }
 
 // runningBuilds returns the builds that a container might be running.
-func (r repository) runningBuilds(ctx context.Context, running ImageID, p Platform) ([]build, *Error) {
+func (r repository) runningBuilds(ctx context.Context, running imageinfo.ImageID, p imageinfo.Platform) ([]build, *checkError) {
 	if running.Repository != "" {
 		return r.builds(ctx, running.Digest, p)
 	}
@@ -101,23 +93,23 @@ func (r repository) runningBuilds(ctx context.Context, running ImageID, p Platfo
 
 // canRun reports whether the node can run one of the wanted builds. It can run another platform's if the container
 // already does, as under emulation.
-func (r repository) canRun(ctx context.Context, wanted, has []build, p Platform) (bool, *Error) {
+func (r repository) canRun(ctx context.Context, wanted, has []build, p imageinfo.Platform) (bool, *checkError) {
 	for _, next := range wanted {
 		if next.labelled {
 			return true, nil
 		}
 		needs, err := r.platform(ctx, next.config)
-		if err != nil || p.runs(needs) {
+		if err != nil || canRunImage(p, needs) {
 			return err == nil, err
 		}
 		if len(has) != 1 || has[0].labelled {
 			continue
 		}
 		current, err := r.platform(ctx, has[0].config)
-		if err != nil && !err.Unpullable() {
+		if err != nil && !err.public().Unpullable() {
 			return false, err
 		}
-		if (Platform{OS: current.OS, Architecture: current.Architecture}).runs(needs) {
+		if canRunImage(imageinfo.Platform{OS: current.OS, Architecture: current.Architecture}, needs) {
 			return true, nil
 		}
 	}
@@ -125,12 +117,12 @@ func (r repository) canRun(ctx context.Context, wanted, has []build, p Platform)
 }
 
 // builds returns each image under digest that the platform might run.
-func (r repository) builds(ctx context.Context, digest string, p Platform) ([]build, *Error) {
+func (r repository) builds(ctx context.Context, digest string, p imageinfo.Platform) ([]build, *checkError) {
 	var builds []build
 	queue := []indexEntry{{digest: digest}}
 	for i := 0; i < len(queue); i++ {
 		if i == maxManifestsPerImage {
-			return nil, failf(BadResponse, "%s@%s in registry %s has more than %d manifests for %s", r.path, digest, r.host, maxManifestsPerImage, p)
+			return nil, failf(imageinfo.BadResponse, "%s@%s in registry %s has more than %d manifests for %s", r.path, digest, r.host, maxManifestsPerImage, p)
 		}
 		m, err := r.manifest(ctx, queue[i].digest)
 		if err != nil {

@@ -10,11 +10,12 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
 
-var amd64 = registry.Platform{OS: "linux", Architecture: "amd64"}
+var amd64 = imageinfo.Platform{OS: "linux", Architecture: "amd64"}
 
 var _ = Describe("Comparing a container with a digest", func() {
 	var (
@@ -25,11 +26,11 @@ var _ = Describe("Comparing a container with a digest", func() {
 	push := func(amd, arm string) string {
 		return server.PushIndex("shop/api", "dev", map[string]string{"linux/amd64": amd, "linux/arm64/v8": arm, "unknown/unknown": "attestation " + arm})
 	}
-	compare := func(imageID, digest string, platform registry.Platform) registry.Answer {
+	compare := func(imageID, digest string, platform imageinfo.Platform) imageinfo.Answer {
 		GinkgoHelper()
-		return w.await(func(p *registry.Pass) registry.Answer { return p.Compare(request(name), imageID, digest, platform) })
+		return w.await(func(p *registry.Pass) imageinfo.Answer { return p.Compare(request(name), imageID, digest, platform) })
 	}
-	verdict := func(imageID, digest string, platform registry.Platform) registry.Verdict {
+	verdict := func(imageID, digest string, platform imageinfo.Platform) imageinfo.Verdict {
 		GinkgoHelper()
 		answer := compare(imageID, digest, platform)
 		Expect(answer).To(HaveField("Err", BeNil()))
@@ -44,9 +45,9 @@ var _ = Describe("Comparing a container with a digest", func() {
 		config := registrytest.ConfigDigest("amd 1")
 		imageID := strings.NewReplacer("NAME", name, "INDEX", index, "MANIFEST", server.Push("shop/api", "", "amd 1"),
 			"CONFIG", config, "HEX", strings.TrimPrefix(config, "sha256:")).Replace(form)
-		Expect(verdict(imageID, index, amd64)).To(Equal(registry.Same))
-		Expect(verdict(imageID, push("amd 1", "arm 2"), amd64)).To(Equal(registry.Same))
-		Expect(verdict(imageID, push("amd 2", "arm 1"), amd64)).To(Equal(registry.Different))
+		Expect(verdict(imageID, index, amd64)).To(Equal(imageinfo.Same))
+		Expect(verdict(imageID, push("amd 1", "arm 2"), amd64)).To(Equal(imageinfo.Same))
+		Expect(verdict(imageID, push("amd 2", "arm 1"), amd64)).To(Equal(imageinfo.Different))
 	},
 		Entry("the index's digest", "NAME@INDEX"),
 		Entry("the platform manifest's digest", "NAME@MANIFEST"),
@@ -60,30 +61,30 @@ var _ = Describe("Comparing a container with a digest", func() {
 
 	It("does not know without an imageID, a platform or the old index", func() {
 		moved := push("amd 2", "arm 2")
-		Expect(verdict("", moved, amd64)).To(Equal(registry.Unknown))
-		Expect(verdict(name+"@"+index, moved, registry.Platform{})).To(Equal(registry.Unknown))
+		Expect(verdict("", moved, amd64)).To(Equal(imageinfo.Unknown))
+		Expect(verdict(name+"@"+index, moved, imageinfo.Platform{})).To(Equal(imageinfo.Unknown))
 		Expect(server.Requests()).To(BeEmpty())
 		server.Delete("shop/api", index)
-		Expect(verdict(name+"@"+index, moved, amd64)).To(Equal(registry.Unknown))
+		Expect(verdict(name+"@"+index, moved, amd64)).To(Equal(imageinfo.Unknown))
 	})
 
 	It("does not know when only one of the variants that the node might run has changed", func() {
-		arm := registry.Platform{OS: "linux", Architecture: "arm"}
+		arm := imageinfo.Platform{OS: "linux", Architecture: "arm"}
 		variants := func(v6, v7 string) string {
 			return server.PushIndex("shop/api", "", map[string]string{"linux/arm/v6": v6, "linux/arm/v7": v7})
 		}
-		Expect(verdict(name+"@"+variants("a", "b"), variants("a", "c"), arm)).To(Equal(registry.Unknown))
-		Expect(verdict(name+"@"+variants("a", "b"), variants("c", "d"), arm)).To(Equal(registry.Different))
+		Expect(verdict(name+"@"+variants("a", "b"), variants("a", "c"), arm)).To(Equal(imageinfo.Unknown))
+		Expect(verdict(name+"@"+variants("a", "b"), variants("c", "d"), arm)).To(Equal(imageinfo.Different))
 	})
 
 	It("reports a push that lacks the node's platform", func() {
 		armOnly := server.PushIndex("shop/api", "dev", map[string]string{"linux/arm64": "arm 2"})
-		Expect(compare(name+"@"+index, armOnly, amd64)).To(failWith(registry.NoPlatform, "no image for linux/amd64"))
+		Expect(compare(name+"@"+index, armOnly, amd64)).To(failWith(imageinfo.NoPlatform, "no image for linux/amd64"))
 	})
 
 	DescribeTable("reports a single image for another platform", func(imageID func() string) {
 		armOnly := server.PushFor("shop/api", "dev", "arm 2", "linux/arm64")
-		Expect(compare(imageID(), armOnly, amd64)).To(failWith(registry.NoPlatform, "no image for linux/amd64"))
+		Expect(compare(imageID(), armOnly, amd64)).To(failWith(imageinfo.NoPlatform, "no image for linux/amd64"))
 	},
 		Entry("after an index", func() string { return name + "@" + index }),
 		Entry("after a single image", func() string { return name + "@" + server.PushFor("shop/api", "", "amd 1", "linux/amd64") }),
@@ -98,9 +99,9 @@ var _ = Describe("Comparing a container with a digest", func() {
 		image := server.PushFor("shop/api", "", "2", platform)
 		for _, digest := range []string{image, server.PushManifest("shop/api", "", `{"manifests":[{"digest":"`+image+`"}]}`)} {
 			if runs {
-				Expect(verdict(name+"@"+index, digest, amd64)).To(Equal(registry.Different))
+				Expect(verdict(name+"@"+index, digest, amd64)).To(Equal(imageinfo.Different))
 			} else {
-				Expect(compare(name+"@"+index, digest, amd64)).To(failWith(registry.NoPlatform, "linux/amd64"))
+				Expect(compare(name+"@"+index, digest, amd64)).To(failWith(imageinfo.NoPlatform, "linux/amd64"))
 			}
 		}
 		Expect(count(server, "GET /v2/shop/api/blobs/")).To(Equal(1))
@@ -108,40 +109,40 @@ var _ = Describe("Comparing a container with a digest", func() {
 
 	It("accepts another platform's image where the container already runs one, as under emulation", func() {
 		running, next := server.PushFor("shop/api", "", "1", "linux/amd64"), server.PushFor("shop/api", "dev", "2", "linux/amd64")
-		Expect(verdict(name+"@"+running, next, registry.Platform{OS: "linux", Architecture: "arm64"})).To(Equal(registry.Different))
+		Expect(verdict(name+"@"+running, next, imageinfo.Platform{OS: "linux", Architecture: "arm64"})).To(Equal(imageinfo.Different))
 	})
 
 	It("gives no verdict while the config cannot be read", func() {
 		answerWith(server, registrytest.ConfigDigest("2"), http.StatusBadGateway)
-		Expect(compare(name+"@"+index, server.Push("shop/api", "dev", "2"), amd64)).To(failWith(registry.Unreachable, "HTTP 502 for the config"))
+		Expect(compare(name+"@"+index, server.Push("shop/api", "dev", "2"), amd64)).To(failWith(imageinfo.Unreachable, "HTTP 502 for the config"))
 	})
 
 	It("does not let a running digest that Harbor withholds stand in the way of its fix", func() {
 		answerWith(server, index, http.StatusPreconditionFailed)
 		fix := push("amd 2", "arm 2")
-		Expect(verdict(name+"@"+index, fix, amd64)).To(Equal(registry.Unknown))
-		Expect(verdict(index, fix, amd64)).To(Equal(registry.Unknown))
-		Expect(compare(name+"@"+fix, index, amd64)).To(failWith(registry.Withheld, "HTTP 412"))
+		Expect(verdict(name+"@"+index, fix, amd64)).To(Equal(imageinfo.Unknown))
+		Expect(verdict(index, fix, amd64)).To(Equal(imageinfo.Unknown))
+		Expect(compare(name+"@"+fix, index, amd64)).To(failWith(imageinfo.Withheld, "HTTP 412"))
 	})
 
 	It("takes a server error for a bare digest as a no only if that is a config", func() {
 		answerWith(server, index, http.StatusInternalServerError)
-		Expect(compare(index, push("amd 1", "arm 2"), amd64)).To(failWith(registry.Unreachable, "HTTP 500"))
+		Expect(compare(index, push("amd 1", "arm 2"), amd64)).To(failWith(imageinfo.Unreachable, "HTTP 500"))
 
 		const document = `{"os":"linux","architecture":"amd64","author":"old"}`
 		config := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(document)))
 		server.PushFor("shop/api", "", "old", "linux/amd64")
 		answerWith(server, "/manifests/"+config, http.StatusInternalServerError)
-		Expect(verdict(config, push("amd 2", "arm 2"), amd64)).To(Equal(registry.Different))
+		Expect(verdict(config, push("amd 2", "arm 2"), amd64)).To(Equal(imageinfo.Different))
 	})
 
 	It("downloads each manifest once, and none for a container on the very digest", func() {
-		Expect(verdict(name+"@"+index, index, amd64)).To(Equal(registry.Same))
+		Expect(verdict(name+"@"+index, index, amd64)).To(Equal(imageinfo.Same))
 		Expect(server.Requests()).To(BeEmpty())
 		moved := push("amd 1", "arm 2")
 		for _, namespace := range []string{"a", "b", "c"} {
 			r := now(every(often, in(namespace, request(name))))
-			Expect(w.await(func(p *registry.Pass) registry.Answer { return p.Compare(r, name+"@"+index, moved, amd64) }).Verdict).To(Equal(registry.Same))
+			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Compare(r, name+"@"+index, moved, amd64) }).Verdict).To(Equal(imageinfo.Same))
 		}
 		Consistently(server.Requests).Should(HaveLen(3))
 	})
@@ -151,7 +152,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 			_, _ = io.WriteString(w, `{"config":{"digest":"`+registrytest.ConfigDigest("amd 1")+`"}}`)
 			return true
 		})
-		Expect(compare(registrytest.ConfigDigest("amd 1"), index, amd64)).To(failWith(registry.BadResponse, "something else"))
+		Expect(compare(registrytest.ConfigDigest("amd 1"), index, amd64)).To(failWith(imageinfo.BadResponse, "something else"))
 	})
 
 	It("follows nested indexes only so far", func() {
@@ -162,7 +163,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 			}
 			return nested
 		}
-		Expect(verdict(name+"@"+index, nest(2), amd64)).To(Equal(registry.Same))
-		Expect(compare(name+"@"+index, nest(16), amd64)).To(failWith(registry.BadResponse, "more than 16 manifests"))
+		Expect(verdict(name+"@"+index, nest(2), amd64)).To(Equal(imageinfo.Same))
+		Expect(compare(name+"@"+index, nest(16), amd64)).To(failWith(imageinfo.BadResponse, "more than 16 manifests"))
 	})
 })

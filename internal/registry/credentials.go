@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry/cloud"
 )
 
@@ -74,9 +75,9 @@ type credentialStore struct {
 
 // find returns the credentials to try, in order, and what kept it from finding more. A problem has the reason
 // Unreachable if it may hide a credential that the kubelet has, and BadResponse if it makes the kubelet fail every pull.
-func (s *credentialStore) find(ctx context.Context, c *check, access Access, l location) (found []credential, problems []*Error) {
-	add := func(credentials []credential, err *Error) {
-		if err != nil && !slices.ContainsFunc(problems, func(p *Error) bool { return p.Message == err.Message }) {
+func (s *credentialStore) find(ctx context.Context, c *check, access Access, l location) (found []credential, problems []*checkError) {
+	add := func(credentials []credential, err *checkError) {
+		if err != nil && !slices.ContainsFunc(problems, func(p *checkError) bool { return p.Message == err.Message }) {
 			problems = append(problems, err)
 		}
 		for _, one := range credentials {
@@ -100,9 +101,9 @@ func (s *credentialStore) find(ctx context.Context, c *check, access Access, l l
 	add(pods.lookup(l), nil)
 	if s.defaultSecret.Name != "" {
 		ring, err := s.keyring(ctx, c, s.defaultSecret)
-		if err != nil && err.Reason == BadResponse {
+		if err != nil && err.Reason == imageinfo.BadResponse {
 			// No pod names this Secret, so it stops no pull.
-			err = failf(Unreachable, "%s", err.Message)
+			err = failf(imageinfo.Unreachable, "%s", err.Message)
 		}
 		add(ring.lookupForNode(l), err)
 	}
@@ -112,66 +113,66 @@ func (s *credentialStore) find(ctx context.Context, c *check, access Access, l l
 	return found, problems
 }
 
-func problemOf(problems []*Error, reason Reason) *Error {
-	if i := slices.IndexFunc(problems, func(problem *Error) bool { return problem.Reason == reason }); i >= 0 {
+func problemOf(problems []*checkError, reason imageinfo.Reason) *checkError {
+	if i := slices.IndexFunc(problems, func(problem *checkError) bool { return problem.Reason == reason }); i >= 0 {
 		return problems[i]
 	}
 	return nil
 }
 
-func (s *credentialStore) accountSecrets(ctx context.Context, c *check, key types.NamespacedName) ([]string, *Error) {
-	return recent(c, &s.accounts, key, func() ([]string, *Error) {
+func (s *credentialStore) accountSecrets(ctx context.Context, c *check, key types.NamespacedName) ([]string, *checkError) {
+	return recent(c, &s.accounts, key, func() ([]string, *checkError) {
 		var account corev1.ServiceAccount
 		err := s.read(ctx, "ServiceAccount", key, &account)
 		return secretNames(account.ImagePullSecrets), err
 	})
 }
 
-func (s *credentialStore) keyring(ctx context.Context, c *check, key types.NamespacedName) (keyring, *Error) {
-	return recent(c, &s.keyrings, key, func() (keyring, *Error) {
+func (s *credentialStore) keyring(ctx context.Context, c *check, key types.NamespacedName) (keyring, *checkError) {
+	return recent(c, &s.keyrings, key, func() (keyring, *checkError) {
 		var secret corev1.Secret
 		if err := s.read(ctx, "Secret", key, &secret); err != nil {
 			return nil, err
 		}
 		// Like the kubelet this goes by the Secret's type, so no other Secret is ever sent anywhere.
 		if secret.Type != corev1.SecretTypeDockerConfigJson && secret.Type != corev1.SecretTypeDockercfg {
-			return nil, failf(Unauthorized, "Secret %s is not a valid %s Secret", key, corev1.SecretTypeDockerConfigJson)
+			return nil, failf(imageinfo.Unauthorized, "Secret %s is not a valid %s Secret", key, corev1.SecretTypeDockerConfigJson)
 		}
 		ring, ok := parseKeyring(&secret)
 		if !ok {
-			return nil, failf(BadResponse, "Secret %s has an entry that cannot be decoded", key)
+			return nil, failf(imageinfo.BadResponse, "Secret %s has an entry that cannot be decoded", key)
 		}
 		return ring, nil
 	})
 }
 
-func (s *credentialStore) read(ctx context.Context, kind string, key types.NamespacedName, into client.Object) *Error {
+func (s *credentialStore) read(ctx context.Context, kind string, key types.NamespacedName, into client.Object) *checkError {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	switch err := s.reader.Get(ctx, key, into); {
 	case err == nil:
 		return nil
 	case apierrors.IsNotFound(err):
-		return failf(Unauthorized, "%s %s does not exist", kind, key)
+		return failf(imageinfo.Unauthorized, "%s %s does not exist", kind, key)
 	case apierrors.IsForbidden(err):
-		return failf(Unreachable, "reading %s %s is forbidden", kind, key)
+		return failf(imageinfo.Unreachable, "reading %s %s is forbidden", kind, key)
 	default:
 		logf.FromContext(ctx).Error(err, "Cannot read registry credentials", "kind", kind, "object", key)
-		return failf(Unreachable, "%s %s could not be read", kind, key)
+		return failf(imageinfo.Unreachable, "%s %s could not be read", kind, key)
 	}
 }
 
-func (s *credentialStore) cloudLogin(ctx context.Context, c *check, host string) ([]credential, *Error) {
+func (s *credentialStore) cloudLogin(ctx context.Context, c *check, host string) ([]credential, *checkError) {
 	got := s.logins.get(host, func(r result[cloud.Login]) bool {
 		if r.err != nil {
 			return isRecent(c, r)
 		}
 		return time.Until(r.value.Expires) > time.Minute
-	}, func() (cloud.Login, *Error) {
+	}, func() (cloud.Login, *checkError) {
 		login, err := s.cloud.Login(ctx, host)
 		if err != nil {
 			logf.FromContext(ctx).Error(err, "Cannot log in with the cloud identity", "registry", host)
-			return login, failf(Unreachable, "the operator's cloud identity could not log in, as its log explains")
+			return login, failf(imageinfo.Unreachable, "the operator's cloud identity could not log in, as its log explains")
 		}
 		return login, nil
 	})
@@ -188,7 +189,7 @@ func (s *credentialStore) sweep(now time.Time) {
 	s.logins.sweep(now.Add(-time.Hour))
 }
 
-func recent[V any](c *check, m *memo[types.NamespacedName, V], key types.NamespacedName, fetch func() (V, *Error)) (V, *Error) {
+func recent[V any](c *check, m *memo[types.NamespacedName, V], key types.NamespacedName, fetch func() (V, *checkError)) (V, *checkError) {
 	got := m.get(key, func(r result[V]) bool { return isRecent(c, r) }, fetch)
 	return got.value, got.err
 }
@@ -198,7 +199,7 @@ func isRecent[V any](c *check, r result[V]) bool {
 }
 
 // explainDenial adds what was tried, and what to do, to a denial.
-func explainDenial(denial *Error, access Access, tried bool, problems []*Error) *Error {
+func explainDenial(denial *checkError, access Access, tried bool, problems []*checkError) *checkError {
 	advice := "no pull secret of the pod or its ServiceAccount matches: add one, or check the image's name"
 	if access.OwnPullSecrets {
 		advice = "no pull secret of the pod matches, and a pod that lists any gets none from its ServiceAccount: add one, or check the image's name"
@@ -211,5 +212,5 @@ func explainDenial(denial *Error, access Access, tried bool, problems []*Error) 
 	for _, problem := range problems[:min(len(problems), maxProblems)] {
 		parts = append(parts, problem.Message)
 	}
-	return failf(Unauthorized, "%s; %s", strings.Join(parts, "; "), advice)
+	return failf(imageinfo.Unauthorized, "%s; %s", strings.Join(parts, "; "), advice)
 }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -44,14 +45,14 @@ var _ = Describe("Credentials", func() {
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
 		w.accounts.Store("shop/builder", "pull")
-		ask := func(spec corev1.PodSpec) registry.Answer {
+		ask := func(spec corev1.PodSpec) imageinfo.Answer {
 			r := request(ref)
 			r.Access = registry.AccessFor("shop", &spec, false)
 			return w.tag(r)
 		}
 		Expect(ask(corev1.PodSpec{ImagePullSecrets: []corev1.LocalObjectReference{{}, {Name: "pull"}}})).To(haveDigest(digest))
 		Expect(ask(corev1.PodSpec{ServiceAccountName: "builder"})).To(haveDigest(digest))
-		Expect(ask(corev1.PodSpec{})).To(failWith(registry.Unauthorized, "no pull secret of the pod or its ServiceAccount matches"))
+		Expect(ask(corev1.PodSpec{})).To(failWith(imageinfo.Unauthorized, "no pull secret of the pod or its ServiceAccount matches"))
 	})
 
 	DescribeTable("come from the ServiceAccount only if the pod lists none", func(own string) {
@@ -62,7 +63,7 @@ var _ = Describe("Credentials", func() {
 		r := request(ref)
 		r.Access = registry.AccessFor("shop", &corev1.PodSpec{ImagePullSecrets: []corev1.LocalObjectReference{{Name: own}}}, false)
 		Expect(w.tag(request(ref))).To(haveDigest(digest))
-		Expect(w.tag(r)).To(failWith(registry.Unauthorized, "gets none from its ServiceAccount"))
+		Expect(w.tag(r)).To(failWith(imageinfo.Unauthorized, "gets none from its ServiceAccount"))
 	}, Entry("a Secret for another registry", "elsewhere"), Entry("an entry with no name", ""))
 
 	It("are of no use beside a Secret that the kubelet cannot decode", func() {
@@ -70,7 +71,7 @@ var _ = Describe("Credentials", func() {
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
 		w.store("shop/broken", "other.example", map[string]string{"auth": "!"})
-		Expect(w.tag(request(ref, "pull", "broken"))).To(failWith(registry.Unauthorized, "Secret shop/broken has an entry that cannot be decoded"))
+		Expect(w.tag(request(ref, "pull", "broken"))).To(failWith(imageinfo.Unauthorized, "Secret shop/broken has an entry that cannot be decoded"))
 		Expect(w.tag(request(ref, "pull"))).To(haveDigest(digest))
 	})
 
@@ -88,7 +89,7 @@ var _ = Describe("Credentials", func() {
 		poll := w.followTag(every(often, request(ref, "pull")))
 		Eventually(poll).Should(haveDigest(digest))
 		requirePassword(server, "rotated", http.StatusUnauthorized)
-		Eventually(poll).Should(failWith(registry.Unauthorized, "renew the pull secret"))
+		Eventually(poll).Should(failWith(imageinfo.Unauthorized, "renew the pull secret"))
 		w.login("shop/pull", server.Host(), "rotated")
 		Eventually(poll).Should(haveDigest(digest))
 	})
@@ -96,19 +97,19 @@ var _ = Describe("Credentials", func() {
 	It("tell a namespace without them nothing that another has learnt", func() {
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
-		rng, err := registry.ParseRange("*")
+		rng, err := imageinfo.ParseRange("*")
 		Expect(err).NotTo(HaveOccurred())
 		older := server.Push("shop/api", "1.0", "0")
 		r := request(ref, "pull")
-		for _, ask := range []func(*registry.Pass, registry.Request) registry.Answer{
+		for _, ask := range []func(*registry.Pass, registry.Request) imageinfo.Answer{
 			(*registry.Pass).Tag,
-			func(p *registry.Pass, r registry.Request) registry.Answer { return p.Semver(r, rng) },
-			func(p *registry.Pass, r registry.Request) registry.Answer { return p.Exists(r, digest) },
-			func(p *registry.Pass, r registry.Request) registry.Answer { return p.Compare(r, older, digest, amd64) },
+			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Semver(r, rng) },
+			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Exists(r, digest) },
+			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Compare(r, older, digest, amd64) },
 		} {
-			Expect(w.await(func(p *registry.Pass) registry.Answer { return ask(p, r) })).To(HaveField("Err", BeNil()))
-			Expect(w.await(func(p *registry.Pass) registry.Answer { return ask(p, in("other", r)) })).
-				To(And(failWith(registry.Unauthorized, "Secret other/pull does not exist"), HaveField("Tag", ""), HaveField("Verdict", registry.Unknown)))
+			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return ask(p, r) })).To(HaveField("Err", BeNil()))
+			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return ask(p, in("other", r)) })).
+				To(And(failWith(imageinfo.Unauthorized, "Secret other/pull does not exist"), HaveField("Tag", ""), HaveField("Verdict", imageinfo.Unknown)))
 		}
 	})
 
@@ -117,17 +118,17 @@ var _ = Describe("Credentials", func() {
 		w.login("shop/pull", server.Host(), "secret")
 		stored, _ := w.secrets.Load("shop/pull")
 		stored.(*corev1.Secret).Type = corev1.SecretTypeOpaque
-		Expect(w.tag(request(ref, "pull"))).To(failWith(registry.Unauthorized, "shop/pull is not a valid kubernetes.io/dockerconfigjson Secret"))
+		Expect(w.tag(request(ref, "pull"))).To(failWith(imageinfo.Unauthorized, "shop/pull is not a valid kubernetes.io/dockerconfigjson Secret"))
 	})
 
 	It("do not make an image look pruned while they cannot be read", func() {
 		server.Fail(http.StatusNotFound)
 		w := start(options)
 		w.secrets.Store("shop/pull", errors.New("the API server is away"))
-		Expect(w.tag(request(ref, "pull"))).To(failWith(registry.Unauthorized, "Secret shop/pull could not be read"))
+		Expect(w.tag(request(ref, "pull"))).To(failWith(imageinfo.Unauthorized, "Secret shop/pull could not be read"))
 		w.secrets.Store("shop/hidden", apierrors.NewForbidden(corev1.Resource("secrets"), "hidden", errors.New("no role")))
-		Expect(w.tag(request(ref, "hidden"))).To(failWith(registry.Unauthorized, "reading Secret shop/hidden is forbidden"))
-		Expect(w.tag(request(ref, "missing"))).To(failWith(registry.NotFound, "404"))
+		Expect(w.tag(request(ref, "hidden"))).To(failWith(imageinfo.Unauthorized, "reading Secret shop/hidden is forbidden"))
+		Expect(w.tag(request(ref, "missing"))).To(failWith(imageinfo.NotFound, "404"))
 	})
 
 	DescribeTable("end with the default pull secret", func(setting, secret string) {
@@ -158,7 +159,7 @@ var _ = Describe("Credentials", func() {
 		options.DefaultPullSecret = "nodes"
 		w := start(options)
 		w.login("shop/pull", key, "secret")
-		Expect(w.tag(request(ref, "pull"))).To(failWith(registry.Unauthorized, "no pull secret"))
+		Expect(w.tag(request(ref, "pull"))).To(failWith(imageinfo.Unauthorized, "no pull secret"))
 		w.login("operator/nodes", key, "secret")
 		Expect(w.tag(now(request(ref)))).To(haveDigest(digest))
 	},
@@ -183,13 +184,13 @@ var _ = Describe("Credentials", func() {
 		r := request(ref)
 		r.Access.CloudIdentity = admin
 		if !optIn || !admin || !clouds {
-			Expect(w.tag(r)).To(failWith(registry.Unauthorized, "no pull secret"))
+			Expect(w.tag(r)).To(failWith(imageinfo.Unauthorized, "no pull secret"))
 			Expect(identity.Requests()).To(BeEmpty())
 			return
 		}
 		Expect(w.tag(r)).To(haveDigest(digest))
 		Expect(w.tag(in("other", r))).To(haveDigest(digest))
 		Expect(identity.Requests()).To(HaveLen(1))
-		Expect(w.tag(request(ref))).To(failWith(registry.Unauthorized, "no pull secret"))
+		Expect(w.tag(request(ref))).To(failWith(imageinfo.Unauthorized, "no pull secret"))
 	}, Entry(nil, true, true, true), Entry(nil, false, true, true), Entry(nil, true, false, true), Entry(nil, true, true, false))
 })

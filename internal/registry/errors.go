@@ -11,29 +11,13 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
-// Reason is the kind of a failure, fit for a condition.
-type Reason string
-
-// The reasons.
-const (
-	Unreachable  Reason = "Unreachable"
-	Timeout      Reason = "Timeout"
-	RateLimited  Reason = "RateLimited"
-	Unauthorized Reason = "Unauthorized"
-	NotFound     Reason = "NotFound"
-	Refused      Reason = "Refused"
-	BadResponse  Reason = "BadResponse"
-	NoPlatform   Reason = "NoPlatform"
-	// Withheld is an image that the registry has, but lets nobody pull, as Harbor does with a vulnerable one.
-	Withheld Reason = "Withheld"
-)
-
-// Error is a failed check. Message is for a tenant's status: it stays the same while the cause does, and has nothing
-// in it that a server wrote, since a tenant chooses the server.
-type Error struct {
-	Reason  Reason
+// checkError is a failed check, with the details that decide when to retry. Callers get only its Reason and Message.
+type checkError struct {
+	Reason  imageinfo.Reason
 	Message string
 
 	// retryAt is when to ask again, if that is not after the usual interval.
@@ -46,27 +30,31 @@ type Error struct {
 	unshared bool
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *checkError) Error() string { return e.Message }
 
-// Unpullable reports whether the registry has said that it will not serve the image. It is false for an outage or a
-// denied login, which say nothing about the image, and for nil.
-func (e *Error) Unpullable() bool { return e != nil && (e.Reason == NotFound || e.Reason == Withheld) }
+// public returns the error as callers see it, or nil for nil.
+func (e *checkError) public() *imageinfo.Error {
+	if e == nil {
+		return nil
+	}
+	return &imageinfo.Error{Reason: e.Reason, Message: e.Message}
+}
 
-func (e *Error) hasStatus(statuses ...int) bool {
+func (e *checkError) hasStatus(statuses ...int) bool {
 	return e != nil && slices.Contains(statuses, e.status)
 }
 
 // demandsPause reports whether the registry itself has asked to be left alone.
-func (e *Error) demandsPause() bool {
-	return e != nil && (e.Reason == RateLimited || !e.retryAt.IsZero())
+func (e *checkError) demandsPause() bool {
+	return e != nil && (e.Reason == imageinfo.RateLimited || !e.retryAt.IsZero())
 }
 
-func failf(reason Reason, format string, args ...any) *Error {
-	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+func failf(reason imageinfo.Reason, format string, args ...any) *checkError {
+	return &checkError{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // transportFailure words an error of the HTTP client, whose own text has ports that vary and may quote the server.
-func transportFailure(host string, err error) *Error {
+func transportFailure(host string, err error) *checkError {
 	var (
 		refusal   refusalError
 		dns       *net.DNSError
@@ -76,40 +64,40 @@ func transportFailure(host string, err error) *Error {
 	)
 	switch {
 	case errors.As(err, &refusal):
-		return failf(Refused, "registry %s is not checked: %s", host, refusal)
+		return failf(imageinfo.Refused, "registry %s is not checked: %s", host, refusal)
 	case errors.Is(err, errNoTurn):
-		failure := failf(Timeout, "registry %s sent a large answer, which was not read in time as other large answers were being read", host)
+		failure := failf(imageinfo.Timeout, "registry %s sent a large answer, which was not read in time as other large answers were being read", host)
 		failure.unshared = true
 		return failure
 	case errors.As(err, &dns):
-		return failf(Unreachable, "registry %s is unreachable: its name, or one that it refers to, does not resolve", host)
+		return failf(imageinfo.Unreachable, "registry %s is unreachable: its name, or one that it refers to, does not resolve", host)
 	case errors.Is(err, context.DeadlineExceeded), errors.As(err, &network) && network.Timeout():
-		return failf(Timeout, "registry %s did not answer in time", host)
+		return failf(imageinfo.Timeout, "registry %s did not answer in time", host)
 	case errors.As(err, &authority):
-		return failf(Unreachable, "registry %s has a certificate from an unknown authority: add that to --registry-ca-file", host)
+		return failf(imageinfo.Unreachable, "registry %s has a certificate from an unknown authority: add that to --registry-ca-file", host)
 	case errors.As(err, &invalid):
-		return failf(Unreachable, "registry %s has a certificate that has expired or is for another name", host)
+		return failf(imageinfo.Unreachable, "registry %s has a certificate that has expired or is for another name", host)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return failf(Unreachable, "registry %s speaks plain HTTP: give it TLS, or add it to --insecure-registries", host)
+		return failf(imageinfo.Unreachable, "registry %s speaks plain HTTP: give it TLS, or add it to --insecure-registries", host)
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return failf(Unreachable, "registry %s is unreachable: connection refused", host)
+		return failf(imageinfo.Unreachable, "registry %s is unreachable: connection refused", host)
 	default:
-		return failf(Unreachable, "registry %s is unreachable: the connection failed", host)
+		return failf(imageinfo.Unreachable, "registry %s is unreachable: the connection failed", host)
 	}
 }
 
 // statusFailure words an unwanted status. subject is what was asked for, such as "tag dev of shop/api".
-func statusFailure(host, subject string, status int) *Error {
+func statusFailure(host, subject string, status int) *checkError {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return failf(Unauthorized, "registry %s denied access to %s (HTTP %d)", host, subject, status)
+		return failf(imageinfo.Unauthorized, "registry %s denied access to %s (HTTP %d)", host, subject, status)
 	case status == http.StatusNotFound:
-		return failf(NotFound, "registry %s does not have %s (HTTP 404)", host, subject)
+		return failf(imageinfo.NotFound, "registry %s does not have %s (HTTP 404)", host, subject)
 	case status == http.StatusPreconditionFailed:
-		return failf(Withheld, "registry %s lets nobody pull %s (HTTP 412): check its rules on vulnerabilities and signatures", host, subject)
+		return failf(imageinfo.Withheld, "registry %s lets nobody pull %s (HTTP 412): check its rules on vulnerabilities and signatures", host, subject)
 	case status >= http.StatusInternalServerError:
-		return failf(Unreachable, "registry %s failed with HTTP %d for %s", host, status, subject)
+		return failf(imageinfo.Unreachable, "registry %s failed with HTTP %d for %s", host, status, subject)
 	default:
-		return failf(BadResponse, "registry %s answered HTTP %d for %s", host, status, subject)
+		return failf(imageinfo.BadResponse, "registry %s answered HTTP %d for %s", host, status, subject)
 	}
 }

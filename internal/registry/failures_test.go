@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -44,7 +45,7 @@ var _ = Describe("A failing registry", func() {
 		digest, dev = server.Push("shop/api", "dev", "1"), request(server.Host()+"/shop/api:dev")
 	})
 
-	DescribeTable("is named with the cause, and never quoted or retried", func(status int, reason registry.Reason) {
+	DescribeTable("is named with the cause, and never quoted or retried", func(status int, reason imageinfo.Reason) {
 		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 			w.Header().Set("Retry-After", "3600")
 			http.Error(w, "the server's own words", status)
@@ -57,19 +58,19 @@ var _ = Describe("A failing registry", func() {
 		gets := map[int]int{http.StatusNotFound: 1}
 		Expect(count(server, "GET")).To(Equal(gets[status]), "only a 404 is confirmed by a GET")
 	},
-		Entry(nil, http.StatusUnauthorized, registry.Unauthorized),
-		Entry(nil, http.StatusForbidden, registry.Unauthorized),
-		Entry(nil, http.StatusNotFound, registry.NotFound),
-		Entry(nil, http.StatusPreconditionFailed, registry.Withheld),
-		Entry(nil, http.StatusTeapot, registry.BadResponse),
-		Entry(nil, http.StatusTooManyRequests, registry.RateLimited),
-		Entry(nil, http.StatusInternalServerError, registry.Unreachable),
-		Entry(nil, http.StatusServiceUnavailable, registry.Unreachable),
+		Entry(nil, http.StatusUnauthorized, imageinfo.Unauthorized),
+		Entry(nil, http.StatusForbidden, imageinfo.Unauthorized),
+		Entry(nil, http.StatusNotFound, imageinfo.NotFound),
+		Entry(nil, http.StatusPreconditionFailed, imageinfo.Withheld),
+		Entry(nil, http.StatusTeapot, imageinfo.BadResponse),
+		Entry(nil, http.StatusTooManyRequests, imageinfo.RateLimited),
+		Entry(nil, http.StatusInternalServerError, imageinfo.Unreachable),
+		Entry(nil, http.StatusServiceUnavailable, imageinfo.Unreachable),
 	)
 
 	DescribeTable("makes a digest unpullable only by saying so", func(status int, unpullable bool) {
 		answerWith(server, digest, status)
-		err := start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) }).Err
+		err := start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Exists(dev, digest) }).Err
 		Expect(err).To(MatchError(ContainSubstring(fmt.Sprint("HTTP ", status))))
 		Expect(err.Unpullable()).To(Equal(unpullable))
 	},
@@ -83,9 +84,9 @@ var _ = Describe("A failing registry", func() {
 
 	It("does not lose a digest while a proxy answers 404 in its place", func() {
 		server.Fail(http.StatusNotFound)
-		exists := start(registrytest.Options(server)).follow(func(p *registry.Pass) registry.Answer { return p.Exists(every(often, dev), digest) })
+		exists := start(registrytest.Options(server)).follow(func(p *registry.Pass) imageinfo.Answer { return p.Exists(every(often, dev), digest) })
 		Eventually(exists).Should(HaveField("Pending", false))
-		Expect(exists()).To(failWith(registry.Unreachable, "404 even for /v2/"))
+		Expect(exists()).To(failWith(imageinfo.Unreachable, "404 even for /v2/"))
 		server.Fail(0)
 		Eventually(exists).Should(haveDigest(digest))
 		Expect(exists().Err.Unpullable()).To(BeFalse())
@@ -99,7 +100,7 @@ var _ = Describe("A failing registry", func() {
 			w.WriteHeader(http.StatusNotFound)
 			return true
 		})
-		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) })).To(haveDigest(digest))
+		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Exists(dev, digest) })).To(haveDigest(digest))
 	})
 
 	It("does not have a digest just because a web page answers for it", func() {
@@ -107,8 +108,8 @@ var _ = Describe("A failing registry", func() {
 			_, _ = io.WriteString(w, "<html>")
 			return true
 		})
-		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Exists(dev, digest) })).
-			To(failWith(registry.BadResponse, "something else"))
+		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Exists(dev, digest) })).
+			To(failWith(imageinfo.BadResponse, "something else"))
 	})
 
 	It("is named by its status when the error's body has no end", func() {
@@ -122,22 +123,22 @@ var _ = Describe("A failing registry", func() {
 			}
 			return true
 		})
-		Expect(start(registrytest.Options(server)).tag(dev)).To(failWith(registry.Unauthorized, "HTTP 403"))
+		Expect(start(registrytest.Options(server)).tag(dev)).To(failWith(imageinfo.Unauthorized, "HTTP 403"))
 	})
 
 	It("is named when it is down or unknown", func() {
 		o := registrytest.Options(server)
 		o.Dial = func(context.Context, string, string) (net.Conn, error) { return nil, syscall.ECONNREFUSED }
 		w := start(o)
-		Expect(w.tag(dev)).To(failWith(registry.Unreachable, "connection refused"))
-		Expect(w.tag(request("unknown.example/api"))).To(failWith(registry.Unreachable, "does not resolve"))
+		Expect(w.tag(dev)).To(failWith(imageinfo.Unreachable, "connection refused"))
+		Expect(w.tag(request("unknown.example/api"))).To(failWith(imageinfo.Unreachable, "does not resolve"))
 	})
 
 	It("is named when it is slow", func() {
 		server.Intercept(hang)
 		o := registrytest.Options(server)
 		o.Timeout = 100 * time.Millisecond
-		Expect(start(o).tag(every(often, dev))).To(failWith(registry.Timeout, "did not answer in time"))
+		Expect(start(o).tag(every(often, dev))).To(failWith(imageinfo.Timeout, "did not answer in time"))
 	})
 
 	It("delays no other while it hangs", func() {
@@ -166,18 +167,18 @@ var _ = Describe("A failing registry", func() {
 	It("is left alone until its Retry-After, whoever asks", func() {
 		limit("3600")
 		w := start(registrytest.Options(server))
-		Expect(w.tag(every(often, dev))).To(failWith(registry.RateLimited, "429"))
+		Expect(w.tag(every(often, dev))).To(failWith(imageinfo.RateLimited, "429"))
 		server.Intercept(nil)
 		w.Pushed("shop/api")
-		Expect(w.tag(now(every(often, dev)))).To(failWith(registry.RateLimited, "429"))
-		Expect(w.tag(request(server.Host() + "/shop/web"))).To(failWith(registry.RateLimited, "429"))
+		Expect(w.tag(now(every(often, dev)))).To(failWith(imageinfo.RateLimited, "429"))
+		Expect(w.tag(request(server.Host() + "/shop/web"))).To(failWith(imageinfo.RateLimited, "429"))
 		Consistently(server.Requests).Should(HaveLen(1))
 	})
 
 	It("is asked again after its Retry-After, however long the interval", func() {
 		limit("1")
 		poll := start(registrytest.Options(server)).followTag(dev)
-		Eventually(poll).Should(failWith(registry.RateLimited, "429"))
+		Eventually(poll).Should(failWith(imageinfo.RateLimited, "429"))
 		server.Intercept(nil)
 		Eventually(poll).Should(haveDigest(digest))
 	})
@@ -186,12 +187,12 @@ var _ = Describe("A failing registry", func() {
 		limit("3600")
 		w := start(registrytest.Options(server))
 		poll := w.followTag(every(often, dev))
-		Eventually(poll).Should(failWith(registry.RateLimited, "429"))
+		Eventually(poll).Should(failWith(imageinfo.RateLimited, "429"))
 		server.Intercept(nil)
 		w.login("shop/pull", server.Host(), "paid")
 		w.accounts.Store("shop/default", "pull")
 		Eventually(poll).Should(haveDigest(digest))
-		Expect(w.tag(in("other", dev))).To(failWith(registry.RateLimited, "429"))
+		Expect(w.tag(in("other", dev))).To(failWith(imageinfo.RateLimited, "429"))
 	})
 
 	DescribeTable("cannot send what it likes as a manifest", func(body func() string, message string) {
@@ -199,7 +200,7 @@ var _ = Describe("A failing registry", func() {
 			_, _ = io.WriteString(w, body())
 			return true
 		})
-		Expect(start(registrytest.Options(server)).tag(dev)).To(failWith(registry.BadResponse, message))
+		Expect(start(registrytest.Options(server)).tag(dev)).To(failWith(imageinfo.BadResponse, message))
 	},
 		Entry("a body past the size limit", func() string { return strings.Repeat(" ", 4<<20+1) }, "size limit of 4 MiB"),
 		Entry("a web page", func() string { return "<html>" }, "no OCI or Docker v2 manifest"),

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -58,7 +59,7 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 	It("puts no other into its back-off, even for a tag that both follow", func() {
 		trouble(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) })
 		w := start(options)
-		Expect(w.tag(slow("noisy", 0))).To(failWith(registry.Unreachable, "the connection failed"))
+		Expect(w.tag(slow("noisy", 0))).To(failWith(imageinfo.Unreachable, "the connection failed"))
 		Eventually(w.followTag(in("noisy", dev))).Should(HaveField("Pending", false))
 		Expect(w.tag(dev)).To(haveDigest(digest))
 	})
@@ -72,8 +73,8 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 			return strings.HasPrefix(r.URL.Path, "/v2/slow/") && hang(w, r)
 		})
 		w := start(options)
-		highest := func(r registry.Request) func(*registry.Pass) registry.Answer {
-			return func(p *registry.Pass) registry.Answer { return p.Semver(r, mustRange("^1")) }
+		highest := func(r registry.Request) func(*registry.Pass) imageinfo.Answer {
+			return func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) }
 		}
 		for i := range 6 {
 			w.follow(highest(slow("noisy", i)))()
@@ -95,7 +96,7 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 		// Each range is a new question, which is answered from the list if that is remembered.
 		highest := func(r registry.Request, rng string) {
 			GinkgoHelper()
-			Expect(w.await(func(p *registry.Pass) registry.Answer { return p.Semver(r, mustRange(rng)) })).To(HaveField("Err", BeNil()))
+			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange(rng)) })).To(HaveField("Err", BeNil()))
 		}
 		highest(dev, "^1")
 		highest(in("noisy", dev), "^1")

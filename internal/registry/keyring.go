@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	corev1 "k8s.io/api/core/v1"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // credential logs in to a registry. The zero value is anonymous.
@@ -71,9 +73,9 @@ func parseKey(key string) location {
 // entry with neither is an anonymous try. Docker Hub's usual key counts only if no other key matches.
 func (k keyring) lookup(l location) []credential {
 	found := k.match(l)
-	if len(found) == 0 && l.host == dockerHub {
+	if len(found) == 0 && l.host == imageinfo.DockerHub {
 		for _, entry := range k {
-			if entry.key == (location{host: "index." + dockerHub}) {
+			if entry.key == (location{host: "index." + imageinfo.DockerHub}) {
 				found = append(found, entry.credential)
 			}
 		}

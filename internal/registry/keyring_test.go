@@ -6,6 +6,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("A pull secret", func() {
@@ -16,9 +18,9 @@ var _ = Describe("A pull secret", func() {
 		GinkgoHelper()
 		ring, ok := parseKeyring(s)
 		Expect(ok).To(BeTrue())
-		image, err := ParseImage(ref)
+		image, err := imageinfo.ParseImage(ref)
 		Expect(err).NotTo(HaveOccurred())
-		return ring.lookup(image.location())
+		return ring.lookup(imageLocation(image))
 	}
 
 	DescribeTable("matches as the kubelet does", func(key, ref string, matches bool) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var locationSyntax = regexp.MustCompile(`^([a-zA-Z0-9*.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[a-z0-9._-]+)*$`)
@@ -20,11 +22,13 @@ type location struct {
 
 func (l location) String() string { return path.Join(l.host, l.path) }
 
+func imageLocation(image imageinfo.Image) location { return splitLocation(image.Repository()) }
+
 func splitLocation(s string) location {
 	host, rest, _ := strings.Cut(s, "/")
 	host = strings.ToLower(host)
 	if host == "index.docker.io" || host == "registry-1.docker.io" {
-		host = dockerHub
+		host = imageinfo.DockerHub
 	}
 	return location{host: host, path: strings.Trim(rest, "/")}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	remotetransport "github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var (
@@ -88,7 +90,7 @@ func parseChallenge(ctx context.Context, header http.Header) (*remotetransport.C
 
 // authorization returns the header to send, and renews a token that is near its end.
 // challenge is set if the server has just turned down the header rejected.
-func (c *call) authorization(ctx context.Context, key loginKey, challenge *remotetransport.Challenge, rejected string) (string, *Error) {
+func (c *call) authorization(ctx context.Context, key loginKey, challenge *remotetransport.Challenge, rejected string) (string, *checkError) {
 	asked := time.Now()
 	// A failed login forgets its challenge, since the realm may have moved.
 	var last login
@@ -101,12 +103,12 @@ func (c *call) authorization(ctx context.Context, key loginKey, challenge *remot
 		default:
 			return last.lifetime == 0 || time.Since(r.began) < last.lifetime*9/10
 		}
-	}, func() (login, *Error) { return c.logIn(ctx, cmp.Or(challenge, last.challenge), key.own) })
+	}, func() (login, *checkError) { return c.logIn(ctx, cmp.Or(challenge, last.challenge), key.own) })
 	c.logins.charge(c.check.tenant, key, got.value)
 	return got.value.authorization, got.err
 }
 
-func (c *call) logIn(ctx context.Context, challenge *remotetransport.Challenge, own bool) (login, *Error) {
+func (c *call) logIn(ctx context.Context, challenge *remotetransport.Challenge, own bool) (login, *checkError) {
 	var as credential
 	if own {
 		as = c.credential
@@ -135,8 +137,8 @@ func scopes(challenge *remotetransport.Challenge, path string, own bool) []strin
 	return wanted
 }
 
-func (c *call) fetchToken(ctx context.Context, challenge *remotetransport.Challenge, as credential, scopes []string) (login, *Error) {
-	notURL := failf(BadResponse, "registry %s names a token service that is not a URL", c.host)
+func (c *call) fetchToken(ctx context.Context, challenge *remotetransport.Challenge, as credential, scopes []string) (login, *checkError) {
+	notURL := failf(imageinfo.BadResponse, "registry %s names a token service that is not a URL", c.host)
 	realm, err := url.Parse(challenge.Parameters["realm"])
 	if err != nil || realm.Host == "" || realm.Scheme != "https" && realm.Scheme != "http" {
 		return login{}, notURL
@@ -173,17 +175,17 @@ func (c *call) askTokenService(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func (c *call) tokenFailure(err error) *Error {
-	if worded, ok := errors.AsType[*Error](err); ok {
+func (c *call) tokenFailure(err error) *checkError {
+	if worded, ok := errors.AsType[*checkError](err); ok {
 		return worded
 	}
 	switch denied, ok := errors.AsType[*remotetransport.Error](err); {
 	case !ok:
-		return failf(BadResponse, "the token service of registry %s sent no token", c.host)
+		return failf(imageinfo.BadResponse, "the token service of registry %s sent no token", c.host)
 	case denied.StatusCode >= http.StatusInternalServerError:
-		return failf(Unreachable, "the token service of registry %s failed with HTTP %d", c.host, denied.StatusCode)
+		return failf(imageinfo.Unreachable, "the token service of registry %s failed with HTTP %d", c.host, denied.StatusCode)
 	default:
 		// Not NotFound, even for a 404: that would pass for a pruned image.
-		return failf(Unauthorized, "registry %s denied access to %s (HTTP %d from its token service)", c.host, c.path, denied.StatusCode)
+		return failf(imageinfo.Unauthorized, "registry %s denied access to %s (HTTP %d from its token service)", c.host, c.path, denied.StatusCode)
 	}
 }

@@ -6,17 +6,14 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const maxIndexEntries = 1000
 
-// Platform is a node's operating system and architecture, as in its labels.
-type Platform struct{ OS, Architecture string }
-
-func (p Platform) String() string { return p.OS + "/" + p.Architecture }
-
-// runs reports whether a node of the platform runs an image for another. What the image leaves out does not count.
-func (p Platform) runs(image v1.Platform) bool {
+// canRunImage reports whether a node can run an image. An image that names no OS or architecture fits any.
+func canRunImage(p imageinfo.Platform, image v1.Platform) bool {
 	return v1.Platform{OS: p.OS, Architecture: p.Architecture}.Satisfies(v1.Platform{OS: image.OS, Architecture: image.Architecture})
 }
 
@@ -83,13 +80,13 @@ func (m *manifest) size() int {
 
 // candidates returns the entries of an index that a node of the platform might run. There are several when they
 // differ in what a node's labels do not tell, such as the ARM variant or the Windows version.
-func (m *manifest) candidates(p Platform) []indexEntry {
+func (m *manifest) candidates(p imageinfo.Platform) []indexEntry {
 	var base, variants, unlabelled []indexEntry
 	for _, image := range m.images {
 		switch on := image.platform; {
 		case !image.labelled():
 			unlabelled = append(unlabelled, image)
-		case !p.runs(on):
+		case !canRunImage(p, on):
 		case on.Variant == "" || on.Variant == baseVariants[p.Architecture]:
 			base = append(base, image)
 		default:

@@ -25,12 +25,12 @@ type memoEntry[V any] struct {
 
 type result[V any] struct {
 	value        V
-	err          *Error
+	err          *checkError
 	began, ended time.Time
 }
 
 // get returns the remembered result if usable accepts it, and fetches a new one if not.
-func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *Error)) result[V] {
+func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *checkError)) result[V] {
 	m.mu.Lock()
 	entry := m.entries[key]
 	if entry == nil {
@@ -59,7 +59,7 @@ func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *E
 
 // once returns the key's value, and creates it if there is none.
 func (m *memo[K, V]) once(key K, create func() V) V {
-	return m.get(key, func(result[V]) bool { return true }, func() (V, *Error) { return create(), nil }).value
+	return m.get(key, func(result[V]) bool { return true }, func() (V, *checkError) { return create(), nil }).value
 }
 
 // charge counts a key, with the value that it has, towards the memory that a namespace may use.

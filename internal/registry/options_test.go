@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -42,7 +43,7 @@ var _ = It("OpenShift's service CA is trusted where the pod has its file", func(
 	digest, dev := internal.Push("shop/api", "dev", "1"), request(internal.Host()+"/shop/api:dev")
 	options := registrytest.Options(internal)
 	options.ServiceCAFile = filepath.Join(GinkgoT().TempDir(), "service-ca.crt")
-	Expect(start(options).tag(dev)).To(failWith(registry.Unreachable, "unknown authority"))
+	Expect(start(options).tag(dev)).To(failWith(imageinfo.Unreachable, "unknown authority"))
 	Expect(os.WriteFile(options.ServiceCAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: internal.Certificate()}), 0o600)).To(Succeed())
 	Expect(start(options).tag(dev)).To(haveDigest(digest))
 })

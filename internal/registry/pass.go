@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const defaultInterval = 5 * time.Minute
@@ -13,30 +14,14 @@ const defaultInterval = 5 * time.Minute
 // Request says which repository to ask about, with what access and how often.
 type Request struct {
 	// Image is the repository and tag. Its digest is ignored.
-	Image    Image
+	Image    imageinfo.Image
 	Access   Access
 	Interval time.Duration
 	// NotBefore, if set, makes the answer Pending until a check that began no earlier has ended.
 	NotBefore time.Time
 }
 
-// Answer is what is known. While Pending or with Err, it has no Tag, Digest or Verdict.
-type Answer struct {
-	Pending bool
-	Err     *Error
-
-	Tag, Digest string
-	// Index is set if Digest names a multi-platform index.
-	Index   bool
-	Verdict Verdict
-
-	// Since is when this process first saw the answer.
-	Since time.Time
-	// CheckedAt is when the oldest request behind the answer began. A pod that started later may have seen a newer push.
-	CheckedAt time.Time
-}
-
-func (a Answer) equal(b Answer) bool {
+func sameAnswer(a, b imageinfo.Answer) bool {
 	if a.Err != nil || b.Err != nil {
 		return a.Err != nil && b.Err != nil && a.Err.Message == b.Err.Message
 	}
@@ -83,61 +68,63 @@ func (p *Pass) End() {
 }
 
 // Tag asks for the digest of the request's tag.
-func (p *Pass) Tag(r Request) Answer {
+func (p *Pass) Tag(r Request) imageinfo.Answer {
 	tag := r.Image.Tag
-	return p.ask(r, "tag "+tag, false, func(ctx context.Context, repo repository) (Answer, *Error) {
+	return p.ask(r, "tag "+tag, false, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
 		found, err := repo.describe(ctx, tag)
-		return Answer{Tag: tag, Digest: found.digest, Index: found.index}, err
+		return imageinfo.Answer{Tag: tag, Digest: found.digest, Index: found.index}, err
 	})
 }
 
 // Semver asks for the highest tag in the range, from the request's tag upwards, and its digest.
-func (p *Pass) Semver(r Request, rng Range) Answer {
+func (p *Pass) Semver(r Request, rng imageinfo.Range) imageinfo.Answer {
 	current := r.Image.Tag
-	return p.ask(r, "semver "+current+" "+rng.text, false, func(ctx context.Context, repo repository) (Answer, *Error) {
+	return p.ask(r, "semver "+current+" "+rng.String(), false, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
 		versions, err := repo.versions(ctx)
 		if err != nil {
-			return Answer{}, err
+			return imageinfo.Answer{}, err
 		}
 		tag := rng.Highest(current, versions)
 		found, err := repo.describe(ctx, tag)
-		return Answer{Tag: tag, Digest: found.digest, Index: found.index}, err
+		return imageinfo.Answer{Tag: tag, Digest: found.digest, Index: found.index}, err
 	})
 }
 
 // Exists asks whether the repository still has a digest. If it will not serve it, the error is Unpullable.
-func (p *Pass) Exists(r Request, digest string) Answer {
-	if !IsDigest(digest) {
+func (p *Pass) Exists(r Request, digest string) imageinfo.Answer {
+	if !imageinfo.IsDigest(digest) {
 		return notDigest(digest)
 	}
-	return p.ask(r, "exists "+digest, false, func(ctx context.Context, repo repository) (Answer, *Error) {
+	return p.ask(r, "exists "+digest, false, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
 		found, err := repo.describe(ctx, digest)
-		return Answer{Digest: digest, Index: found.index}, err
+		return imageinfo.Answer{Digest: digest, Index: found.index}, err
 	})
 }
 
 // Compare asks whether a container with that imageID runs the build that digest names for its platform.
 // The error has the reason NoPlatform if digest has no image that the platform runs.
-func (p *Pass) Compare(r Request, imageID, digest string, platform Platform) Answer {
-	running, ok := ParseImageID(imageID)
+func (p *Pass) Compare(r Request, imageID, digest string, platform imageinfo.Platform) imageinfo.Answer {
+	running, ok := imageinfo.ParseImageID(imageID)
 	switch {
-	case !IsDigest(digest):
+	case !imageinfo.IsDigest(digest):
 		return notDigest(digest)
 	case running.Digest == digest:
-		return Answer{Verdict: Same}
+		return imageinfo.Answer{Verdict: imageinfo.Same}
 	case !ok || platform.OS == "" || platform.Architecture == "":
-		return Answer{Verdict: Unknown}
+		return imageinfo.Answer{Verdict: imageinfo.Unknown}
 	}
 	key := strings.Join([]string{"compare", running.Repository, running.Digest, digest, platform.String()}, " ")
-	return p.ask(r, key, true, func(ctx context.Context, repo repository) (Answer, *Error) {
+	return p.ask(r, key, true, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
 		verdict, err := repo.compare(ctx, running, digest, platform)
-		return Answer{Verdict: verdict}, err
+		return imageinfo.Answer{Verdict: verdict}, err
 	})
 }
 
-func notDigest(s string) Answer { return Answer{Err: failf(NotFound, "%.80q is not a digest", s)} }
+func notDigest(s string) imageinfo.Answer {
+	return imageinfo.Answer{Err: failf(imageinfo.NotFound, "%.80q is not a digest", s).public()}
+}
 
-func (p *Pass) ask(r Request, text string, constant bool, ask question) Answer {
+func (p *Pass) ask(r Request, text string, constant bool, ask question) imageinfo.Answer {
 	key := watchKey{
 		question: text, repository: r.Image.Repository(), cloudIdentity: r.Access.CloudIdentity,
 		namespace: r.Access.Namespace, account: r.Access.ServiceAccount, secrets: strings.Join(r.Access.PullSecrets, "\x00"),
@@ -155,13 +142,13 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) Answer {
 	if w == nil {
 		w = &watch{key: key, image: r.Image, access: r.Access, ask: ask, constant: constant, subscribers: map[string]*subscriber{}}
 		if err := c.addWatch(w, p.key, p.notify); err != nil {
-			return Answer{Err: err, CheckedAt: time.Now()}
+			return imageinfo.Answer{Err: err.public(), CheckedAt: time.Now()}
 		}
 	}
 	delete(c.counts[key.namespace].idle, w)
 	if len(w.subscribers) == 0 && !w.settled() && time.Now().After(w.expiry()) {
 		// Nobody has kept this answer up to date.
-		w.answer = Answer{}
+		w.answer = imageinfo.Answer{}
 	}
 	if earlier := w.subscribers[p.key]; p.asked[w] && earlier != nil {
 		// Two containers of one workload ask the same, perhaps under different policies.
@@ -176,7 +163,7 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) Answer {
 	w.heed(s)
 	c.schedule(w)
 	if !w.covers(r.NotBefore) {
-		return Answer{Pending: true}
+		return imageinfo.Answer{Pending: true}
 	}
 	return w.answer
 }

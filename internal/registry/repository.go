@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	remotetransport "github.com/google/go-containerregistry/pkg/v1/remote/transport"
 	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // repository reads one repository under one credential, for one check, through the session's memory.
@@ -33,13 +35,13 @@ type descriptor struct {
 
 // do makes one call, and words its error without the library's text, which quotes the server.
 // subject is what is asked for, such as "shop/api:dev".
-func (r repository) do(op operation, subject string, use func(*call) error) *Error {
-	return r.attempt(r.queue, r.check.notBefore, func() *Error {
+func (r repository) do(op operation, subject string, use func(*call) error) *checkError {
+	return r.attempt(r.queue, r.check.notBefore, func() *checkError {
 		err := use(&call{repository: r, op: op})
 		if err == nil {
 			return nil
 		}
-		if worded, ok := errors.AsType[*Error](err); ok {
+		if worded, ok := errors.AsType[*checkError](err); ok {
 			return worded
 		}
 		if answer, ok := errors.AsType[*remotetransport.Error](err); ok {
@@ -47,9 +49,9 @@ func (r repository) do(op operation, subject string, use func(*call) error) *Err
 			failure.status, failure.explained = answer.StatusCode, len(answer.Errors) > 0
 			return failure
 		}
-		failure := failf(BadResponse, "registry %s sent something else for %s", r.host, subject)
+		failure := failf(imageinfo.BadResponse, "registry %s sent something else for %s", r.host, subject)
 		if op == opTags {
-			failure = failf(BadResponse, "registry %s sent no list for %s", r.host, subject)
+			failure = failf(imageinfo.BadResponse, "registry %s sent no list for %s", r.host, subject)
 		}
 		failure.status = http.StatusOK
 		return failure
@@ -57,13 +59,13 @@ func (r repository) do(op operation, subject string, use func(*call) error) *Err
 }
 
 // pull makes one call for a tag or digest.
-func (r repository) pull(op operation, reference string, use func(*remote.Puller, name.Reference) error) *Error {
+func (r repository) pull(op operation, reference string, use func(*remote.Puller, name.Reference) error) *checkError {
 	return r.do(op, r.subject(reference), func(c *call) error {
 		puller, repo, err := c.puller()
 		switch {
 		case err != nil:
 			return err
-		case IsDigest(reference):
+		case imageinfo.IsDigest(reference):
 			return use(puller, repo.Digest(reference))
 		default:
 			return use(puller, repo.Tag(reference))
@@ -72,15 +74,15 @@ func (r repository) pull(op operation, reference string, use func(*remote.Puller
 }
 
 func (r repository) subject(reference string) string {
-	if IsDigest(reference) {
+	if imageinfo.IsDigest(reference) {
 		return r.path + "@" + reference
 	}
 	return r.path + ":" + reference
 }
 
 // describe returns what a tag or digest names now.
-func (r repository) describe(ctx context.Context, reference string) (descriptor, *Error) {
-	return fresh(r.check, &r.digests, object{r.path, reference}, func() (descriptor, *Error) {
+func (r repository) describe(ctx context.Context, reference string) (descriptor, *checkError) {
+	return fresh(r.check, &r.digests, object{r.path, reference}, func() (descriptor, *checkError) {
 		var head *v1.Descriptor
 		err := r.pull(opHead, reference, func(puller *remote.Puller, ref name.Reference) (err error) {
 			head, err = puller.Head(ctx, ref)
@@ -103,18 +105,18 @@ func (r repository) describe(ctx context.Context, reference string) (descriptor,
 }
 
 // manifest downloads a manifest once: it cannot change, and Docker Hub counts each download as a pull.
-func (r repository) manifest(ctx context.Context, digest string) (*manifest, *Error) {
-	return immutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *Error) { return r.download(ctx, digest) })
+func (r repository) manifest(ctx context.Context, digest string) (*manifest, *checkError) {
+	return immutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *checkError) { return r.download(ctx, digest) })
 }
 
-func (r repository) download(ctx context.Context, reference string) (*manifest, *Error) {
+func (r repository) download(ctx context.Context, reference string) (*manifest, *checkError) {
 	var got *remote.Descriptor
 	get := func(puller *remote.Puller, ref name.Reference) (err error) {
 		got, err = puller.Get(ctx, ref)
 		return err
 	}
 	err := r.pull(opManifest, reference, get)
-	if err.hasStatus(http.StatusNotFound) && !err.explained && IsDigest(reference) {
+	if err.hasStatus(http.StatusNotFound) && !err.explained && imageinfo.IsDigest(reference) {
 		// A lost digest makes pods drop their pin, so the 404 must be the registry's own. It may have only just come back.
 		if err = r.ping(ctx); err == nil {
 			err = r.pull(opManifest, reference, get)
@@ -125,16 +127,16 @@ func (r repository) download(ctx context.Context, reference string) (*manifest, 
 	}
 	m, ok := parseManifest(got)
 	if !ok {
-		return nil, failf(BadResponse, "registry %s sent no OCI or Docker v2 manifest for %s", r.host, r.subject(reference))
+		return nil, failf(imageinfo.BadResponse, "registry %s sent no OCI or Docker v2 manifest for %s", r.host, r.subject(reference))
 	}
 	if len(m.images) > maxIndexEntries {
-		return nil, failf(BadResponse, "registry %s sent an index of more than %d images for %s", r.host, maxIndexEntries, r.subject(reference))
+		return nil, failf(imageinfo.BadResponse, "registry %s sent an index of more than %d images for %s", r.host, maxIndexEntries, r.subject(reference))
 	}
 	return m, nil
 }
 
 // ping fails if no registry is there. While a registry is down, the proxy before it may answer 404 to everything.
-func (r repository) ping(ctx context.Context) *Error {
+func (r repository) ping(ctx context.Context) *checkError {
 	err := r.do(opPing, "its API", func(c *call) error {
 		api := url.URL{Scheme: "https", Host: r.apiHost(), Path: "/v2/"}
 		req, err := http.NewRequestWithContext(ctx, http.MethodGet, api.String(), nil)
@@ -149,14 +151,14 @@ func (r repository) ping(ctx context.Context) *Error {
 		return remotetransport.CheckError(resp, http.StatusOK, http.StatusUnauthorized, http.StatusForbidden)
 	})
 	if err.hasStatus(http.StatusNotFound) {
-		return failf(Unreachable, "registry %s is unreachable: its address answers HTTP 404 even for /v2/", r.host)
+		return failf(imageinfo.Unreachable, "registry %s is unreachable: its address answers HTTP 404 even for /v2/", r.host)
 	}
 	return err
 }
 
 // platform downloads an image's config once, and returns the platform that it names.
-func (r repository) platform(ctx context.Context, config string) (v1.Platform, *Error) {
-	return immutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *Error) {
+func (r repository) platform(ctx context.Context, config string) (v1.Platform, *checkError) {
+	return immutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *checkError) {
 		var found v1.Platform
 		err := r.do(opConfig, "the config "+r.subject(config), func(c *call) error {
 			puller, repo, err := c.puller()

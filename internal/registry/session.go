@@ -7,6 +7,8 @@ import (
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const (
@@ -60,7 +62,7 @@ func (s *session) size() int {
 }
 
 func (s *session) apiHost() string {
-	if s.host == dockerHub {
+	if s.host == imageinfo.DockerHub {
 		return "registry-1.docker.io"
 	}
 	return s.host
@@ -72,7 +74,7 @@ func (s *session) queueOf(namespace string) *queue {
 
 // attempt makes a call unless a back-off forbids it. notBefore lets a check that someone asked for through a
 // back-off that began earlier.
-func (s *session) attempt(q *queue, notBefore time.Time, call func() *Error) *Error {
+func (s *session) attempt(q *queue, notBefore time.Time, call func() *checkError) *checkError {
 	s.slots <- struct{}{}
 	release := sync.OnceFunc(func() { <-s.slots })
 	defer release()

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -123,21 +124,21 @@ func (w *world) store(secret, key string, auth map[string]string) {
 }
 
 // follow returns what a subscriber of its own is told each time that it asks.
-func (w *world) follow(ask func(*registry.Pass) registry.Answer) func() registry.Answer {
+func (w *world) follow(ask func(*registry.Pass) imageinfo.Answer) func() imageinfo.Answer {
 	key := rand.String(12)
-	return func() registry.Answer {
+	return func() imageinfo.Answer {
 		pass := w.Begin(key, func() {})
 		defer pass.End()
 		return ask(pass)
 	}
 }
 
-func (w *world) followTag(r registry.Request) func() registry.Answer {
-	return w.follow(func(p *registry.Pass) registry.Answer { return p.Tag(r) })
+func (w *world) followTag(r registry.Request) func() imageinfo.Answer {
+	return w.follow(func(p *registry.Pass) imageinfo.Answer { return p.Tag(r) })
 }
 
 // await returns the first answer.
-func (w *world) await(ask func(*registry.Pass) registry.Answer) (answer registry.Answer) {
+func (w *world) await(ask func(*registry.Pass) imageinfo.Answer) (answer imageinfo.Answer) {
 	GinkgoHelper()
 	poll := w.follow(ask)
 	Eventually(func() bool {
@@ -147,15 +148,15 @@ func (w *world) await(ask func(*registry.Pass) registry.Answer) (answer registry
 	return answer
 }
 
-func (w *world) tag(r registry.Request) registry.Answer {
+func (w *world) tag(r registry.Request) imageinfo.Answer {
 	GinkgoHelper()
-	return w.await(func(p *registry.Pass) registry.Answer { return p.Tag(r) })
+	return w.await(func(p *registry.Pass) imageinfo.Answer { return p.Tag(r) })
 }
 
 // request is from the namespace "shop".
 func request(ref string, pullSecrets ...string) registry.Request {
 	GinkgoHelper()
-	image, err := registry.ParseImage(ref)
+	image, err := imageinfo.ParseImage(ref)
 	Expect(err).NotTo(HaveOccurred())
 	return registry.Request{Image: image, Interval: time.Hour, Access: registry.Access{Namespace: "shop", PullSecrets: pullSecrets}}
 }
@@ -188,6 +189,6 @@ func haveDigest(digest string) types.GomegaMatcher {
 	return And(HaveField("Err", BeNil()), HaveField("Digest", digest))
 }
 
-func failWith(reason registry.Reason, text string) types.GomegaMatcher {
+func failWith(reason imageinfo.Reason, text string) types.GomegaMatcher {
 	return And(HaveField("Digest", ""), HaveField("Err", And(Not(BeNil()), HaveField("Reason", reason), HaveField("Message", ContainSubstring(text)))))
 }

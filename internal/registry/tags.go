@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 const (
@@ -32,8 +34,8 @@ func keepNextLink(header http.Header) {
 }
 
 // versions returns the repository's tags that are versions.
-func (r repository) versions(ctx context.Context) ([]string, *Error) {
-	return fresh(r.check, &r.tagLists, r.path, func() ([]string, *Error) {
+func (r repository) versions(ctx context.Context) ([]string, *checkError) {
+	return fresh(r.check, &r.tagLists, r.path, func() ([]string, *checkError) {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 		defer cancel()
 		list, err := r.listTags(ctx, tagPageSize)
@@ -45,9 +47,9 @@ func (r repository) versions(ctx context.Context) ([]string, *Error) {
 		case err != nil:
 			return nil, err
 		case list.unconfirmed == tagPageSize:
-			return nil, failf(BadResponse, "registry %s lists only %d tags of %s, with no way to ask for more: delete old tags", r.host, list.tags, r.path)
+			return nil, failf(imageinfo.BadResponse, "registry %s lists only %d tags of %s, with no way to ask for more: delete old tags", r.host, list.tags, r.path)
 		case list.tags == 0:
-			return nil, failf(BadResponse, "registry %s lists no tags for %s, so no newer version can be found", r.host, r.path)
+			return nil, failf(imageinfo.BadResponse, "registry %s lists no tags for %s, so no newer version can be found", r.host, r.path)
 		}
 		return list.versions, nil
 	})
@@ -66,7 +68,7 @@ type tagList struct {
 }
 
 // listTags reads every page. With the page size 0, the registry chooses one.
-func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *Error) {
+func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *checkError) {
 	list, subject := &tagList{}, "the tags of "+r.path
 	err := r.do(opTags, subject, func(c *call) error {
 		puller, repo, err := c.puller(remote.WithPageSize(pageSize))
@@ -79,7 +81,7 @@ func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *Erro
 		}
 		for read := 0; pages.HasNext(); read++ {
 			if read == maxTagPages {
-				return failf(BadResponse, "registry %s has more than %d pages for %s", r.host, maxTagPages, subject)
+				return failf(imageinfo.BadResponse, "registry %s has more than %d pages for %s", r.host, maxTagPages, subject)
 			}
 			page, err := pages.Next(ctx)
 			if err != nil {
@@ -88,7 +90,7 @@ func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *Erro
 			// The lister goes on from page.Next, which a registry can also set in the body, to any address.
 			page.Next = pageURL(repo, list.add(page, pageSize))
 			if len(list.versions) > maxVersions {
-				return failf(BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, subject)
+				return failf(imageinfo.BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, subject)
 			}
 		}
 		return nil
@@ -109,7 +111,7 @@ func (l *tagList) add(page *remote.Tags, pageSize int) string {
 	}
 	l.tags, l.last, l.unconfirmed = l.tags+count, "", 0
 	for _, tag := range page.Tags {
-		if len(tag) <= 128 && IsVersion(tag) {
+		if len(tag) <= 128 && imageinfo.IsVersion(tag) {
 			l.versions = append(l.versions, tag)
 		}
 	}

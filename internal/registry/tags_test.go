@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -47,7 +48,7 @@ func (p paging) serve(w http.ResponseWriter, r *http.Request, tags []string) {
 
 var _ = Describe("A tag list with no Link header", func() {
 	var server *registrytest.Server
-	highest := func(serve http.HandlerFunc) registry.Answer {
+	highest := func(serve http.HandlerFunc) imageinfo.Answer {
 		GinkgoHelper()
 		server = newServer()
 		server.Push("shop/api", "1.0.0", "old")
@@ -59,7 +60,7 @@ var _ = Describe("A tag list with no Link header", func() {
 			return r.URL.Path == "/v2/shop/api/tags/list"
 		})
 		r := request(server.Host() + "/shop/api:1.0.0")
-		return start(registrytest.Options(server)).await(func(p *registry.Pass) registry.Answer { return p.Semver(r, mustRange("^1")) })
+		return start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) })
 	}
 	// listing serves that many tags, with the newest version last.
 	listing := func(total int, p paging) http.HandlerFunc {
@@ -86,12 +87,12 @@ var _ = Describe("A tag list with no Link header", func() {
 	)
 
 	It("is no answer if its end cannot be had", func() {
-		Expect(highest(listing(1202, paging{failsLater: true}))).To(failWith(registry.Unreachable, "HTTP 502"))
-		Expect(highest(listing(1202, paging{most: 1000, ignoresLast: true}))).To(failWith(registry.BadResponse, "lists only 1000 tags"))
+		Expect(highest(listing(1202, paging{failsLater: true}))).To(failWith(imageinfo.Unreachable, "HTTP 502"))
+		Expect(highest(listing(1202, paging{most: 1000, ignoresLast: true}))).To(failWith(imageinfo.BadResponse, "lists only 1000 tags"))
 	})
 
 	DescribeTable("is no answer if it has not even the running tag", func(body string) {
 		Expect(highest(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })).
-			To(failWith(registry.BadResponse, "lists no tags"))
+			To(failWith(imageinfo.BadResponse, "lists no tags"))
 	}, Entry(nil, `{"errors":[{"code":"UNAVAILABLE"}]}`), Entry(nil, `{"tags":null}`))
 })

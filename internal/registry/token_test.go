@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -122,7 +123,7 @@ var _ = Describe("Token authentication", func() {
 		w.store("shop/pull", server.Host(), map[string]string{"username": "user", "password": "secret", "identitytoken": "expired"})
 		Expect(w.tag(dev)).To(haveDigest(digest))
 		w.store("other/pull", server.Host(), map[string]string{"identitytoken": "refresh", "registrytoken": valid()})
-		Expect(w.tag(in("other", dev))).To(failWith(registry.Unauthorized, "token service"))
+		Expect(w.tag(in("other", dev))).To(failWith(imageinfo.Unauthorized, "token service"))
 	})
 
 	It("asks for the scope that the challenge names, as ACR has another for the tag list", func() {
@@ -136,7 +137,7 @@ var _ = Describe("Token authentication", func() {
 		})
 		grantScope(service)
 		r := every(often, request(server.Host()+"/shop/api:1.0", "pull"))
-		Expect(w.await(func(p *registry.Pass) registry.Answer { return p.Semver(r, mustRange("^1")) })).To(haveDigest(newer))
+		Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) })).To(haveDigest(newer))
 		Eventually(func() int { return count(server, "HEAD") }).Should(BeNumerically(">", 5))
 		Expect(service.Requests()).To(HaveLen(2))
 	})
@@ -158,18 +159,18 @@ var _ = Describe("Token authentication", func() {
 	It("lends no token to another credential", func() {
 		Expect(w.tag(dev)).To(haveDigest(digest))
 		w.login("other/pull", server.Host(), "guess")
-		Expect(w.tag(in("other", dev))).To(failWith(registry.Unauthorized, "HTTP 401 from its token service"))
+		Expect(w.tag(in("other", dev))).To(failWith(imageinfo.Unauthorized, "HTTP 401 from its token service"))
 	})
 
-	DescribeTable("reports a token service that fails", func(breakIt func(), reason registry.Reason, message string) {
+	DescribeTable("reports a token service that fails", func(breakIt func(), reason imageinfo.Reason, message string) {
 		breakIt()
 		Expect(w.tag(dev)).To(failWith(reason, message))
 	},
-		Entry("with a 404, and not as a lost image", func() { service.Fail(http.StatusNotFound) }, registry.Unauthorized, "token service"),
-		Entry("with a 500", func() { service.Fail(http.StatusInternalServerError) }, registry.Unreachable, "token service"),
-		Entry("with a 429", func() { service.Fail(http.StatusTooManyRequests) }, registry.RateLimited, "429"),
-		Entry("with no token", func() { issue(`{}`) }, registry.BadResponse, "sent no token"),
-		Entry("with a body past the size limit", func() { issue(`{"token":"TOKEN"}` + strings.Repeat(" ", 64<<10)) }, registry.BadResponse, "64 KiB"),
-		Entry("to be a URL", func() { requireToken(server, "/token", valid) }, registry.BadResponse, "not a URL"),
+		Entry("with a 404, and not as a lost image", func() { service.Fail(http.StatusNotFound) }, imageinfo.Unauthorized, "token service"),
+		Entry("with a 500", func() { service.Fail(http.StatusInternalServerError) }, imageinfo.Unreachable, "token service"),
+		Entry("with a 429", func() { service.Fail(http.StatusTooManyRequests) }, imageinfo.RateLimited, "429"),
+		Entry("with no token", func() { issue(`{}`) }, imageinfo.BadResponse, "sent no token"),
+		Entry("with a body past the size limit", func() { issue(`{"token":"TOKEN"}` + strings.Repeat(" ", 64<<10)) }, imageinfo.BadResponse, "64 KiB"),
+		Entry("to be a URL", func() { requireToken(server, "/token", valid) }, imageinfo.BadResponse, "not a URL"),
 	)
 })

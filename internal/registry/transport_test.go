@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/registry"
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
@@ -36,7 +37,7 @@ var _ = Describe("Where requests go", func() {
 			return true
 		})
 	}
-	check := func(r registry.Request) registry.Answer {
+	check := func(r registry.Request) imageinfo.Answer {
 		GinkgoHelper()
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
@@ -58,26 +59,26 @@ var _ = Describe("Where requests go", func() {
 
 	It("refuses a local address in an image's name, even as an insecure registry", func() {
 		options.Insecure = "local.example"
-		Expect(check(request("local.example/api"))).To(failWith(registry.Refused, "link-local"))
+		Expect(check(request("local.example/api"))).To(failWith(imageinfo.Refused, "link-local"))
 	})
 
 	It("refuses a local address in a redirect", func() {
 		redirect("https://local.example")
-		Expect(check(dev)).To(failWith(registry.Refused, "link-local"))
+		Expect(check(dev)).To(failWith(imageinfo.Refused, "link-local"))
 	})
 
 	It("refuses a local address in a token realm", func() {
 		requireToken(server, "https://local.example/token", func() string { return "token" })
-		Expect(check(dev)).To(failWith(registry.Refused, "link-local"))
+		Expect(check(dev)).To(failWith(imageinfo.Refused, "link-local"))
 	})
 
 	It("uses plain HTTP only for insecure registries, in redirects and token realms too", func() {
 		options.Insecure = server.Host()
-		Expect(check(request(other.Host() + "/shop/api:dev"))).To(failWith(registry.Unreachable, "--insecure-registries"))
+		Expect(check(request(other.Host() + "/shop/api:dev"))).To(failWith(imageinfo.Unreachable, "--insecure-registries"))
 		redirect("http://" + other.Host())
-		Expect(check(dev)).To(failWith(registry.Refused, "plain HTTP"))
+		Expect(check(dev)).To(failWith(imageinfo.Refused, "plain HTTP"))
 		requireToken(server, "http://"+other.Host(), func() string { return "token" })
-		Expect(check(dev)).To(failWith(registry.Refused, "plain HTTP"))
+		Expect(check(dev)).To(failWith(imageinfo.Refused, "plain HTTP"))
 		Expect(other.Requests()).To(BeEmpty())
 	})
 
@@ -92,7 +93,7 @@ var _ = Describe("Where requests go", func() {
 		Expect(check(dev)).To(haveDigest(digest))
 		Expect(authorization.Load()).To(Equal(""))
 		redirect("")
-		Expect(check(dev)).To(failWith(registry.Refused, "redirects too often"))
+		Expect(check(dev)).To(failWith(imageinfo.Refused, "redirects too often"))
 	})
 
 	DescribeTable("logs in anonymously where a redirect's target says, and keeps that token", func(private bool) {
@@ -121,7 +122,7 @@ var _ = Describe("Where requests go", func() {
 	It("gives no password to a redirect's target that asks for one", func() {
 		redirect("http://" + other.Host())
 		requirePassword(other, "secret", http.StatusUnauthorized)
-		Expect(check(dev)).To(failWith(registry.Unauthorized, "HTTP 401"))
+		Expect(check(dev)).To(failWith(imageinfo.Unauthorized, "HTTP 401"))
 	})
 
 	Describe("with a private address", func() {
@@ -143,7 +144,7 @@ var _ = Describe("Where requests go", func() {
 			r := request(private + ":5000/shop/api:dev")
 			Expect(check(r)).To(haveDigest(digest))
 			options.Insecure = ""
-			Expect(check(r)).To(failWith(registry.Unreachable, "--insecure-registries"))
+			Expect(check(r)).To(failWith(imageinfo.Unreachable, "--insecure-registries"))
 			Expect(other.Requests()).To(HaveLen(1))
 		})
 	})
@@ -153,7 +154,7 @@ var _ = Describe("Where requests go", func() {
 		r := request("k3d-registry.localhost:5000/shop/api:dev")
 		Expect(check(r)).To(haveDigest(digest))
 		options.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.example:3128"})
-		Expect(check(r)).To(failWith(registry.Refused, "loopback"))
+		Expect(check(r)).To(failWith(imageinfo.Refused, "loopback"))
 		Expect(other.Requests()).To(BeEmpty())
 	})
 
@@ -162,7 +163,7 @@ var _ = Describe("Where requests go", func() {
 		options = alias(options, "proxy.example", other)
 		options.Insecure += ",outside.example,local.example"
 		options.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.example:3128"})
-		Expect(check(request("local.example/shop/api:dev"))).To(failWith(registry.Refused, "link-local"))
+		Expect(check(request("local.example/shop/api:dev"))).To(failWith(imageinfo.Refused, "link-local"))
 		Expect(other.Requests()).To(BeEmpty())
 		Expect(check(request("outside.example/shop/api:dev"))).To(haveDigest(digest))
 	})
@@ -176,7 +177,7 @@ var _ = Describe("Where requests go", func() {
 			options.Insecure = private.Host()
 		}
 		r := request(private.Host() + port + "/shop/api:dev")
-		Expect(check(r)).To(failWith(registry.Unreachable, "unknown authority: add that to --registry-ca-file"))
+		Expect(check(r)).To(failWith(imageinfo.Unreachable, "unknown authority: add that to --registry-ca-file"))
 
 		options.CAFile = filepath.Join(GinkgoT().TempDir(), "ca.crt")
 		Expect(os.WriteFile(options.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate()}), 0o600)).To(Succeed())
@@ -191,8 +192,8 @@ var _ = Describe("Where requests go", func() {
 		options.Allowed = server.Host() + "/shop"
 		Expect(check(dev)).To(haveDigest(digest))
 		Expect(check(request(server.Host() + ":5000/shop/api:dev"))).To(haveDigest(digest))
-		Expect(check(request(server.Host() + "/shopping/api"))).To(failWith(registry.Refused, "--allowed-registries"))
-		Expect(check(request(other.Host() + "/shop/api:dev"))).To(failWith(registry.Refused, "--allowed-registries"))
+		Expect(check(request(server.Host() + "/shopping/api"))).To(failWith(imageinfo.Refused, "--allowed-registries"))
+		Expect(check(request(other.Host() + "/shop/api:dev"))).To(failWith(imageinfo.Refused, "--allowed-registries"))
 		Expect(other.Requests()).To(BeEmpty())
 	})
 
@@ -210,7 +211,7 @@ var _ = Describe("Where requests go", func() {
 	It("gives a mirror its own credential, never the origin's", func() {
 		options.Mirrors = server.Host() + "=" + other.Host()
 		requirePassword(other, "secret", http.StatusUnauthorized)
-		Expect(check(dev)).To(failWith(registry.Unauthorized, "no pull secret"))
+		Expect(check(dev)).To(failWith(imageinfo.Unauthorized, "no pull secret"))
 		w := start(options)
 		w.login("shop/pull", other.Host(), "secret")
 		Expect(w.tag(dev)).To(haveDigest(digest))

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // minSpacing is the least time between two checks of a watch, however many pushes and requests call for one.
@@ -24,7 +25,7 @@ type watchKey struct {
 // watch is one question about one repository, from workloads with the same access. The Checker's lock guards it.
 type watch struct {
 	key    watchKey
-	image  Image
+	image  imageinfo.Image
 	access Access
 	ask    question
 	// constant is set if an answer, once there is one, can never change.
@@ -36,8 +37,8 @@ type watch struct {
 	interval time.Duration
 	wanted   time.Time
 
-	answer  Answer
-	good    Answer // the last one that was no error
+	answer  imageinfo.Answer
+	good    imageinfo.Answer // the last one that was no error
 	expires time.Time
 	// checkedFor is the interval that expires was worked out for.
 	checkedFor time.Duration
@@ -108,7 +109,8 @@ func (c *Checker) run(w *watch) {
 		return
 	}
 	chk.tenant = c.tenant(w.access.Namespace, chk.interval)
-	answer := c.answer(c.ctx, chk, w.image, w.access, w.ask)
+	answer, err := c.answer(c.ctx, chk, w.image, w.access, w.ask)
+	answer.Err = err.public()
 	if c.ctx.Err() != nil {
 		return
 	}
@@ -135,7 +137,7 @@ func (c *Checker) begin(w *watch) *check {
 }
 
 // finish stores an answer, and returns whom to tell.
-func (c *Checker) finish(w *watch, chk *check, answer Answer) []func() {
+func (c *Checker) finish(w *watch, chk *check, answer imageinfo.Answer) []func() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := time.Now()
@@ -143,12 +145,12 @@ func (c *Checker) finish(w *watch, chk *check, answer Answer) []func() {
 	if answer.Err == nil {
 		// An outage in between does not make a digest new again.
 		answer.Since = now
-		if !w.good.Since.IsZero() && w.good.equal(answer) {
+		if !w.good.Since.IsZero() && sameAnswer(w.good, answer) {
 			answer.Since = w.good.Since
 		}
 		w.good = answer
 	}
-	changed := !answer.equal(w.answer)
+	changed := !sameAnswer(answer, w.answer)
 	w.answer, w.running, w.expires, w.checkedFor = answer, false, chk.expires, chk.interval
 	if w.expires.IsZero() {
 		w.expires = now.Add(chk.interval)

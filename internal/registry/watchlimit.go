@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 // maxWatches is how many watches one namespace may have. An image that is followed needs up to four or so.
@@ -19,7 +21,7 @@ type watchCount struct {
 }
 
 // addWatch stores a new watch, unless its namespace has too many in use.
-func (c *Checker) addWatch(w *watch, subscriber string, notify func()) *Error {
+func (c *Checker) addWatch(w *watch, subscriber string, notify func()) *checkError {
 	count := c.counts[w.key.namespace]
 	if count == nil {
 		count = &watchCount{idle: map[*watch]bool{}, refused: map[string]func(){}}
@@ -33,7 +35,7 @@ func (c *Checker) addWatch(w *watch, subscriber string, notify func()) *Error {
 	}
 	if count.total >= maxWatches {
 		count.refused[subscriber] = notify
-		return failf(Refused, "%s is not checked: namespace %s already has %d tags and digests checked, which is the limit: follow fewer images there",
+		return failf(imageinfo.Refused, "%s is not checked: namespace %s already has %d tags and digests checked, which is the limit: follow fewer images there",
 			w.key.repository, w.key.namespace, maxWatches)
 	}
 	c.watches[w.key] = w

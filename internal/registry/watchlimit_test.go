@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("A namespace with too many watches", func() {
@@ -15,15 +17,15 @@ var _ = Describe("A namespace with too many watches", func() {
 		// Stopped, it checks nothing.
 		c.stop()
 		told := 0
-		ask := func(namespace string, i int) Answer {
+		ask := func(namespace string, i int) imageinfo.Answer {
 			pass := c.Begin(fmt.Sprint(namespace, i), func() { told++ })
 			defer pass.End()
-			return pass.Tag(Request{Image: Image{Registry: "registry.example", Path: fmt.Sprint(i)}, Access: Access{Namespace: namespace}})
+			return pass.Tag(Request{Image: imageinfo.Image{Registry: "registry.example", Path: fmt.Sprint(i)}, Access: Access{Namespace: namespace}})
 		}
 		for i := range maxWatches {
 			Expect(ask("noisy", i).Pending).To(BeTrue())
 		}
-		Expect(ask("noisy", maxWatches).Err).To(And(HaveField("Reason", Refused), MatchError(ContainSubstring("namespace noisy"))))
+		Expect(ask("noisy", maxWatches).Err).To(And(HaveField("Reason", imageinfo.Refused), MatchError(ContainSubstring("namespace noisy"))))
 		Expect(ask("noisy", 0).Pending).To(BeTrue())
 		Expect(ask("shop", 0).Pending).To(BeTrue())
 		c.sweep(time.Now())

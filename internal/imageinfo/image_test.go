@@ -1,19 +1,32 @@
-package registry_test
+package imageinfo_test
 
 import (
 	"strings"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
+
+func TestImageInfo(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Image info")
+}
+
+func mustImage(field string) imageinfo.Image {
+	GinkgoHelper()
+	image, err := imageinfo.ParseImage(field)
+	Expect(err).NotTo(HaveOccurred())
+	return image
+}
 
 var _ = Describe("An image field", func() {
 	digest := "sha256:" + strings.Repeat("a", 64)
 
 	DescribeTable("is read as the kubelet reads it, and keeps its spelling", func(field, repository, tag, pinned, moved string) {
-		image := request(field).Image
+		image := mustImage(field)
 		Expect([]string{image.Repository(), image.Tag, image.Digest}).To(Equal([]string{repository, tag, pinned}))
 		Expect(image.With("2", digest)).To(Equal(moved + ":2@" + digest))
 	},
@@ -25,11 +38,11 @@ var _ = Describe("An image field", func() {
 	)
 
 	DescribeTable("is refused", func(field string) {
-		Expect(registry.ParseImage(field)).Error().To(MatchError(ContainSubstring("is not an image reference")))
+		Expect(imageinfo.ParseImage(field)).Error().To(MatchError(ContainSubstring("is not an image reference")))
 	}, Entry(nil, ""), Entry(nil, "shop/API"), Entry(nil, "a.example/../b"), Entry(nil, "redis@sha256:12"), Entry(nil, "redis:a?b"))
 
 	DescribeTable("matches a pattern in any spelling", func(field, pattern string, matches bool) {
-		Expect(request(field).Image.Matches(pattern)).To(Equal(matches))
+		Expect(mustImage(field).Matches(pattern)).To(Equal(matches))
 	},
 		Entry(nil, "redis", "", true),
 		Entry(nil, "redis", "docker.io/library/redis", true),

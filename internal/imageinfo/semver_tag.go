@@ -1,4 +1,4 @@
-package registry
+package imageinfo
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package registry
+package imageinfo
 
 import (
 	"fmt"
@@ -50,6 +50,9 @@ func ParseRange(s string) (Range, error) {
 	}
 	return r, nil
 }
+
+// String returns the range as it was written.
+func (r Range) String() string { return r.text }
 
 // Contains reports whether the tag is a version in the range, whatever its flavour.
 func (r Range) Contains(tag string) bool {

@@ -1,4 +1,4 @@
-package registry_test
+package imageinfo_test
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"shipkeeper.dev/shipkeeper/internal/registry"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
 var _ = Describe("Semver tags", func() {
@@ -17,13 +17,13 @@ var _ = Describe("Semver tags", func() {
 		Expect(mustRange(rng).Highest(current, tags)).To(Equal(want))
 		slices.Reverse(tags)
 		Expect(mustRange(rng).Highest(current, tags)).To(Equal(want), "in reverse order")
-		Expect(registry.IsVersion(current)).To(BeTrue())
-		Expect(registry.Newer(current, want)).To(BeFalse())
+		Expect(imageinfo.IsVersion(current)).To(BeTrue())
+		Expect(imageinfo.Newer(current, want)).To(BeFalse())
 	}
 
 	DescribeTable("let build numbers rise", func(rng, current, others, want string) {
 		moves(rng, current, others, want)
-		Expect(registry.Newer(want, current)).To(BeTrue())
+		Expect(imageinfo.Newer(want, current)).To(BeTrue())
 	},
 		Entry("Bitnami, to a new version", "~7.4", "7.4.1-debian-12-r3", "7.4.1-debian-12-r9 7.4.3-debian-13-r0 7.4.3-debian-12 7.4.3", "7.4.2-debian-12-r0"),
 		Entry("Bitnami, within a version", "~7.4", "7.4.1-debian-12-r3", "7.4.1-debian-12-r9", "7.4.1-debian-12-r10"),
@@ -90,7 +90,7 @@ var _ = Describe("Semver tags", func() {
 	)
 
 	DescribeTable("cannot order", func(tag string) {
-		Expect(registry.IsVersion(tag)).To(BeFalse())
+		Expect(imageinfo.IsVersion(tag)).To(BeFalse())
 		Expect(mustRange("*").Contains(tag)).To(BeFalse())
 		Expect(mustRange("*").Highest(tag, []string{"9", "9.9.9", "9.9.9-fedcba9", "999a999"})).To(Equal(tag))
 	},
@@ -105,7 +105,7 @@ var _ = Describe("Semver tags", func() {
 	)
 
 	It("does not take a date for a later version", func() {
-		Expect(registry.Newer("20220715", "3")).To(BeFalse())
+		Expect(imageinfo.Newer("20220715", "3")).To(BeFalse())
 	})
 })
 
@@ -113,7 +113,7 @@ func FuzzHighest(f *testing.F) {
 	f.Add(">=2.0.0-rc1 <3", "2.0.0-rc-1-debian-12-r3", "2.0.0rc2-debian-12-r0")
 	f.Add("*", "8u92-b14--", "1.40.4.8679-424562606-ls227")
 	f.Fuzz(func(t *testing.T, text, current, other string) {
-		rng, err := registry.ParseRange(text)
+		rng, err := imageinfo.ParseRange(text)
 		if err != nil || other == current || rng.Highest(current, []string{other}) == current {
 			return
 		}

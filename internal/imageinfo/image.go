@@ -1,4 +1,4 @@
-package registry
+package imageinfo
 
 import (
 	// The reference parser accepts only digests whose hash is linked in.
@@ -14,7 +14,8 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
-const dockerHub = "docker.io"
+// DockerHub is the registry of an image that names none.
+const DockerHub = "docker.io"
 
 // Image is a container's image field, read as the kubelet reads it.
 type Image struct {
@@ -55,8 +56,6 @@ func ParseImage(s string) (Image, error) {
 // Repository returns the repository in its normal form, such as "docker.io/library/redis".
 func (i Image) Repository() string { return i.Registry + "/" + i.Path }
 
-func (i Image) location() location { return splitLocation(i.Repository()) }
-
 // With returns a reference into the same repository, spelt as its author did. Either part may be empty.
 func (i Image) With(tag, digest string) string {
 	s := i.Name
@@ -72,13 +71,13 @@ func (i Image) With(tag, digest string) string {
 // Matches reports whether a glob matches any spelling of the repository. The empty pattern matches all.
 func (i Image) Matches(pattern string) bool {
 	spellings := []string{i.Name, i.Repository()}
-	if i.Registry == dockerHub {
+	if i.Registry == DockerHub {
 		for _, path := range []string{i.Path, strings.TrimPrefix(i.Path, "library/")} {
-			spellings = append(spellings, path, dockerHub+"/"+path)
+			spellings = append(spellings, path, DockerHub+"/"+path)
 		}
 		// Only for a pattern that asks for it, or "i*" would match all of Docker Hub.
-		if rest, ok := strings.CutPrefix(pattern, "index."+dockerHub+"/"); ok {
-			pattern = dockerHub + "/" + rest
+		if rest, ok := strings.CutPrefix(pattern, "index."+DockerHub+"/"); ok {
+			pattern = DockerHub + "/" + rest
 		}
 	}
 	return pattern == "" || slices.ContainsFunc(spellings, func(s string) bool { return policy.Glob(pattern, s) })
