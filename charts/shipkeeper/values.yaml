@@ -1,24 +1,24 @@
-# Empty fields keep the release's own image. For a mirror, set the repository alone.
+# Empty fields keep the release's own image. For a mirror, set only the repository.
 image:
   repository: ""
   tag: ""
   digest: ""
 imagePullSecrets: []
 
-# One replica acts, and all answer the webhooks. More than one get a disruption budget.
+# The leader acts, and every replica serves the webhooks. With more than one replica, the chart adds a PodDisruptionBudget.
 replicas: 2
 
-# true: create no cluster-wide role, and act in watchNamespaces only.
+# If true, the chart creates no cluster-wide role, and the operator acts only in watchNamespaces.
 namespaced: false
-# The namespaces to act in. Empty: all, or for a namespaced install the release's own.
+# The namespaces to act in. Empty means all, or the release's own namespace in a namespaced install.
 watchNamespaces: []
-# Adds the pod webhook to a namespaced install. Only a cluster administrator can.
+# Adds the pod webhook to a namespaced install. This needs a cluster administrator.
 podWebhook: false
 # false leaves out the webhook on Nodes, which GKE Autopilot refuses. A namespaced install never has it.
 nodeWebhook: true
 
 # Whether this release holds the CRDs, and the roles that add them to admin, edit and view.
-# null: yes, unless it is namespaced. An uninstall leaves the CRDs in place.
+# null means yes, unless the install is namespaced. An uninstall leaves the CRDs in place.
 installCRDs: null
 
 # Lets the operator create and delete Secrets, which only a CrashLoopPolicy's secrets.recreate needs.

@@ -1,4 +1,4 @@
-# Teaches Argo CD the health of the four policies:
+# Adds health checks for the four policy kinds to Argo CD:
 #   kubectl -n argocd patch configmap argocd-cm --patch-file config/argocd/health.yaml
 data:
   resource.customizations.health.shipkeeper.dev_TaintPolicy: &check |

@@ -5,7 +5,7 @@ metadata:
 spec:
   # While no replica answers the pod webhook, a new pod can start on an image that was rolled back.
   replicas: 2
-  # A selector can never change.
+  # A Deployment's selector is immutable, so changing this would break upgrades.
   selector:
     matchLabels:
       app.kubernetes.io/name: shipkeeper
@@ -15,12 +15,12 @@ spec:
         app.kubernetes.io/name: shipkeeper
     spec:
       serviceAccountName: shipkeeper-controller-manager
-      # A Service's variables would start with SHIPKEEPER_, like the settings.
+      # Service links are off, because their variables would start with SHIPKEEPER_ like the operator's settings.
       enableServiceLinks: false
       terminationGracePeriodSeconds: 15
       nodeSelector:
         kubernetes.io/os: linux
-      # A preference, so that both replicas also run on a cluster with one node.
+      # The spread is only a preference, so that both replicas also run on a cluster with one node.
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
@@ -28,7 +28,7 @@ spec:
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: shipkeeper
-          # During an upgrade, the old pods must not push both new ones onto one node.
+          # During an upgrade, only the new pods count, so that they still land on different nodes.
           matchLabelKeys: [pod-template-hash]
       # Only the operator removes a start-up gate's taint, so it must be able to run on a gated node.
       # The keys are named, because tolerating every taint would also put it on cordoned and dedicated nodes.
@@ -76,7 +76,7 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 5
           lifecycle:
-            # The API server goes on calling a pod for a moment after it has left the Service.
+            # The API server keeps calling a pod for a moment after it has left the Service.
             preStop:
               sleep:
                 seconds: 2

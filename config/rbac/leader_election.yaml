@@ -3,7 +3,7 @@ kind: Role
 metadata:
   name: shipkeeper-leader-election
 rules:
-  # Through shipkeeper-pushes, a replica hands push notifications to the leader.
+  # A replica passes push notifications to the leader through the lease shipkeeper-pushes.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [shipkeeper, shipkeeper-pushes]

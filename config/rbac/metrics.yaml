@@ -23,7 +23,7 @@ subjects:
   - kind: ServiceAccount
     name: shipkeeper-controller-manager
 ---
-# Bind this to whoever scrapes them.
+# Bind this role to the account that scrapes the metrics.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,4 +1,4 @@
-# Whoever can edit a namespace can keep policies there. That gives no further power, except in an admin namespace.
+# Users who can edit a namespace can manage policies there. That gives them no further access, except in an admin namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -10,7 +10,7 @@ rules:
   - apiGroups: [shipkeeper.dev]
     resources: [crashlooppolicies, imagewatches, resourcedefaultpolicies, taintpolicies]
     verbs: [create, update, patch, delete, deletecollection]
-  # Deleting a damaged record starts its workload afresh.
+  # Users may delete a damaged record, which resets the operator's state for that workload.
   - apiGroups: [shipkeeper.dev]
     resources: [workloadrecords]
     verbs: [delete]

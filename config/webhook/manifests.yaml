@@ -1,4 +1,4 @@
-# Neither webhook ever refuses an object, and neither holds one up while the operator is down.
+# The webhooks never reject an object, and they fail open while the operator is down.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -27,7 +27,7 @@ webhooks:
     sideEffects: None
     timeoutSeconds: 3
 ---
-# A configuration of its own, because GKE Autopilot refuses any configuration that has a webhook on Nodes.
+# The node webhook has its own configuration, because GKE Autopilot refuses any configuration that has a webhook on Nodes.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:

@@ -41,7 +41,7 @@ func checkCgroups() error {
 	return os.Remove(probe)
 }
 
-// makeCgroup gives a node a root of its own, because a kubelet removes pod cgroups that it does not know.
+// makeCgroup gives a node its own root cgroup, because a kubelet removes the cgroups of pods that it does not run.
 func makeCgroup(name string) error {
 	for _, root := range hierarchies() {
 		dir := filepath.Join(root, name)
@@ -76,7 +76,7 @@ func inheritCPUs(root, dir string) error {
 	return nil
 }
 
-// delegateControllers hands down the v2 controllers that a kubelet insists on.
+// delegateControllers enables the cgroup v2 controllers that a kubelet requires.
 func delegateControllers(root, dir string) error {
 	available, err := os.ReadFile(filepath.Join(root, "cgroup.controllers"))
 	if err != nil {
@@ -102,7 +102,7 @@ func cgroupsUnder(pattern string) []string {
 	for _, root := range hierarchies() {
 		tops, _ := filepath.Glob(filepath.Join(root, pattern))
 		for _, top := range tops {
-			// A cgroup that vanishes during the walk needs no listing.
+			// Errors are ignored, because a cgroup may be removed during the walk.
 			_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 				if err == nil && entry.IsDir() {
 					dirs = append(dirs, path)

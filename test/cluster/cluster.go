@@ -1,8 +1,10 @@
-// Package cluster runs a throwaway Kubernetes cluster on one Linux machine, without a container engine.
+// Package cluster runs a temporary Kubernetes cluster on one Linux machine, without a container engine.
 //
 // The control plane, DNS and a registry share one network namespace, the hub. Each node is a real kubelet with
-// its own containerd, in namespaces of its own. No route leads in or out, so the fixed token and the open
-// kubelet ports reach nobody. Everything about a cluster follows from its name: any process can attach to it.
+// its own containerd, in namespaces of its own. There is no route in or out, so nothing outside can use the fixed
+// token or the open kubelet ports. All paths derive from the cluster's name, so any process can attach to a cluster.
+//
+// The package needs root. It creates network namespaces, cgroups and a directory under /var/tmp, and Down removes them.
 package cluster
 
 import (
@@ -33,7 +35,7 @@ func Named(name string) (*Cluster, error) {
 	if !validName.MatchString(name) {
 		return nil, fmt.Errorf("cluster name %q: use up to 40 lower-case letters, digits and dashes", name)
 	}
-	// Not $TMPDIR, which differs between the shell that starts a cluster and the sudo that stops it.
+	// $TMPDIR is not used, because it differs between the shell that starts a cluster and the sudo that stops it.
 	return &Cluster{Name: name, Dir: filepath.Join("/var/tmp", name+".cluster")}, nil
 }
 
@@ -66,7 +68,7 @@ func (c *Cluster) Up(ctx context.Context, nodes int) error {
 	if err := Check(ctx); err != nil {
 		return err
 	}
-	// Only one of two rivals can create the namespace, and the loser must not clean up.
+	// If two processes start the same cluster, only one can create the namespace. The other must not clean up.
 	if err := run(ctx, "ip", "netns", "add", c.hub()); err != nil {
 		return fmt.Errorf("claiming the name %s: %w", c.Name, err)
 	}
@@ -112,10 +114,10 @@ func (c *Cluster) makeDir(context.Context) error {
 }
 
 // Down ends every process of the cluster and removes its namespaces, cgroups and files.
-// It may be called on a cluster that is half up, or not at all.
+// It also works on a cluster that is only partly up, or not up at all.
 func (c *Cluster) Down(ctx context.Context) error {
-	// The hub goes first, because a test that runs there may be starting a node.
-	errs := []error{endProcesses(ctx, c.hub())}
+	// The hub's processes are killed first, because a test that runs there may be starting a node.
+	errs := []error{killProcesses(ctx, c.hub())}
 	nodes, _ := filepath.Glob(netnsPath(c.nodeScope("*")))
 	for _, netns := range nodes {
 		errs = append(errs, removeNetns(ctx, filepath.Base(netns)))

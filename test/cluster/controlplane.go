@@ -27,7 +27,7 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 			"--authorization-mode=RBAC", "--allow-privileged", "--kubelet-preferred-address-types=InternalIP",
 			// OpenShift has this on, so the operator's role must be enough for it.
 			"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
-			// Webhooks are called at their pods, without waiting for a kube-proxy.
+			// The API server calls a webhook's pods directly, so it does not depend on kube-proxy.
 			"--enable-aggregator-routing",
 		},
 	); err != nil {

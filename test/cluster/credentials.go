@@ -20,7 +20,7 @@ const (
 	adminToken = "admin"
 	apiServer  = "https://" + HubIP + ":6443"
 
-	// The API server and the registries have a CA each, so that trust in one gives none in the other.
+	// The API server and the registries have separate CAs, so that a client that trusts one does not trust the other.
 	apiIdentity      = "api"
 	registryIdentity = "registry"
 )
@@ -55,7 +55,7 @@ func (c *Cluster) Transport() (*http.Transport, error) {
 
 func (c *Cluster) writeCredentials(context.Context) error {
 	for _, identity := range []string{apiIdentity, registryIdentity} {
-		if err := c.issue(identity); err != nil {
+		if err := c.writeCertificate(identity); err != nil {
 			return fmt.Errorf("making the %s certificate: %w", identity, err)
 		}
 	}
@@ -65,8 +65,8 @@ func (c *Cluster) writeCredentials(context.Context) error {
 	})
 }
 
-// issue writes a new CA and a serving certificate that it has signed.
-func (c *Cluster) issue(identity string) error {
+// writeCertificate writes a new CA and a serving certificate that it has signed.
+func (c *Cluster) writeCertificate(identity string) error {
 	caKey, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (c *Cluster) dial(ctx context.Context, network, address string) (conn net.C
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		// Never unlocked: the thread ends with this goroutine, so nothing else runs in the hub by accident.
+		// The thread is never unlocked, so it ends with this goroutine and no other goroutine runs in the hub by accident.
 		runtime.LockOSThread()
 		if err = unix.Setns(int(hub.Fd()), unix.CLONE_NEWNET); err != nil {
 			err = fmt.Errorf("entering %s: %w", c.hub(), err)
@@ -33,5 +33,5 @@ func (c *Cluster) dial(ctx context.Context, network, address string) (conn net.C
 	return conn, err
 }
 
-// The main thread cannot end, so it must never be the one that dial moves. This keeps it for the main goroutine.
+// init locks the main goroutine to the main thread. That thread cannot end, so dial must never move it into the hub.
 func init() { runtime.LockOSThread() }

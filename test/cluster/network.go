@@ -39,9 +39,9 @@ func (c *Cluster) Listen(ctx context.Context, secure bool) (net.Listener, error)
 	if secure {
 		first = firstTLSPort
 	}
-	// Ports are taken in turn, so that what a client remembers of one server is not held against the next.
+	// Ports are used in rotation, so that a client's cached state or backoff for an earlier server does not affect a new one.
 	for range portsInRange {
-		n, err := c.next("port" + strconv.Itoa(first))
+		n, err := c.nextNumber("port" + strconv.Itoa(first))
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func enableForwarding(ctx context.Context, netns string) error {
 }
 
 func (c *Cluster) makeHubNetwork(ctx context.Context) error {
-	// Left to itself, a bridge changes its MAC address as nodes join, and the others lose it for a while.
+	// The MAC address is fixed. Otherwise the bridge changes it when a node joins, and the other nodes lose the hub for a while.
 	if err := ip(ctx, c.hub(),
 		"link set lo up",
 		"link add br0 address 02:00:0a:4d:00:01 type bridge",
@@ -107,8 +107,8 @@ func (c *Cluster) routeServices(ctx context.Context) error {
 	return ip(ctx, c.hub(), "route add "+serviceCIDR+" via "+nodeIP(0))
 }
 
-// endProcesses kills whatever runs in one of the cluster's network namespaces.
-func endProcesses(ctx context.Context, netns string) error {
+// killProcesses kills whatever runs in one of the cluster's network namespaces.
+func killProcesses(ctx context.Context, netns string) error {
 	return poll(ctx, func(ctx context.Context) error {
 		if _, err := os.Stat(netnsPath(netns)); os.IsNotExist(err) {
 			return nil
@@ -128,7 +128,7 @@ func removeNetns(ctx context.Context, netns string) error {
 	if _, err := os.Stat(netnsPath(netns)); os.IsNotExist(err) {
 		return nil
 	}
-	if err := endProcesses(ctx, netns); err != nil {
+	if err := killProcesses(ctx, netns); err != nil {
 		return err
 	}
 	return run(ctx, "ip", "netns", "delete", netns)

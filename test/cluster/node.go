@@ -53,7 +53,7 @@ func (c *Cluster) StartNode(ctx context.Context, node Node) error {
 	if !validName.MatchString(node.Name) {
 		return fmt.Errorf("node name %q: use up to 40 lower-case letters, digits and dashes", node.Name)
 	}
-	slot, err := c.next("node")
+	slot, err := c.nextNumber("node")
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func writeNodeFiles(settings nodeSettings) error {
 	return writeFiles(files)
 }
 
-// AwaitNode returns when a node is Ready and the taint that says otherwise has been lifted.
+// AwaitNode returns when a node is Ready and its not-ready taint has been removed.
 func (c *Cluster) AwaitNode(ctx context.Context, name string) error {
 	type taint struct{ Key string }
 	type condition struct{ Type, Status string }

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Generous, because the machine may be busy compiling.
-	patience     = 3 * time.Minute
+	// waitTimeout is long, because the machine may be busy compiling.
+	waitTimeout  = 3 * time.Minute
 	pollInterval = 200 * time.Millisecond
 	logTailLines = 15
 )
@@ -55,14 +55,14 @@ func (c *Cluster) startDaemon(ctx context.Context, component, netns string, argv
 	cmd := c.commandIn(context.WithoutCancel(ctx), netns, argv)
 	cmd.Dir = c.Dir
 	cmd.Stdout, cmd.Stderr = log, log
-	// Its own session keeps Ctrl-C away from it: Down ends it.
+	// The daemon gets its own session, so that Ctrl-C does not reach it. Down kills it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", component, err)
 	}
 	d := &daemon{process: cmd.Process, exited: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait() // Whoever waits for the daemon to answer reports its log.
+		_ = cmd.Wait() // If the daemon exits early, await reports its log.
 		close(d.exited)
 	}()
 	return d, nil
@@ -87,7 +87,7 @@ func (c *Cluster) await(ctx context.Context, component string, check func(contex
 
 // poll repeats a check until it passes, and returns its last error if it never does.
 func poll(ctx context.Context, check func(context.Context) error) error {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(waitTimeout)
 	for {
 		err := check(ctx)
 		if err == nil || time.Now().After(deadline) {
@@ -144,15 +144,15 @@ func (c *Cluster) Lock(name string) (unlock func(), err error) {
 	return func() { file.Close() }, nil
 }
 
-// next counts from 0, across all processes on this cluster.
-func (c *Cluster) next(counter string) (int, error) {
+// nextNumber returns the next value of a counter that starts at 0. All processes on this cluster share it.
+func (c *Cluster) nextNumber(counter string) (int, error) {
 	unlock, err := c.Lock(counter)
 	if err != nil {
 		return 0, err
 	}
 	defer unlock()
 	path := c.path(counter + ".count")
-	text, _ := os.ReadFile(path) // No file yet counts as 0.
+	text, _ := os.ReadFile(path) // A missing file means 0.
 	n, _ := strconv.Atoi(string(text))
 	return n, os.WriteFile(path, []byte(strconv.Itoa(n+1)), 0o600)
 }

@@ -142,7 +142,7 @@ func (r *Registry) writeConfig() error {
 	return writeFiles(files)
 }
 
-// trustRegistry tells every node how to reach a host. containerd reads this anew for each pull.
+// trustRegistry tells every node how to reach a host. containerd reads this file again for each pull.
 func (c *Cluster) trustRegistry(host string, secure bool) error {
 	// containerd 1.6 refuses a file with no host table.
 	config := fmt.Sprintf("server = %q\n[host.%[1]q]\n", "http://"+host)

@@ -67,7 +67,7 @@ var _ = Describe("hack/kubernetes.sh", func() {
 		}))
 		DeferCleanup(upstream.Close)
 
-		// A PATH with neither Kubernetes nor micromamba on it.
+		// This PATH has neither Kubernetes nor micromamba on it.
 		Expect(os.Mkdir(filepath.Join(dir, "path"), 0o755)).To(Succeed())
 		for name := range strings.FieldsSeq("bash curl awk cut tar gzip mkdir mktemp chmod mv rm ln sha256sum shasum") {
 			if found, err := exec.LookPath(name); err == nil {
@@ -101,14 +101,14 @@ var _ = Describe("hack/kubernetes.sh", func() {
 		Expect(os.ReadFile(provided("etcd"))).To(BeEquivalentTo("upstream"))
 	})
 
-	DescribeTable("installs nothing", func(ctx context.Context, checksum []byte, complaint string) {
+	DescribeTable("installs nothing", func(ctx context.Context, checksum []byte, message string) {
 		serve("kubelet", []byte("tampered"))
 		if checksum != nil {
 			serve("kubelet.sha256", checksum)
 		}
 		output, err := provide(ctx, "kubelet")
 		Expect(err).To(HaveOccurred())
-		Expect(output).To(ContainSubstring(complaint))
+		Expect(output).To(ContainSubstring(message))
 		Expect(provided("kubelet")).NotTo(BeAnExistingFile())
 	},
 		Entry("with the wrong checksum", sum([]byte("upstream")), "Nothing was installed"),

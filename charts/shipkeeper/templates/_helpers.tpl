@@ -1,4 +1,4 @@
-{{/* A file of the config folder, moved to the release's namespace. Takes (list $ "name"). */}}
+{{/* Returns a file of the config folder, with the release's namespace. Takes (list $ "name"). */}}
 {{- define "shipkeeper.config" -}}
 {{- $root := first . -}}
 {{- $namespace := printf "namespace: %q" $root.Release.Namespace -}}

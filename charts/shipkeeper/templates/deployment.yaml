@@ -14,7 +14,7 @@
 {{- end }}
 
 {{- if .Values.namespaced }}
-{{- /* Checking who asks for metrics takes a cluster-wide role. */}}
+{{- /* Metrics are off, because authenticating a scraper needs a cluster-wide role. */}}
 {{- $env = merge $env (dict "SHIPKEEPER_METRICS_BIND_ADDRESS" "0") }}
 {{- if .Values.podWebhook }}
 {{- $volumes = append $volumes (dict "name" "webhook-certificate" "secret" (dict "secretName" "shipkeeper-webhook-tls")) }}

@@ -9,7 +9,7 @@
 
 {{- if .Values.namespaced }}
 {{- /*
-Helm makes this certificate. To keep its own, the operator would need to patch the webhook configuration,
+Helm generates this certificate. To manage its own, the operator would need to patch the webhook configuration,
 and whoever controls its namespace could then widen the webhook to every pod in the cluster.
 */}}
 {{- $data := (lookup "v1" "Secret" .Release.Namespace "shipkeeper-webhook-tls").data }}

@@ -1,4 +1,4 @@
-# docs/monitoring.md has a runbook entry for each alert, and test/monitoring/alerts.yaml a test.
+# docs/monitoring.md has a runbook entry for each alert, and test/monitoring/alerts.yaml has a test for each.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:

@@ -1,5 +1,5 @@
-# Who Prometheus is when it scrapes. The endpoint's certificate is not verified, so Prometheus
-# sends this token, which is good for nothing but metrics, in place of its own.
+# The identity that Prometheus scrapes with. The endpoint's certificate is not verified, so Prometheus
+# sends this token, which can only read metrics, in place of its own.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -8,7 +8,7 @@ spec:
       containers:
         - name: manager
           env:
-            # A file, so that a new token takes effect without a restart.
+            # The token is read from a file, so that a new one takes effect without a restart.
             - name: SHIPKEEPER_RECEIVER_TOKEN_FILE
               value: /etc/shipkeeper/receiver/token
           ports:

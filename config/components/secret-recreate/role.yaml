@@ -5,11 +5,11 @@ metadata:
   labels:
     app.kubernetes.io/name: shipkeeper
 rules:
-  # To save a backup, delete the Secret, and put it back if its provider does not deliver.
+  # The operator saves a backup, deletes the Secret, and restores it if its provider does not deliver.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create, delete]
-  # To label the class, by which a restarted operator finds the backup.
+  # The operator labels the SecretProviderClass, so that it finds the backup after a restart.
   - apiGroups: [secrets-store.csi.x-k8s.io]
     resources: [secretproviderclasses]
     verbs: [patch]

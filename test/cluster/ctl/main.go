@@ -1,4 +1,4 @@
-// Command ctl starts, enters and stops throwaway clusters. The Makefile builds it as bin/cluster.
+// Command ctl starts, enters and stops temporary clusters. The Makefile builds it as bin/cluster.
 package main
 
 import (
@@ -24,13 +24,13 @@ var errUsage = errors.New(`usage: cluster VERB [-name NAME] [-nodes N] [-keep] [
   check  fail, and say why, if kubelets cannot run on this machine`)
 
 func main() {
-	// The handler stays to the end, so that a second Ctrl-C does not cut the clean-up short.
+	// The signal handler is never removed, so that a second Ctrl-C does not cut the clean-up short.
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := dispatch(ctx, os.Args[1:])
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
-	case errors.As(err, &exit) && err == error(exit) && exit.ExitCode() > 0: //nolint:errorlint // Only a bare one has been explained by the command itself.
+	case errors.As(err, &exit) && err == error(exit) && exit.ExitCode() > 0: //nolint:errorlint // Only an unwrapped exit error comes from the user's command, which has printed its own message.
 		os.Exit(exit.ExitCode())
 	default:
 		fmt.Fprintln(os.Stderr, err)
@@ -81,7 +81,7 @@ func dispatch(ctx context.Context, args []string) error {
 	return errUsage
 }
 
-// findTools adds the programs that make has put beside this one to PATH, as the machine may have no kubectl of its own.
+// findTools adds the programs that make has put in bin/kubernetes to PATH, because the machine may have no kubectl of its own.
 func findTools() error {
 	self, err := os.Executable()
 	if err != nil {
@@ -90,7 +90,7 @@ func findTools() error {
 	return os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Join(filepath.Dir(self), "kubernetes"))
 }
 
-// enter becomes the command, so that a shell or `kubectl logs -f` gets the terminal's signals as usual.
+// enter replaces this process with the command, so that a shell or `kubectl logs -f` gets the terminal's signals as usual.
 func enter(ctx context.Context, c *cluster.Cluster, argv []string) error {
 	if !c.IsUp() {
 		return fmt.Errorf("cluster %s is not up", c.Name)

@@ -12,7 +12,7 @@ import (
 	"shipkeeper.dev/shipkeeper/test/cluster"
 )
 
-// graceAfterInterrupt is how long an interrupted command has to report before the cluster goes.
+// graceAfterInterrupt is how long an interrupted command has to print its report before the cluster is stopped.
 const graceAfterInterrupt = 10 * time.Second
 
 func runOnce(ctx context.Context, c *cluster.Cluster, nodes int, keep bool, argv []string) error {
@@ -20,11 +20,11 @@ func runOnce(ctx context.Context, c *cluster.Cluster, nodes int, keep bool, argv
 	if err := c.Up(ctx, nodes); err != nil {
 		return err
 	}
-	dismiss, err := startReaper(context.WithoutCancel(ctx), c)
+	cancelCleanup, err := startCleanupProcess(context.WithoutCancel(ctx), c)
 	if err != nil {
 		return errors.Join(err, c.Down(context.WithoutCancel(ctx)))
 	}
-	defer dismiss()
+	defer cancelCleanup()
 
 	cmd := c.Command(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -48,24 +48,24 @@ Its logs are in %[3]s/log.
 	return err
 }
 
-// startReaper starts a process that takes the cluster down if this one is killed outright.
+// startCleanupProcess starts a process that takes the cluster down if this one is killed with SIGKILL.
 // It waits on a pipe, which the kernel closes when this process ends.
-func startReaper(ctx context.Context, c *cluster.Cluster) (dismiss func(), err error) {
+func startCleanupProcess(ctx context.Context, c *cluster.Cluster) (cancelCleanup func(), err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	reaper := exec.CommandContext(ctx, "sh", "-c", `read -r _ || exec "$0" down -name "$1"`, self, c.Name)
-	reaper.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	pipe, err := reaper.StdinPipe()
+	cleanup := exec.CommandContext(ctx, "sh", "-c", `read -r _ || exec "$0" down -name "$1"`, self, c.Name)
+	cleanup.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	pipe, err := cleanup.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := reaper.Start(); err != nil {
+	if err := cleanup.Start(); err != nil {
 		return nil, fmt.Errorf("starting the clean-up process: %w", err)
 	}
 	return func() {
 		fmt.Fprintln(pipe)
-		_ = reaper.Wait() // It has nothing to do, so it cannot fail at anything.
+		_ = cleanup.Wait() // The process exits without doing anything once it has read a line.
 	}, nil
 }

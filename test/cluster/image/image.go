@@ -1,5 +1,5 @@
 // Package image assembles container images from local files, without a container engine.
-// The same input always gives the same digest.
+// It pushes them to the registry that the caller names. The same input always gives the same digest.
 package image
 
 import (
@@ -31,7 +31,7 @@ type Spec struct {
 	WorkingDir           string
 	// User is NonRoot if empty.
 	User string
-	// Arch is this machine's if empty. It changes what the image claims, not its files.
+	// Arch is this machine's if empty. It changes only the image's metadata, not its files.
 	Arch string
 }
 

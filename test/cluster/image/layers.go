@@ -113,7 +113,7 @@ func (t tree) copyIn(to, from string) error {
 		if err != nil {
 			return err
 		}
-		// The umask of whoever made the file must not decide what the image's user can read.
+		// The mode is fixed, so that the local umask cannot make a file unreadable for the image's user.
 		mode := int64(0o644)
 		if info.Mode()&0o100 != 0 {
 			mode = 0o755
@@ -140,7 +140,7 @@ func (t tree) layer() (v1.Layer, error) {
 		return nil, err
 	}
 
-	// Compressed once and kept, because the library would compress it again for each digest and upload.
+	// The layer is compressed here once, because the library would compress it again for each digest and upload.
 	var compressed bytes.Buffer
 	zip, err := gzip.NewWriterLevel(&compressed, gzip.BestSpeed)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package install lays local settings over config/default, as a user's own kustomization would.
+// Package install writes a kustomize overlay for config/default, as a user would. It writes only to the directory that it is given.
 package install
 
 import (
@@ -94,7 +94,7 @@ spec: {template: {spec: {containers: [{name: %s, env: [%s]}]}}}
 `, Deployment, Namespace, Container, strings.Join(env, ", "))
 }
 
-// relative finds the way between two directories, because kustomize refuses an absolute path.
+// relative returns the relative path from one directory to another, because kustomize refuses an absolute path.
 func relative(from, to string) (string, error) {
 	paths := []string{from, to}
 	for i, path := range paths {

@@ -17,7 +17,7 @@ const buildPrefix = "build="
 
 // App is a tiny stand-in for a user's application. It logs its build, then runs its script.
 type App struct {
-	// Build tells one push from another. It is also in the file /build.
+	// Build identifies a push. It is also in the file /build.
 	Build string
 	// Script is for busybox's sh. It is Idle if empty.
 	Script string
@@ -39,7 +39,7 @@ func (a App) Spec() Spec {
 	}
 }
 
-// BuildInLog is the build that wrote a container's log, or "" if it was no App.
+// BuildInLog is the build that wrote a container's log, or "" if the container did not run an App.
 func BuildInLog(log string) string {
 	for line := range strings.Lines(log) {
 		if build, ok := strings.CutPrefix(line, buildPrefix); ok {
@@ -53,7 +53,7 @@ func BuildInLog(log string) string {
 func Operator(binary string) Spec {
 	const roots = "/etc/ssl/certs/ca-certificates.crt"
 	spec := Spec{Copy: map[string]string{"/manager": binary}, Entrypoint: []string{"/manager"}}
-	// The public CAs, from where Debian, Fedora and macOS keep them.
+	// Copy the public CAs from the path that Debian, Fedora or macOS uses.
 	for _, bundle := range []string{roots, "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"} {
 		if _, err := os.Stat(bundle); err == nil {
 			spec.Copy[roots] = bundle
