@@ -1,5 +1,6 @@
-# For those who have a container engine. The Makefile assembles an equivalent image without one.
-FROM --platform=$BUILDPLATFORM docker.io/library/golang:1.26 AS build
+# `make docker-build` builds this. `make publish` assembles an equivalent image without a container engine.
+ARG GO_IMG=docker.io/library/golang:1.26
+FROM --platform=$BUILDPLATFORM $GO_IMG AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -3,7 +3,7 @@ SHELL := /usr/bin/env bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-# Two clusters at once, or a build beside one, starve the kubelets.
+# Targets run one at a time, because a second cluster or a build would leave the kubelets too little CPU.
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -24,8 +24,6 @@ CHECKS := check-tidy check-generated vet lint
 # Targets that `make test-unit` and `make test-e2e` need first.
 UNIT_PREREQS :=
 E2E_PREREQS :=
-# Targets that each run one suite on a cluster of its own. `make test` runs them in turn.
-E2E_SUITES := test-e2e
 
 include hack/tools.mk
 -include hack/make/*.mk
@@ -72,7 +70,7 @@ check-generated: ## Fail if a generated file is out of date
 vet: ## Run go vet
 	go vet ./...
 
-# A cache that checkouts share holds each other's paths, and reports on files that are gone.
+# Each checkout has its own cache. A shared cache would report files of other checkouts.
 export GOLANGCI_LINT_CACHE ?= $(BIN)/lint-cache
 
 .PHONY: lint

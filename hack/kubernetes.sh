@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Provides Kubernetes programs, etcd and CoreDNS as bin/kubernetes/NAME.
-# It takes the first of: the program on PATH, conda-forge's build, the upstream release checked against its checksum.
+# It uses the program on PATH if there is one, or else conda-forge's build, or else the upstream release after verifying its checksum.
 #
 #   hack/kubernetes.sh NAME...
 #

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Installs the system packages that are missing, after saying which. It leaves those that are there alone.
+# Installs the system packages that are missing, and prints their names first. It does not upgrade installed ones.
 #
 #   hack/system-packages.sh cluster    what a cluster's nodes and registry need
 #   hack/system-packages.sh race       what Go's race detector needs
+#   hack/system-packages.sh images     what the install suite needs to build the Dockerfiles
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -33,8 +34,11 @@ case ${1:-} in
   race)
     command -v gcc >/dev/null || missing+=(gcc libc6-dev)
     ;;
+  images)
+    need buildah buildah
+    ;;
   *)
-    echo "Usage: $0 cluster|race" >&2
+    echo "Usage: $0 cluster|race|images" >&2
     exit 2
     ;;
 esac
@@ -49,16 +53,16 @@ echo "Installing these system packages with apt-get: ${missing[*]}"
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 export DEBIAN_FRONTEND=noninteractive
-# One unreachable source fails the update, yet the packages may well come from another.
+# The update fails if any source is unreachable, but another source may still have the packages.
 apt-get update >"$log" 2>&1 || true
-# --no-remove: never make room by removing something, such as the user's Docker.
+# --no-remove keeps apt-get from removing a conflicting package, such as the user's Docker.
 if ! apt-get install --yes --no-install-recommends --no-remove "${missing[@]}" >>"$log" 2>&1; then
   tail -n 20 "$log" >&2
   echo "Could not install: ${missing[*]}" >&2
   exit 1
 fi
 
-# Two of the packages start a service. The cluster runs its own copies, and nobody asked for an open registry.
+# Two of the packages start a service, one of them an open registry. Stop both, because the cluster runs its own copies.
 if [ -d /run/systemd/system ]; then
   for package in "${missing[@]}"; do
     case $package in containerd | docker-registry) systemctl disable --now --quiet "$package" ;; esac

@@ -7,15 +7,16 @@ TEST_ENV := PATH="$(KUBERNETES_BIN):$(BIN):$$PATH:/usr/sbin:/sbin" KUBEBUILDER_A
 .PHONY: test
 test: test-unit ## Run the unit, envtest and end-to-end suites
 	@$(MAKE) $(CLUSTER)
-	@if reason=$$($(CLUSTER) check 2>&1); then $(MAKE) $(E2E_SUITES); exit; fi; \
-	printf '\nLEFT OUT: the end-to-end suites (%s), because %s.\n' '$(strip $(E2E_SUITES))' "$$reason"; \
+	@if reason=$$($(CLUSTER) check 2>&1); then $(MAKE) test-e2e; exit; fi; \
+	printf '\nLEFT OUT: the end-to-end suite, because %s.\n' "$$reason"; \
 	echo 'The unit and envtest suites passed. Run `make test` as root on Linux for the rest.'; \
-	if [ -n "$${CI:-}" ]; then echo 'CI is set, so leaving them out is a failure.' >&2; exit 1; fi
+	if [ -n "$${CI:-}" ]; then echo 'CI is set, so leaving it out is a failure.' >&2; exit 1; fi
 
 # The race detector needs every dependency compiled a second time, which is quicker without optimisation.
-# It also needs cgo, but what a test builds should still come from the usual build cache.
+# It also needs cgo. The tests run without cgo, so that the programs that they build use the normal build cache.
 RACE_FLAGS := -race -gcflags='all=-N -l' -exec 'env CGO_ENABLED=0'
-PACKAGES ?= $$(go list ./... | grep -v /test/e2e)
+# `make test-release` tests hack/release, because it needs operator-sdk and opm, which take minutes to build.
+PACKAGES ?= $$(go list ./... | grep -Ev '/test/e2e|/hack/release')
 
 .PHONY: test-unit
 test-unit: envtest-tools $(UNIT_PREREQS) ## Run the unit and envtest suites; RACE=1 and PACKAGES=./internal/... are optional
@@ -24,7 +25,7 @@ test-unit: envtest-tools $(UNIT_PREREQS) ## Run the unit and envtest suites; RAC
 PROCS ?= 6
 
 # $(call e2e,FOLDER[,Ginkgo flags]) runs the suite in a folder on a fresh cluster. Its target needs e2e-tools.
-# The suite is compiled first, because the cluster's network has no way out.
+# The suite is compiled first, because the cluster's network has no route to the module proxy.
 define e2e
 go test -c -vet=off -ldflags '-s -w' -o $(1)/suite.test ./$(1)
 $(TEST_ENV) $(CLUSTER) run -name shipkeeper-e2e $(if $(KEEP),-keep) \
@@ -39,7 +40,7 @@ test-e2e: e2e-tools build $(E2E_PREREQS) ## Run the end-to-end suite; LABELS=tai
 
 CLUSTER := bin/cluster
 
-# Go knows best whether this is out of date.
+# This target is phony, because go build decides whether the program is out of date.
 .PHONY: $(CLUSTER)
 $(CLUSTER):
 	@go build -ldflags '-s -w' -o $@ ./test/cluster/ctl

@@ -1,16 +1,25 @@
-# Pinned tools. Each lands in bin/ under a name that carries its version, so a new pin replaces it.
+# Pinned tools, which are linked into bin/.
 
-# $(eval $(call tool,VARIABLE,name,version,Go package[,conda-forge package[,build tags]]))
-# sets VARIABLE to the tool's path and adds the rule that provides it.
+# $(eval $(call tool,VARIABLE,name,version,Go package,conda-forge package))
+# sets VARIABLE to the tool's path and adds the rule that provides it. The path holds the version, so a new pin takes effect.
 define tool
 $(1) := bin/$(2)-$(3)
 bin/$(2)-$(3):
-	@hack/tool.sh '$(2)' '$(3)' '$(strip $(4))' '$(5)' '$(6)'
+	@hack/tool.sh '$(2)' '$(3)' '$(strip $(4))' '$(5)'
 endef
 
-$(eval $(call tool,CONTROLLER_GEN,controller-gen,v0.23.0,sigs.k8s.io/controller-tools/cmd/controller-gen))
 $(eval $(call tool,KUSTOMIZE,kustomize,v5.8.1,sigs.k8s.io/kustomize/kustomize/v5,kustomize))
 $(eval $(call tool,GOLANGCI_LINT,golangci-lint,v2.12.2,github.com/golangci/golangci-lint/v2/cmd/golangci-lint,golangci-lint))
+$(eval $(call tool,HELM,helm,v4.2.0,helm.sh/helm/v4/cmd/helm,kubernetes-helm))
+$(eval $(call tool,ACTIONLINT,actionlint,v1.7.12,github.com/rhysd/actionlint/cmd/actionlint,actionlint))
+
+# conda-forge and Debian do not package these tools. hack/tools/go.mod pins them, so that they share compiled packages.
+CONTROLLER_GEN := bin/controller-gen
+OPERATOR_SDK := bin/operator-sdk
+OPM := bin/opm
+.PHONY: bin/controller-gen bin/operator-sdk bin/opm
+bin/controller-gen bin/operator-sdk bin/opm:
+	@mkdir -p bin && path=$$(hack/tools/build.sh $(@F)) && ln -sf "$$path" $@
 
 # The Ginkgo command must match the library, so go.mod pins it.
 GINKGO := bin/ginkgo

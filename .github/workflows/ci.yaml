@@ -26,9 +26,11 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/shipkeeper
-          key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/**/go.sum') }}
-      # The test cluster needs root. HOME stays, so that root uses the caches above.
+          key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
+          # Tools are cached by version, so an older cache still saves most builds.
+          restore-keys: tools-${{ runner.os }}-${{ runner.arch }}-
+      # The test cluster needs root. HOME is kept, so that root uses the caches above.
       - run: sudo env "PATH=$PATH" "HOME=$HOME" .ci/run
-      - name: Take the caches back from root
+      - name: Make the caches readable for the cache actions
         if: always()
         run: sudo chown -R "$USER" ~/.cache ~/go

@@ -32,6 +32,11 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
+      # The CI job has built operator-sdk and opm.
+      - uses: actions/cache/restore@v4
+        with:
+          path: ~/.cache/shipkeeper
+          key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
       - uses: docker/login-action@v3
         with:
           registry: ghcr.io

@@ -2,6 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: shipkeeper-controller-manager
+  namespace: shipkeeper-system
 spec:
   template:
     spec:

@@ -23,7 +23,7 @@ stages:
   - image: quay.io/operator-framework/scorecard-test:v1.42.0
     entrypoint: [scorecard-test, olm-status-descriptors]
     labels: {suite: olm, test: olm-status-descriptors-test}
-  # Needs the operator installed, the operator's namespace, and a service account with edit there.
+  # This test needs a running operator. Run it in the operator's namespace, with a service account that has edit there.
   - image: registry.example/shipkeeper-scorecard
     entrypoint: [/scorecard]
     labels: {suite: shipkeeper, test: examples-become-ready}

@@ -1,4 +1,4 @@
-// Command apidoc prints the API reference, from the CRD files that it is given.
+// Command apidoc prints the API reference, from the CRD files that it is given. It writes no file.
 package main
 
 import (
@@ -50,13 +50,13 @@ func section(title, text string) {
 func fields(path string, schema extensions.JSONSchemaProps) {
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		field, fieldPath := schema.Properties[name], path+"."+name
-		preset := ""
+		defaultText := ""
 		if slices.Contains(schema.Required, name) {
-			preset = "required"
+			defaultText = "required"
 		} else if field.Default != nil {
-			preset = "`" + strings.Trim(string(field.Default.Raw), `"`) + "`"
+			defaultText = "`" + strings.Trim(string(field.Default.Raw), `"`) + "`"
 		}
-		fmt.Printf("| `%s` | %s | %s | %s |\n", fieldPath, typeOf(field), preset, oneLine(field.Description))
+		fmt.Printf("| `%s` | %s | %s | %s |\n", fieldPath, typeOf(field), defaultText, oneLine(field.Description))
 		if field.Items != nil {
 			field, fieldPath = *field.Items.Schema, fieldPath+"[]"
 		}

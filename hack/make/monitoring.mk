@@ -1,7 +1,7 @@
 UNIT_PREREQS += prometheus
 E2E_PREREQS += prometheus
 
-# The tests run the same script for the path, but the end-to-end suite cannot download.
+# The tests run this script too, to find the files. It must have run before, because the end-to-end suite has no network.
 .PHONY: prometheus
 prometheus:
 	@hack/monitoring/prometheus.sh >/dev/null

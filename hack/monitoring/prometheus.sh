@@ -36,7 +36,7 @@ collect() {
   fi
   go mod download "$operator"
   cat "$(go env GOMODCACHE)/$operator"/example/prometheus-operator-crd/*_{servicemonitors,prometheusrules}.yaml >crds.yaml
-  # Another test binary may have been quicker.
+  # Another test binary may have created the folder in the meantime.
   [ -d "$output" ] || mv "$work" "$output"
 }
 

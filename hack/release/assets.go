@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
-	"shipkeeper.dev/shipkeeper/hack/release/bundle"
 	"shipkeeper.dev/shipkeeper/hack/release/chart"
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/publish"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
@@ -17,10 +16,6 @@ import (
 
 func publishRelease(ctx context.Context, s settings) error {
 	imageTagBase, err := publish.ParseImageTagBase(s.imageTagBase)
-	if err != nil {
-		return err
-	}
-	input, err := bundle.Load(ctx, s.kustomize, configDir)
 	if err != nil {
 		return err
 	}
@@ -34,13 +29,15 @@ func publishRelease(ctx context.Context, s settings) error {
 		Platforms:        s.platforms,
 		CatalogPlatforms: s.catalogPlatforms,
 		Credits:          s.credits,
-		Input:            input,
+		Channels:         s.channels,
+		Bundle:           s.bundleGenerator(),
+		OPM:              s.opm,
 		CatalogDir:       s.catalogDir,
-		Tools:            publish.Checkout{Dir: root, Version: s.version.String(), Log: os.Stderr},
+		Programs:         publish.Checkout{Dir: root, Version: s.version.String(), Log: os.Stderr},
 		Log:              os.Stdout,
-		Assets: func(release source.Release, bundleFiles tree.Files, catalogImage string) error {
+		WriteAssets: func(release source.Release, bundleFiles tree.Files, catalogImage string) error {
 			return errors.Join(
-				tree.Files{"shipkeeper-olm.yaml": publish.Subscription(catalogImage)}.Write(s.distDir),
+				tree.Files{"shipkeeper-olm.yaml": publish.Subscription(catalogImage, s.channels.Preferred())}.Write(s.distDir),
 				bundleFiles.Replace(filepath.Join(s.distDir, "bundle")),
 				installer(ctx, s, release),
 				chartPackage(ctx, s, release),
@@ -68,7 +65,7 @@ func writeChartPackage(ctx context.Context, s settings) error {
 
 // installer writes config/default as one file, with the release's image.
 func installer(ctx context.Context, s settings, release source.Release) error {
-	objects, err := source.Install(ctx, s.kustomize, configDir, release.OperatorImage)
+	objects, err := source.BuildWithImage(ctx, s.kustomize, filepath.Join(configDir, "default"), release.OperatorImage)
 	if err != nil {
 		return err
 	}
@@ -84,16 +81,11 @@ func chartPackage(ctx context.Context, s settings, release source.Release) error
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "chart")
+	dir, err := files.WriteTemp()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := files.Write(dir); err != nil {
-		return err
-	}
-	if output, err := exec.CommandContext(ctx, s.helm, "package", dir, "--destination", s.distDir).CombinedOutput(); err != nil {
-		return fmt.Errorf("helm package: %w: %s", err, output)
-	}
-	return nil
+	_, err = command.Output(ctx, s.helm, "package", dir, "--destination", s.distDir)
+	return err
 }

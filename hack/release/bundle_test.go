@@ -3,16 +3,12 @@ package main
 import (
 	"encoding/json"
 	"net/mail"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/blang/semver/v4"
 	. "github.com/onsi/gomega"
-	"github.com/operator-framework/api/pkg/manifests"
 	operators "github.com/operator-framework/api/pkg/operators/v1alpha1"
-	"github.com/operator-framework/api/pkg/validation"
-	interfaces "github.com/operator-framework/api/pkg/validation/interfaces"
 	admission "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -20,50 +16,42 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"shipkeeper.dev/shipkeeper/hack/release/bundle"
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// The tests run in this folder, and find kustomize and helm on PATH.
+// The tests run in this folder, and find kustomize, helm, operator-sdk and opm on PATH. `make test-release` puts them there.
 const root = "../../"
 
-var testRelease = source.Unpublished(semver.MustParse("1.2.3"), "mirror.example:5000/team/shipkeeper")
-
-func loadInput(t *testing.T) bundle.Input {
-	t.Helper()
-	input, err := bundle.Load(t.Context(), "kustomize", root+configDir)
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return input
-}
+var (
+	generator   = bundle.Generator{Root: root, Kustomize: "kustomize", OperatorSDK: "operator-sdk"}
+	stable      = source.Channels{Names: []string{"stable"}, Default: "stable"}
+	testRelease = settings{
+		version: semver.MustParse("1.2.3"), channels: stable,
+		imageTagBase: "mirror.example:5000/team/shipkeeper", image: "mirror.example:5000/team/shipkeeper:v1.2.3",
+	}.unpublished()
+)
 
 func buildBundle(t *testing.T, release source.Release) (tree.Files, *operators.ClusterServiceVersion) {
 	t.Helper()
 	g := NewWithT(t)
-	files, err := bundle.Build(loadInput(t), release)
+	files, _, err := generator.Generate(t.Context(), release)
 	g.Expect(err).NotTo(HaveOccurred())
 	csv, err := bundle.CSV(files)
 	g.Expect(err).NotTo(HaveOccurred())
 	return files, csv
 }
 
-// expectValidBundle leaves out the multi-architecture validator alone, which asks a container engine about the images.
-func expectValidBundle(g Gomega, dir string) {
-	loaded, err := manifests.GetBundleFromDir(dir)
-	g.Expect(err).NotTo(HaveOccurred())
-	validators := append(slices.Clone(validation.DefaultBundleValidators), interfaces.Validators{
-		validation.OperatorHubV2Validator, validation.StandardCategoriesValidator, validation.StandardCapabilitiesValidator,
-		validation.GoodPracticesValidator, validation.ObjectValidator, validation.AlphaDeprecatedAPIsValidator,
-	}...)
-	results := validators.Validate(loaded.ObjectsToValidate()...)
-	g.Expect(results).NotTo(BeEmpty())
-	for _, result := range results {
-		g.Expect(result.Errors).To(BeEmpty())
-		g.Expect(result.Warnings).To(BeEmpty())
-	}
+// expectValidBundle fails on a warning too, which `make bundle` does not.
+func expectValidBundle(t *testing.T, dir string) {
+	t.Helper()
+	NewWithT(t).Expect(command.Output(t.Context(), "operator-sdk", "bundle", "validate", dir,
+		"--select-optional", "suite=operatorframework", "--output", "json-alpha1")).To(MatchJSON(`{"passed": true, "outputs": null}`))
 }
 
 func TestCommittedBundleIsValid(t *testing.T) {
-	expectValidBundle(NewWithT(t), root+"bundle")
+	expectValidBundle(t, root+bundle.Dir)
 }
 
 func TestBundleNamesItsRelease(t *testing.T) {
@@ -81,7 +69,7 @@ func TestBundleNamesItsRelease(t *testing.T) {
 	}
 	dir := t.TempDir()
 	g.Expect(files.Write(dir)).To(Succeed())
-	expectValidBundle(g, dir)
+	expectValidBundle(t, dir)
 }
 
 func TestBundleDescribesEveryKind(t *testing.T) {
@@ -115,8 +103,12 @@ func TestBundleInstallsSafely(t *testing.T) {
 	g.Expect(csv.Spec.WebhookDefinitions).To(And(
 		ConsistOf(HaveField("WebhookPath", HaveValue(Equal("/mutate-pod"))), HaveField("WebhookPath", HaveValue(Equal("/mutate-node")))),
 		HaveEach(HaveField("FailurePolicy", HaveValue(Equal(admission.Ignore)))),
+		HaveEach(HaveField("TargetPort.IntVal", BeEquivalentTo(9443))),
 	))
-	pod := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec.Template.Spec
+	strategy := csv.Spec.InstallStrategy.StrategySpec
+	g.Expect(json.Marshal(append(strategy.ClusterPermissions, strategy.Permissions...))).NotTo(ContainSubstring("shipkeeper-webhook"),
+		"OLM provides the certificate, so the operator needs no access to its Secret or to the webhook configurations")
+	pod := strategy.DeploymentSpecs[0].Spec.Template.Spec
 	g.Expect(pod.SecurityContext.RunAsUser).To(BeNil(), "OpenShift chooses the user")
 	g.Expect(pod.Containers[0].SecurityContext.RunAsUser).To(BeNil(), "OpenShift chooses the user")
 }
@@ -142,6 +134,8 @@ func TestBundleHasWhatOLMDoesNotAdd(t *testing.T) {
 		}
 	}
 	expectHighlyAvailable(g, csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec, objects)
+
+	g.Expect(one[corev1.Service](g, objects, "Service").Name).To(Equal("shipkeeper-metrics"), "OLM creates the Service of the webhooks")
 
 	roles, err := source.All[rbacv1.ClusterRole](objects, "ClusterRole")
 	g.Expect(err).NotTo(HaveOccurred())

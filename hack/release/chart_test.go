@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,21 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"shipkeeper.dev/shipkeeper/hack/release/chart"
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
-
-func output(t *testing.T, program string, arguments ...string) ([]byte, error) {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), program, arguments...)
-	var complaint strings.Builder
-	command.Stderr = &complaint
-	text, err := command.Output()
-	if err != nil {
-		err = fmt.Errorf("%s %v: %w: %s%s", program, arguments, err, text, &complaint)
-	}
-	return text, err
-}
 
 func buildChart(t *testing.T) string {
 	t.Helper()
@@ -46,7 +33,7 @@ func tryRender(t *testing.T, dir, namespace, values string) (source.Objects, err
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "values.yaml")
 	NewWithT(t).Expect(os.WriteFile(file, []byte(values), 0o600)).To(Succeed())
-	text, err := output(t, "helm", "template", "any", dir, "--namespace", namespace, "--values", file)
+	text, err := command.Output(t.Context(), "helm", "template", "any", dir, "--namespace", namespace, "--values", file)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +55,8 @@ func one[T any](g Gomega, objects source.Objects, kind string) *T {
 
 func TestChartInstallsWhatConfigDoes(t *testing.T) {
 	g, dir := NewWithT(t), buildChart(t)
-	g.Expect(output(t, "helm", "lint", "--strict", dir)).Error().NotTo(HaveOccurred())
-	want, err := source.Install(t.Context(), "kustomize", root+configDir, testRelease.OperatorImage)
+	g.Expect(command.Output(t.Context(), "helm", "lint", "--strict", dir)).Error().NotTo(HaveOccurred())
+	want, err := source.BuildWithImage(t.Context(), "kustomize", root+configDir+"/default", testRelease.OperatorImage)
 	g.Expect(err).NotTo(HaveOccurred())
 	want = slices.DeleteFunc(want, func(object *unstructured.Unstructured) bool { return object.GetKind() == "Namespace" })
 
@@ -142,12 +129,12 @@ func TestChartValues(t *testing.T) {
 	g.Expect(pod.Labels).To(And(HaveKeyWithValue("team", "ops"), HaveKeyWithValue("app.kubernetes.io/name", "shipkeeper")))
 	g.Expect(pod.Annotations).To(HaveKeyWithValue("a", "b"))
 
-	for values, complaint := range map[string]string{
+	for values, message := range map[string]string{
 		"replicaCount: 2":           "replicaCount",
 		"watchNamespaces: ['a,b']":  "watchNamespaces",
 		"env: {WATCH_NAMESPACE: a}": "set watchNamespaces",
 	} {
-		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(complaint)))
+		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(message)))
 	}
 }
 

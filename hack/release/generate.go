@@ -15,50 +15,54 @@ import (
 )
 
 const (
-	configDir      = "config"
-	chartDir       = "charts/" + source.Package
-	lastReleaseDir = "bin/last-release"
+	configDir       = "config"
+	chartDir        = "charts/" + source.Package
+	lastReleaseDir  = "bin/last-release"
+	imageCatalogDir = "bin/catalog-image/configs"
 )
 
-func unpublishedBundle(ctx context.Context, s settings) (tree.Files, error) {
-	input, err := bundle.Load(ctx, s.kustomize, configDir)
-	if err != nil {
-		return nil, err
-	}
-	return bundle.Build(input, s.unpublished())
-}
-
 func writeBundle(ctx context.Context, s settings) error {
-	files, err := unpublishedBundle(ctx, s)
+	files, dockerfile, err := s.bundleGenerator().Generate(ctx, s.unpublished())
 	if err != nil {
 		return err
 	}
-	return errors.Join(files.Replace("bundle"), tree.Files{"bundle.Dockerfile": bundle.Dockerfile()}.Write("."))
+	return errors.Join(files.Replace(bundle.Dir), tree.Files{bundle.Dockerfile: dockerfile}.Write("."))
 }
 
-// writeCatalog keeps this version's entry current while no release is published. From then on only publishing writes the catalog.
+// writeCatalog updates this version's entry from bundle/. Once a release is published, only publishing changes the catalog.
 func writeCatalog(ctx context.Context, s settings) error {
-	published, err := catalog.Load(s.catalogDir)
-	if err != nil || len(published) > 0 {
+	releases, err := catalog.Load(s.catalogDir)
+	if err != nil || len(releases.Published()) > 0 {
 		return err
 	}
-	files, err := unpublishedBundle(ctx, s)
+	// The entry of a version that was never released is dropped.
+	return renderCatalog(ctx, s, releases.UpTo(s.lastRelease), s.catalogDir)
+}
+
+// writeImageCatalog writes the catalog for `make catalog-build`. It leaves out placeholder entries, whose images do not exist.
+func writeImageCatalog(ctx context.Context, s settings) error {
+	releases, err := catalog.Load(s.catalogDir)
 	if err != nil {
 		return err
 	}
-	csv, err := bundle.CSV(files)
+	return renderCatalog(ctx, s, releases.Published(), imageCatalogDir)
+}
+
+// renderCatalog writes a catalog to dir that holds bundle/ as BUNDLE_IMG, and those of the releases that are older.
+func renderCatalog(ctx context.Context, s settings, releases catalog.Catalog, dir string) error {
+	bundleFiles, err := tree.Read(bundle.Dir)
 	if err != nil {
 		return err
 	}
-	recorded, err := catalog.Placeholders(s.catalogDir, s.lastRelease, s.version)
+	csv, err := bundle.CSV(bundleFiles)
 	if err != nil {
 		return err
 	}
-	entries, err := recorded.With(csv, fmt.Sprintf("%s-bundle:v%s", s.imageTagBase, s.version))
+	files, err := releases.Before(csv.Spec.Version.Version).Render(ctx, s.opm, bundleFiles, s.bundleImage)
 	if err != nil {
 		return err
 	}
-	return catalog.Save(entries, s.catalogDir)
+	return catalog.Save(files, dir)
 }
 
 func writeChart(ctx context.Context, s settings) error {

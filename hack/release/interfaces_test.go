@@ -10,7 +10,7 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// releasedTree has the least of each interface. Its plugin prints help as cobra does.
+// releasedTree is a minimal source tree with each kind of interface. Its plugin prints help as cobra does.
 var releasedTree = map[string]string{
 	"go.mod": "module example.com/widgets\n\ngo 1.24\n",
 	"main.go": `package main

@@ -9,7 +9,7 @@ file=hack/release/last-release into=bin/last-release
 
 if [ "$1" = record ]; then
   if ! git diff --quiet HEAD -- . ':!catalog' ":!$file"; then
-    echo "This checkout has uncommitted changes, so its commit is not the release. Commit them or take them back." >&2
+    echo "This checkout has uncommitted changes, so its commit is not the release. Commit them or revert them." >&2
     exit 1
   fi
   comments=$(grep '^#' "$file") commit=$(git rev-parse HEAD)

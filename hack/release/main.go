@@ -1,5 +1,6 @@
 // Command release makes the bundle, the catalog and the chart from config/, and publishes them.
-// The targets in hack/make/olm.mk run it from the repository's root, with their variables in its environment.
+// The targets in hack/make run it from the repository's root, with their variables in its environment.
+// It writes generated files in the checkout. Only publish and community-operator contact a registry.
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 var commands = map[string]func(context.Context, settings) error{
 	"bundle":             writeBundle,
 	"catalog":            writeCatalog,
+	"image-catalog":      writeImageCatalog,
 	"chart":              writeChart,
 	"installer":          writeInstaller,
 	"chart-package":      writeChartPackage,

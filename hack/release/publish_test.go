@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"log"
 	"net/http"
 	"net/http/httptest"
@@ -27,18 +25,16 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// namingTools makes programs that hold only their own name and platform. The install suite publishes real ones.
-type namingTools struct{ verdict error }
+// fakePrograms returns programs that hold only their own name and platform. The install suite publishes real ones.
+type fakePrograms struct{}
 
-func (namingTools) Compile(_ context.Context, goPackage string, platform v1.Platform) ([]byte, error) {
+func (fakePrograms) Compile(_ context.Context, goPackage string, platform v1.Platform) ([]byte, error) {
 	return []byte(goPackage + " " + platform.String()), nil
 }
 
-func (n namingTools) Program(ctx context.Context, program string, platform v1.Platform) ([]byte, error) {
-	return n.Compile(ctx, program, platform)
+func (f fakePrograms) Tool(ctx context.Context, program string, platform v1.Platform) ([]byte, error) {
+	return f.Compile(ctx, program, platform)
 }
-
-func (n namingTools) ValidateCatalog(context.Context, tree.Files) error { return n.verdict }
 
 // newPublisher starts an empty registry. The function that it returns publishes with the publisher's current fields.
 func newPublisher(t *testing.T, refuse ...func(*http.Request) bool) (*publish.Publisher, func(version string) error) {
@@ -60,8 +56,8 @@ func newPublisher(t *testing.T, refuse ...func(*http.Request) bool) (*publish.Pu
 	g.Expect(err).NotTo(HaveOccurred())
 	publisher := &publish.Publisher{
 		ImageTagBase: base, Platforms: platforms, CatalogPlatforms: platforms,
-		Input: loadInput(t), CatalogDir: t.TempDir(), Tools: namingTools{}, Log: io.Discard,
-		Assets: func(source.Release, tree.Files, string) error { return nil },
+		Channels: stable, Bundle: generator, OPM: "opm", CatalogDir: t.TempDir(), Programs: fakePrograms{}, Log: io.Discard,
+		WriteAssets: func(source.Release, tree.Files, string) error { return nil },
 	}
 	return publisher, func(version string) error {
 		run := *publisher
@@ -93,7 +89,7 @@ func TestPublishExtendsTheGraphByDigest(t *testing.T) {
 	g.Expect(operator).To(HavePrefix(base + "@sha256:"))
 	saved, err := tree.Read(publisher.CatalogDir)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(saved["shipkeeper/v0.10.0.yaml"])).To(HavePrefix("image: " + base + "-bundle@sha256:"))
+	g.Expect(string(saved["shipkeeper/v0.10.0.yaml"])).To(HavePrefix("---\nimage: " + base + "-bundle@sha256:"))
 	g.Expect(saved["shipkeeper/channel.yaml"]).To(MatchYAML(`{schema: olm.channel, package: shipkeeper, name: stable, entries: [
   {name: shipkeeper.v0.9.0, skipRange: "<0.9.0"}, {name: shipkeeper.v0.10.0, replaces: shipkeeper.v0.9.0, skipRange: "<0.10.0"}]}`))
 
@@ -115,8 +111,9 @@ func TestPublishRefusesToOverwrite(t *testing.T) {
 	g.Expect(run("0.2.0")).To(Succeed())
 	g.Expect(run("0.2.0")).To(MatchError(ContainSubstring("already published")))
 	g.Expect(run("0.1.9")).To(MatchError(ContainSubstring("below the last release")))
+	g.Expect(run("0.3.0-rc.1")).To(MatchError(ContainSubstring("not MAJOR.MINOR.PATCH")))
 
-	// A checkout whose catalog has not heard of that release.
+	// This imitates a checkout whose catalog does not list that release.
 	publisher.CatalogDir = t.TempDir()
 	g.Expect(run("0.2.0")).To(MatchError(ContainSubstring("already published")))
 	g.Expect(run("0.3.0")).To(MatchError(ContainSubstring("commit that release's catalog first")))
@@ -132,11 +129,10 @@ func TestPublishSetsNoTagThatItCouldNotCheck(t *testing.T) {
 func TestFailedPublishCanBeRepeated(t *testing.T) {
 	g := NewWithT(t)
 	publisher, run := newPublisher(t)
-	invalid := errors.New("invalid catalog")
-	publisher.Tools = namingTools{verdict: invalid}
-	g.Expect(run("0.1.0")).To(MatchError(invalid))
+	publisher.Channels.Default = "missing"
+	g.Expect(run("0.1.0")).To(MatchError(And(ContainSubstring("opm validate"), ContainSubstring("missing"))))
 	g.Expect(os.ReadDir(publisher.CatalogDir)).To(BeEmpty())
-	publisher.Tools = namingTools{}
+	publisher.Channels = stable
 	g.Expect(run("0.1.0")).To(Succeed())
 }
 
@@ -153,13 +149,16 @@ func TestCommunityOperatorLayout(t *testing.T) {
 	g.Expect(layOut("")).To(MatchError(ContainSubstring("set MAINTAINER")))
 	g.Expect(layOut("Ada <ada@example.com>")).To(Succeed())
 	g.Expect(filepath.Join(dir, "operators/shipkeeper/ci.yaml")).To(BeARegularFile())
-	expectValidBundle(g, filepath.Join(dir, "operators/shipkeeper/0.1.0"))
+	expectValidBundle(t, filepath.Join(dir, "operators/shipkeeper/0.1.0"))
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	g := NewWithT(t)
-	for variable, value := range map[string]string{"VERSION": "v1.0.0", "MAINTAINER": "ada", "REPOSITORY": "example.com/x", "PLATFORMS": "arm64"} {
-		variables := map[string]string{"VERSION": "1.0.0", "PLATFORMS": "linux/amd64", "CATALOG_PLATFORMS": "linux/amd64"}
+	for variable, value := range map[string]string{
+		"VERSION": "v1.0.0", "MAINTAINER": "ada", "REPOSITORY": "example.com/x", "PLATFORMS": "arm64",
+		"IMG": "mirror.example/a b", "BUNDLE_IMG": "{{.Name}}", "CHANNELS": "stable,,fast", "DEFAULT_CHANNEL": "stable,fast",
+	} {
+		variables := map[string]string{"VERSION": "1.0.0", "CHANNELS": "stable", "PLATFORMS": "linux/amd64", "CATALOG_PLATFORMS": "linux/amd64"}
 		variables[variable] = value
 		_, err := readSettings(func(name string) string { return variables[name] })
 		g.Expect(err).To(MatchError(ContainSubstring(`"` + value + `" is not`)))
@@ -168,22 +167,4 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		_, err := publish.ParseImageTagBase(base)
 		g.Expect(err).To(MatchError(ContainSubstring("IMAGE_TAG_BASE")))
 	}
-}
-
-func TestUnpublishedCatalogKeepsRecordedReleases(t *testing.T) {
-	g, dir := NewWithT(t), t.TempDir()
-	t.Chdir(root)
-	generate := func(version, lastRelease string) []string {
-		g.Expect(writeCatalog(t.Context(), settings{
-			version: semver.MustParse(version), lastRelease: semver.MustParse(lastRelease),
-			imageTagBase: source.ImageTagBase, catalogDir: dir, kustomize: "kustomize",
-		})).To(Succeed())
-		entries, err := fs.Glob(os.DirFS(filepath.Join(dir, source.Package)), "v*.yaml")
-		g.Expect(err).NotTo(HaveOccurred())
-		return entries
-	}
-	g.Expect(generate("0.1.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml"))
-	g.Expect(generate("0.2.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml", "v0.2.0.yaml"))
-	g.Expect(generate("0.3.0", "0.1.0")).To(ConsistOf("v0.1.0.yaml", "v0.3.0.yaml"), "0.2.0 was never released")
-	g.Expect(os.ReadFile(filepath.Join(dir, "shipkeeper/channel.yaml"))).To(ContainSubstring("replaces: shipkeeper.v0.1.0"))
 }

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 )
 
@@ -17,7 +18,7 @@ func TestConfigBuildsFromAGitURL(t *testing.T) {
 	for _, arguments := range [][]string{
 		{"init"}, {"add", "."}, {"-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Release"}, {"tag", "v1.2.3"},
 	} {
-		g.Expect(output(t, "git", append([]string{"-C", repository}, arguments...)...)).Error().NotTo(HaveOccurred())
+		g.Expect(command.Output(t.Context(), "git", append([]string{"-C", repository}, arguments...)...)).Error().NotTo(HaveOccurred())
 	}
 
 	local, err := source.Build(t.Context(), "kustomize", root+configDir+"/default")

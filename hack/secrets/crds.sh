@@ -9,8 +9,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 cache=${TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/shipkeeper}
 output=$cache/secret-provider-crds-$(cat "$here/modules.txt" "$here/crds.sh" | cksum | cut -d' ' -f1)
 
-# take MODULE FILE...
-take() {
+# copy_crds MODULE FILE...
+copy_crds() {
   local module file
   module=$1@$(awk -v module="$1" '$1 == module { print $2 }' "$here/modules.txt")
   go mod download "$module"
@@ -24,14 +24,14 @@ collect() {
   work=$(mktemp -d "$cache/.crds.XXXXXX")
   trap 'rm -rf "$work"' EXIT
   cd "$work"
-  take github.com/external-secrets/external-secrets \
+  copy_crds github.com/external-secrets/external-secrets \
     config/crds/bases/external-secrets.io_{externalsecrets,secretstores}.yaml \
     config/crds/bases/generators.external-secrets.io_{generatorstates,passwords}.yaml
-  take github.com/hashicorp/vault-secrets-operator \
+  copy_crds github.com/hashicorp/vault-secrets-operator \
     config/crd/bases/secrets.hashicorp.com_vault{static,dynamic,pki}secrets.yaml
-  take sigs.k8s.io/secrets-store-csi-driver \
+  copy_crds sigs.k8s.io/secrets-store-csi-driver \
     config/crd/bases/secrets-store.csi.x-k8s.io_secretproviderclass{es,podstatuses}.yaml
-  # Another test binary may have been quicker.
+  # Another test binary may have created the folder in the meantime.
   [ -d "$output" ] || mv "$work" "$output"
 }
 

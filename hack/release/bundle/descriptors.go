@@ -11,16 +11,16 @@ import (
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
-const widget = "urn:alm:descriptor:com.tectonic.ui:"
+const widgetPrefix = "urn:alm:descriptor:com.tectonic.ui:"
 
-// prominent lists the optional fields that the console's form shows at once. It folds the others away.
-var prominent = []string{"mode", "workloads", "when", "interval", "restartThreshold", "secrets"}
+// basicFields lists the optional fields that the console's form always shows. The others are under "Advanced configuration".
+var basicFields = []string{"mode", "workloads", "when", "interval", "restartThreshold", "secrets"}
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
-// describe derives a kind's description and descriptors from its schema, so that the console and
-// `kubectl explain` say the same.
-func describe(owned *operators.CRDDescription, schema *apiextensions.JSONSchemaProps) {
+// addDescriptors derives a kind's description and descriptors from its schema, so that the console and `kubectl explain`
+// show the same text. operator-sdk derives them only from a marker on each Go field, and would not follow an enum's values.
+func addDescriptors(owned *operators.CRDDescription, schema *apiextensions.JSONSchemaProps) {
 	owned.Description = oneLine(schema.Description)
 	owned.SpecDescriptors = specDescriptors("", schema.Properties["spec"])
 
@@ -41,14 +41,16 @@ func describe(owned *operators.CRDDescription, schema *apiextensions.JSONSchemaP
 }
 
 func specDescriptors(prefix string, object apiextensions.JSONSchemaProps) []operators.SpecDescriptor {
+	// Required fields come first, then basic and nested ones, then advanced ones.
+	const required, basic, advanced = 0, 1, 2
 	rank := func(name string) int {
 		if slices.Contains(object.Required, name) {
-			return 0
+			return required
 		}
-		if prefix != "" || slices.Contains(prominent, name) {
-			return 1
+		if prefix != "" || slices.Contains(basicFields, name) {
+			return basic
 		}
-		return 2
+		return advanced
 	}
 	names := slices.SortedFunc(maps.Keys(object.Properties), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
@@ -63,8 +65,8 @@ func specDescriptors(prefix string, object apiextensions.JSONSchemaProps) []oper
 			Description:  oneLine(field.Description),
 			XDescriptors: widgets(field),
 		}
-		if rank(name) == 2 {
-			descriptor.XDescriptors = append(descriptor.XDescriptors, widget+"advanced")
+		if rank(name) == advanced {
+			descriptor.XDescriptors = append(descriptor.XDescriptors, widgetPrefix+"advanced")
 		}
 		descriptors = append(descriptors, descriptor)
 
@@ -83,15 +85,15 @@ func widgets(field apiextensions.JSONSchemaProps) []string {
 	case len(field.Enum) > 0:
 		choices := make([]string, len(field.Enum))
 		for i, choice := range field.Enum {
-			choices[i] = widget + "select:" + strings.Trim(string(choice.Raw), `"`)
+			choices[i] = widgetPrefix + "select:" + strings.Trim(string(choice.Raw), `"`)
 		}
 		return choices
 	case field.Type == "boolean":
-		return []string{widget + "booleanSwitch"}
+		return []string{widgetPrefix + "booleanSwitch"}
 	case field.Type == "integer":
-		return []string{widget + "number"}
+		return []string{widgetPrefix + "number"}
 	case field.Type == "string" || field.XIntOrString:
-		return []string{widget + "text"}
+		return []string{widgetPrefix + "text"}
 	}
 	return nil
 }

@@ -1,5 +1,5 @@
-// Package chart makes the Helm chart's generated part: its version, and the objects in its config folder,
-// which the hand-written templates adapt.
+// Package chart generates Chart.yaml and the Helm chart's config folder, whose objects the hand-written templates adapt.
+// It reads config/ and the chart, and writes nothing.
 package chart
 
 import (
@@ -26,10 +26,10 @@ const (
 // clusterScoped lists the resources on which a Role can grant nothing.
 var clusterScoped = []string{"namespaces", "nodes", "persistentvolumes"}
 
-// Build returns the files of the chart in dir, with the generated ones made anew from config.
+// Build returns the files of the chart in dir, and regenerates the generated ones from config.
 func Build(ctx context.Context, kustomize, config, dir string, release source.Release) (tree.Files, error) {
 	files, readErr := tree.Read(dir)
-	objects, installErr := source.Install(ctx, kustomize, config, release.OperatorImage)
+	objects, installErr := source.BuildWithImage(ctx, kustomize, filepath.Join(config, "default"), release.OperatorImage)
 	recreate, recreateErr := source.Build(ctx, kustomize, filepath.Join(config, "components", "secret-recreate"))
 	if err := errors.Join(readErr, installErr, recreateErr); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func Build(ctx context.Context, kustomize, config, dir string, release source.Re
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasPrefix(name, generatedDir) })
 	files["Chart.yaml"] = metadata(release)
 
-	// An uninstall must not take everyone's policies with it.
+	// Helm must keep the CRDs on an uninstall, because deleting a CRD deletes every policy of its kind.
 	for _, crd := range objects.OfKind("CustomResourceDefinition") {
 		if err := unstructured.SetNestedField(crd.Object, "keep", "metadata", "annotations", "helm.sh/resource-policy"); err != nil {
 			return nil, err
@@ -46,7 +46,7 @@ func Build(ctx context.Context, kustomize, config, dir string, release source.Re
 	groups := map[string]source.Objects{"secret-recreate": recreate}
 	for _, object := range objects {
 		if object.GetKind() != "Namespace" {
-			groups[group(object)] = append(groups[group(object)], object)
+			groups[fileFor(object)] = append(groups[fileFor(object)], object)
 		}
 	}
 	errs := []error{
@@ -59,8 +59,8 @@ func Build(ctx context.Context, kustomize, config, dir string, release source.Re
 	return files, errors.Join(errs...)
 }
 
-// group names the file for an object. The templates take each file whole or not at all.
-func group(object *unstructured.Unstructured) string {
+// fileFor returns the name of the file that holds an object. A template includes either a whole file or none of it.
+func fileFor(object *unstructured.Unstructured) string {
 	kind, name := object.GetKind(), object.GetName()
 	switch {
 	case kind == "CustomResourceDefinition", name == "shipkeeper-edit", name == "shipkeeper-view":

@@ -15,7 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Check compares two source trees, and lists what in the current one's CRDs and api/ breaks the released one's users.
+// Check compares two source trees, and lists the changes to the CRDs and to api/ that break users of the released tree.
 func Check(ctx context.Context, releasedDir, currentDir string) ([]string, error) {
 	released, err := load(ctx, releasedDir)
 	if err != nil {
@@ -34,13 +34,13 @@ func Check(ctx context.Context, releasedDir, currentDir string) ([]string, error
 	return breaks, nil
 }
 
-type surface struct {
+type apiDefinition struct {
 	crds []crd
 	api  *apidiff.Module
 }
 
-func load(ctx context.Context, dir string) (surface, error) {
-	var loaded surface
+func load(ctx context.Context, dir string) (apiDefinition, error) {
+	var loaded apiDefinition
 	files, err := tree.Read(filepath.Join(dir, "config", "crd", "bases"))
 	if err != nil {
 		return loaded, err
@@ -62,11 +62,11 @@ func load(ctx context.Context, dir string) (surface, error) {
 		return loaded, fmt.Errorf("loading api/ in %s: %w", dir, err)
 	}
 	loaded.api = &apidiff.Module{Packages: make([]*types.Package, len(found))}
-	for i, one := range found {
-		if len(one.Errors) > 0 {
-			return loaded, fmt.Errorf("loading api/ in %s: %w", dir, one.Errors[0])
+	for i, pkg := range found {
+		if len(pkg.Errors) > 0 {
+			return loaded, fmt.Errorf("loading api/ in %s: %w", dir, pkg.Errors[0])
 		}
-		loaded.api.Path, loaded.api.Packages[i] = one.Module.Path, one.Types
+		loaded.api.Path, loaded.api.Packages[i] = pkg.Module.Path, pkg.Types
 	}
 	return loaded, nil
 }

@@ -1,4 +1,5 @@
 // Package compat finds the changes that would break the users of an earlier release.
+// It reads two source trees, and builds and runs their programs in each tree's bin folder.
 package compat
 
 import (
@@ -73,20 +74,20 @@ func compareSchemas(path string, before, after schema) []string {
 		before.Items, after.Items = nil, nil
 	}
 
-	forgive(before, &after)
-	was, is := reflect.ValueOf(before), reflect.ValueOf(after)
-	for i := range was.NumField() {
-		if !reflect.DeepEqual(was.Field(i).Interface(), is.Field(i).Interface()) {
-			keyword, _, _ := strings.Cut(was.Type().Field(i).Tag.Get("json"), ",")
+	revertSafeChanges(before, &after)
+	beforeFields, afterFields := reflect.ValueOf(before), reflect.ValueOf(after)
+	for i := range beforeFields.NumField() {
+		if !reflect.DeepEqual(beforeFields.Field(i).Interface(), afterFields.Field(i).Interface()) {
+			keyword, _, _ := strings.Cut(beforeFields.Type().Field(i).Tag.Get("json"), ",")
 			breaks = append(breaks, fmt.Sprintf("%s: %s changed", path, keyword))
 		}
 	}
 	return breaks
 }
 
-// forgive undoes, in after, each change that is safe and that OLM v1 accepts. OLM v1 accepts no change to a pattern, to a list of
-// CEL rules or their messages, or to the schema of a map's values, and it does not accept the removal of an enum.
-func forgive(before schema, after *schema) {
+// revertSafeChanges undoes each change in after that is safe and that OLM v1 accepts, so that only breaking changes remain.
+// OLM v1 refuses the removal of an enum, and any change to a pattern, to CEL rules or their messages, or to a map's value schema.
+func revertSafeChanges(before schema, after *schema) {
 	after.Properties, after.Description = before.Properties, before.Description
 	if subset(after.Required, before.Required) {
 		after.Required = before.Required
@@ -95,18 +96,18 @@ func forgive(before schema, after *schema) {
 		after.Enum = before.Enum
 	}
 	const up, down = 1, -1
-	forgiveBound(before.Maximum, &after.Maximum, up)
-	forgiveBound(before.MaxLength, &after.MaxLength, up)
-	forgiveBound(before.MaxItems, &after.MaxItems, up)
-	forgiveBound(before.MaxProperties, &after.MaxProperties, up)
-	forgiveBound(before.Minimum, &after.Minimum, down)
-	forgiveBound(before.MinLength, &after.MinLength, down)
-	forgiveBound(before.MinItems, &after.MinItems, down)
-	forgiveBound(before.MinProperties, &after.MinProperties, down)
+	revertLooserBound(before.Maximum, &after.Maximum, up)
+	revertLooserBound(before.MaxLength, &after.MaxLength, up)
+	revertLooserBound(before.MaxItems, &after.MaxItems, up)
+	revertLooserBound(before.MaxProperties, &after.MaxProperties, up)
+	revertLooserBound(before.Minimum, &after.Minimum, down)
+	revertLooserBound(before.MinLength, &after.MinLength, down)
+	revertLooserBound(before.MinItems, &after.MinItems, down)
+	revertLooserBound(before.MinProperties, &after.MinProperties, down)
 }
 
-// forgiveBound accepts a bound that is gone, or has moved in the direction that allows more.
-func forgiveBound[T cmp.Ordered](before *T, after **T, looser int) {
+// revertLooserBound undoes the change to a bound that was removed, or that now allows more values.
+func revertLooserBound[T cmp.Ordered](before *T, after **T, looser int) {
 	if *after == nil || before != nil && cmp.Compare(**after, *before) == looser {
 		*after = before
 	}

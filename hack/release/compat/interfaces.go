@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// interfaces lists what users write against besides the API. Each function describes what one source tree offers, a line for each
-// thing, so that a change shows as a line that is gone.
+// interfaces lists what users depend on besides the API. Each function returns one line for each flag, metric or value
+// of a source tree, so a breaking change shows as a missing line.
 var interfaces = []struct {
 	name string
 	list func(ctx context.Context, dir string) ([]string, error)

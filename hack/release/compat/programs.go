@@ -54,7 +54,7 @@ func describeFlag(name, usage string) []string {
 	return lines
 }
 
-// operatorSettings asks the built operator for its flags, and tries which environment variables it reads.
+// operatorSettings asks the built operator for its flags, and finds out which environment variables it reads.
 func operatorSettings(ctx context.Context, dir string) ([]string, error) {
 	program, err := build(ctx, dir, ".", "manager")
 	if err != nil {
@@ -71,7 +71,7 @@ func operatorSettings(ctx context.Context, dir string) ([]string, error) {
 		candidates = append(candidates, "SHIPKEEPER_"+strings.ToUpper(strings.ReplaceAll(match[1], "-", "_")))
 	}
 	for _, name := range candidates {
-		// A variable that the operator reads refuses this value, unless it takes any text.
+		// The operator refuses this value in any variable that it reads, unless the variable accepts any text.
 		command := exec.CommandContext(ctx, program, "--version")
 		command.Env = []string{name + "=not a valid value"}
 		output, err := command.CombinedOutput()

@@ -1,4 +1,8 @@
-// Package oci builds container images from files, with no container engine and no base image.
+// Package oci builds container images in memory, with no container engine and no base image. It uses no disk and no network.
+//
+// ko cannot replace it. ko always installs a program as /ko-app/NAME, while the Deployments written for release 0.1.0
+// run /manager. It also needs a base image from a registry, and it builds only images of a Go program, so the bundle,
+// the catalog, and a base with a link at /manager would still have to be built here.
 package oci
 
 import (
@@ -23,11 +27,11 @@ import (
 // Layer holds files by their paths in the image. Releases share a layer whose content has not changed.
 type Layer struct {
 	Programs, Data tree.Files
-	// Scratch lists directories to which every user may write.
-	Scratch []string
+	// TempDirs lists directories to which every user may write.
+	TempDirs []string
 }
 
-// Image stacks the layers.
+// Image returns an image with the given layers, lowest first.
 func Image(platform v1.Platform, config v1.Config, layers ...Layer) (v1.Image, error) {
 	image, err := mutate.ConfigFile(
 		mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON),
@@ -55,7 +59,7 @@ func Image(platform v1.Platform, config v1.Config, layers ...Layer) (v1.Image, e
 	return image, nil
 }
 
-// Index gathers one image for each platform.
+// Index returns a multi-platform image, and calls build for each platform.
 func Index(platforms []v1.Platform, build func(v1.Platform) (v1.Image, error)) (v1.ImageIndex, error) {
 	var index v1.ImageIndex = empty.Index
 	for _, platform := range platforms {
@@ -83,7 +87,7 @@ func (l Layer) archive() ([]byte, error) {
 			}
 		}
 	}
-	for _, dir := range l.Scratch {
+	for _, dir := range l.TempDirs {
 		entries[dir+"/"] = entry{mode: 0o1777}
 	}
 

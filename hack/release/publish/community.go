@@ -16,14 +16,14 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Community lays out a published version under dir as the community-operators repositories want it.
-// It takes the bundle from the registry, as the checkout may have moved on since.
+// Community writes a published version to dir, in the layout of the community-operators repositories.
+// It takes the bundle from the registry, because the checkout may have changed since the release.
 func Community(ctx context.Context, catalogDir string, version semver.Version, credits source.Credits, dir string) error {
-	known, err := catalog.Load(catalogDir)
+	releases, err := catalog.Load(catalogDir)
 	if err != nil {
 		return err
 	}
-	release, published := known.Find(version)
+	release, published := releases.Published().Find(version)
 	if !published {
 		return fmt.Errorf("version %s is not published: run `make publish` first", version)
 	}
@@ -31,7 +31,7 @@ func Community(ctx context.Context, catalogDir string, version semver.Version, c
 	if err != nil {
 		return err
 	}
-	image, err := remote.Image(reference, access(ctx)...)
+	image, err := remote.Image(reference, remoteOptions(ctx)...)
 	if err != nil {
 		return fmt.Errorf("pulling %s: %w", reference, err)
 	}
@@ -39,7 +39,7 @@ func Community(ctx context.Context, catalogDir string, version semver.Version, c
 	if err != nil {
 		return fmt.Errorf("unpacking %s: %w", reference, err)
 	}
-	if err := bundle.Credit(files, credits); err != nil {
+	if err := bundle.SetCredits(files, credits); err != nil {
 		return err
 	}
 

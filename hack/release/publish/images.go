@@ -37,7 +37,7 @@ func (p *Publisher) config(entrypoint string) v1.Config {
 // programImage holds one of the project's programs, on top of the given layers.
 func (p *Publisher) programImage(ctx context.Context, goPackage, name string, base ...oci.Layer) (v1.ImageIndex, error) {
 	return oci.Index(p.Platforms, func(platform v1.Platform) (v1.Image, error) {
-		program, err := p.Tools.Compile(ctx, goPackage, platform)
+		program, err := p.Programs.Compile(ctx, goPackage, platform)
 		if err != nil {
 			return nil, err
 		}
@@ -45,11 +45,11 @@ func (p *Publisher) programImage(ctx context.Context, goPackage, name string, ba
 	})
 }
 
-// trustStore holds Mozilla's root certificates as go.mod pins them. The build machine's own may hold private ones.
+// trustStore holds Mozilla's root certificates as go.mod pins them. The build machine's store is not used, because it may hold private CAs.
 func trustStore() oci.Layer {
 	var certificates []byte
 	for root := range roots.Roots() {
-		// PEM cannot say that a root is trusted up to a date only.
+		// Skip a root that is trusted only up to a date, because PEM cannot express that limit.
 		if root.Constraint == nil {
 			certificates = append(certificates, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
 		}
@@ -57,9 +57,13 @@ func trustStore() oci.Layer {
 	return oci.Layer{Data: tree.Files{"etc/ssl/certs/ca-certificates.crt": certificates}}
 }
 
-// bundleImage is only ever unpacked, so one platform serves all.
+// bundleImage has a single platform, because OLM only unpacks it and never runs it.
 func bundleImage(files tree.Files) (v1.Image, error) {
-	return oci.Image(v1.Platform{OS: "linux", Architecture: "amd64"}, v1.Config{Labels: bundle.Labels, User: user}, oci.Layer{Data: files})
+	labels, err := bundle.Annotations(files)
+	if err != nil {
+		return nil, err
+	}
+	return oci.Image(v1.Platform{OS: "linux", Architecture: "amd64"}, v1.Config{Labels: labels, User: user}, oci.Layer{Data: files})
 }
 
 // catalogImage serves the catalog to OLM v0 over gRPC. OLM v1 reads it from the directory that the label names.
@@ -72,12 +76,12 @@ func (p *Publisher) catalogImage(ctx context.Context, files tree.Files) (v1.Imag
 		configs[path.Join("configs", name)] = content
 	}
 	return oci.Index(p.CatalogPlatforms, func(platform v1.Platform) (v1.Image, error) {
-		opm, opmErr := p.Tools.Program(ctx, "opm", platform)
-		probe, probeErr := p.Tools.Program(ctx, "grpc_health_probe", platform)
+		opm, opmErr := p.Programs.Tool(ctx, "opm", platform)
+		probe, probeErr := p.Programs.Tool(ctx, "grpc_health_probe", platform)
 		if err := errors.Join(opmErr, probeErr); err != nil {
 			return nil, err
 		}
-		server := oci.Layer{Programs: tree.Files{"bin/opm": opm, "bin/grpc_health_probe": probe}, Scratch: []string{"tmp"}}
+		server := oci.Layer{Programs: tree.Files{"bin/opm": opm, "bin/grpc_health_probe": probe}, TempDirs: []string{"tmp"}}
 		return oci.Image(platform, config, server, oci.Layer{Data: configs})
 	})
 }

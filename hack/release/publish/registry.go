@@ -17,7 +17,7 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 )
 
-// The endings that IMAGE_TAG_BASE gets for each image's repository.
+// Each image's repository is IMAGE_TAG_BASE with one of these suffixes.
 const (
 	operatorSuffix  = ""
 	scorecardSuffix = "-scorecard"
@@ -40,7 +40,7 @@ func ParseImageTagBase(text string) (name.Repository, error) {
 	return repository, nil
 }
 
-func access(ctx context.Context) []remote.Option {
+func remoteOptions(ctx context.Context) []remote.Option {
 	return []remote.Option{remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)}
 }
 
@@ -53,11 +53,11 @@ func (p *Publisher) tag(suffix string) name.Tag {
 }
 
 // checkRegistry refuses a version that the registry has, and a catalog that would drop a release from the graph.
-// An answer with one of the statuses in absent means that a repository has no tags.
-func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog, absent ...int) error {
+// A response with one of emptyStatuses means that a repository has no tags.
+func (p *Publisher) checkRegistry(ctx context.Context, published catalog.Catalog, emptyStatuses ...int) error {
 	for _, suffix := range []string{operatorSuffix, scorecardSuffix, bundleSuffix, catalogSuffix} {
-		tags, err := remote.List(p.repository(suffix), access(ctx)...)
-		if err != nil && !hasStatus(err, absent) {
+		tags, err := remote.List(p.repository(suffix), remoteOptions(ctx)...)
+		if err != nil && !hasStatus(err, emptyStatuses) {
 			return fmt.Errorf("listing the tags of %s: %w", p.repository(suffix), err)
 		}
 		for _, tag := range tags {
@@ -65,7 +65,7 @@ func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog, ab
 				return fmt.Errorf("%s is already published: choose a new VERSION", p.tag(suffix))
 			}
 			version, err := source.ParseVersion(strings.TrimPrefix(tag, "v"))
-			if _, listed := known.Find(version); err == nil && suffix == catalogSuffix && !listed {
+			if _, listed := published.Find(version); err == nil && suffix == catalogSuffix && !listed {
 				return fmt.Errorf("%s is published, but %s does not list it: commit that release's catalog first",
 					p.repository(suffix).Tag(tag), p.CatalogDir)
 			}
@@ -75,35 +75,35 @@ func (p *Publisher) checkRegistry(ctx context.Context, known catalog.Catalog, ab
 }
 
 func hasStatus(err error, statuses []int) bool {
-	answer, answered := errors.AsType[*transport.Error](err)
-	return answered && slices.Contains(statuses, answer.StatusCode)
+	response, found := errors.AsType[*transport.Error](err)
+	return found && slices.Contains(statuses, response.StatusCode)
 }
 
-// stage pushes by digest alone, and returns that reference. Until tagAll runs, a failed release can be tried again.
-func (p *Publisher) stage(ctx context.Context, suffix string, built artifact) (string, error) {
-	digest, err := built.Digest()
+// pushByDigest pushes without a tag and returns the reference. tagAll sets the tag later, so a release that fails earlier can be repeated.
+func (p *Publisher) pushByDigest(ctx context.Context, suffix string, content artifact) (string, error) {
+	digest, err := content.Digest()
 	if err != nil {
 		return "", err
 	}
 	reference := p.repository(suffix).Digest(digest.String())
-	if err := remote.Push(reference, built, access(ctx)...); err != nil {
+	if err := remote.Push(reference, content, remoteOptions(ctx)...); err != nil {
 		return "", fmt.Errorf("pushing %s: %w", p.repository(suffix), err)
 	}
-	p.staged = append(p.staged, stagedTag{p.tag(suffix), built})
+	p.pendingTags = append(p.pendingTags, pendingTag{p.tag(suffix), content})
 	return reference.String(), nil
 }
 
-type stagedTag struct {
-	tag   name.Tag
-	built artifact
+type pendingTag struct {
+	tag     name.Tag
+	content artifact
 }
 
 func (p *Publisher) tagAll(ctx context.Context) error {
-	for _, staged := range p.staged {
-		if err := remote.Tag(staged.tag, staged.built, access(ctx)...); err != nil {
-			return fmt.Errorf("the release works by digest, but lacks the tag %s and those after it: %w", staged.tag, err)
+	for _, pending := range p.pendingTags {
+		if err := remote.Tag(pending.tag, pending.content, remoteOptions(ctx)...); err != nil {
+			return fmt.Errorf("the release works by digest, but lacks the tag %s and those after it: %w", pending.tag, err)
 		}
-		fmt.Fprintln(p.Log, "Published", staged.tag)
+		fmt.Fprintln(p.Log, "Published", pending.tag)
 	}
 	return nil
 }

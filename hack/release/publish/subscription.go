@@ -3,13 +3,12 @@ package publish
 import (
 	"fmt"
 
-	"shipkeeper.dev/shipkeeper/hack/release/bundle"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 )
 
-// Subscription returns all that has to be applied, on a cluster with OLM, to install from a catalog image or upgrade to it.
-// The CatalogSource sits beside the Subscription, as OpenShift and upstream OLM differ in their global catalog namespace.
-func Subscription(catalogImage string) []byte {
+// Subscription returns the objects that make OLM install the operator from a catalog image, or upgrade to it.
+// The CatalogSource is in the Subscription's namespace, because OpenShift and upstream OLM use different global catalog namespaces.
+func Subscription(catalogImage, channel string) []byte {
 	return fmt.Appendf(nil, `apiVersion: v1
 kind: Namespace
 metadata:
@@ -40,8 +39,8 @@ metadata:
   namespace: %[1]s
 spec:
   name: %[2]s
-  channel: %[4]s
+  channel: %[4]q
   source: %[2]s
   sourceNamespace: %[1]s
-`, source.Namespace, source.Package, catalogImage, bundle.Channel)
+`, source.Namespace, source.Package, catalogImage, channel)
 }

@@ -1,5 +1,6 @@
 // Command scorecard is the bundle's custom scorecard test. It creates the example of each policy kind in the
 // namespace under test, waits until the installed operator reports it Ready, and deletes it.
+// `operator-sdk scorecard` runs it beside the SDK's own tests, which inspect only the bundle's files.
 package main
 
 import (
@@ -37,7 +38,7 @@ func main() {
 	if err != nil {
 		results = append(results, result("examples-become-ready", err))
 	}
-	// Scorecard reads the verdict from the pod's log.
+	// Scorecard reads the results from the pod's log.
 	if err := json.NewEncoder(os.Stdout).Encode(scorecard.TestStatus{Results: results}); err != nil {
 		os.Exit(1)
 	}
@@ -69,7 +70,7 @@ func run(ctx context.Context) ([]scorecard.TestResult, error) {
 		}
 		plural, _, _ := strings.Cut(owned.Name, ".")
 		policies := client.Resource(v1alpha1.GroupVersion.WithResource(plural)).Namespace(os.Getenv("SCORECARD_NAMESPACE"))
-		results = append(results, result(strings.ToLower(owned.Kind)+"-example-becomes-ready", try(ctx, policies, examples[i])))
+		results = append(results, result(strings.ToLower(owned.Kind)+"-example-becomes-ready", createAndAwait(ctx, policies, examples[i])))
 	}
 	return results, nil
 }
@@ -85,20 +86,21 @@ func readBundle() (csv operators.ClusterServiceVersion, examples []*unstructured
 	return csv, examples, err
 }
 
-// try creates the example under a name of its own, as the namespace may hold the example already.
-func try(ctx context.Context, policies dynamic.ResourceInterface, example *unstructured.Unstructured) error {
+// createAndAwait creates the example, waits until it is Ready and deletes it. It uses a generated name, because the
+// namespace may already hold the example.
+func createAndAwait(ctx context.Context, policies dynamic.ResourceInterface, example *unstructured.Unstructured) error {
 	example.SetGenerateName(example.GetName() + "-scorecard-")
 	example.SetName("")
 	created, err := policies.Create(ctx, example, metav1.CreateOptions{})
 	if err != nil {
 		return err
 	}
-	var unready error
+	var readyErr error
 	_ = wait.PollUntilContextTimeout(ctx, time.Second, timeout, true, func(context.Context) (bool, error) {
-		unready = checkReady(ctx, policies, created.GetName())
-		return unready == nil, nil
+		readyErr = checkReady(ctx, policies, created.GetName())
+		return readyErr == nil, nil
 	})
-	return errors.Join(unready, policies.Delete(ctx, created.GetName(), metav1.DeleteOptions{}))
+	return errors.Join(readyErr, policies.Delete(ctx, created.GetName(), metav1.DeleteOptions{}))
 }
 
 func checkReady(ctx context.Context, policies dynamic.ResourceInterface, name string) error {

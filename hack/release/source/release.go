@@ -1,9 +1,12 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"net/mail"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,37 +15,60 @@ import (
 
 // Release holds what differs from one build of the manifests to the next.
 type Release struct {
-	Version semver.Version
+	Version  semver.Version
+	Channels Channels
 	// OperatorImage and ScorecardImage are complete references.
 	OperatorImage, ScorecardImage string
-	// Architectures lists those that the operator's image has.
+	// Architectures lists the CPU architectures of the operator's image.
 	Architectures []string
 	// CreatedAt is zero for a release that is not published.
 	CreatedAt time.Time
 	Credits   Credits
 }
 
-// Credits says who is behind a release. Either field may be unset.
+// Credits names the maintainer and the source repository of a release. Either field may be unset.
 type Credits struct {
 	Maintainer *mail.Address
 	Repository string
 }
 
-// Unpublished describes a version whose images do not exist yet, so that it names them by tag.
-func Unpublished(version semver.Version, imageTagBase string) Release {
-	return Release{
-		Version:        version,
-		OperatorImage:  fmt.Sprintf("%s:v%s", imageTagBase, version),
-		ScorecardImage: fmt.Sprintf("%s-scorecard:v%s", imageTagBase, version),
-		Architectures:  []string{"amd64", "arm64"},
-	}
+// Channels says where a release appears in the catalog.
+type Channels struct {
+	// Names lists the channels that get the release.
+	Names []string
+	// Default is the package's default channel, which may be one that only earlier releases are in.
+	Default string
 }
 
-// ParseVersion accepts MAJOR.MINOR.PATCH alone: the catalog has one channel, and it is for releases.
+// Preferred returns the channel to subscribe to for this release.
+func (c Channels) Preferred() string {
+	if slices.Contains(c.Names, c.Default) {
+		return c.Default
+	}
+	return c.Names[0]
+}
+
+// channelName excludes what YAML would not read as a string, because operator-sdk writes the names without quotes.
+var channelName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._-]*$`)
+
+// ParseChannels reads a comma-separated list of channels. An empty defaultChannel means the first of them.
+func ParseChannels(list, defaultChannel string) (Channels, error) {
+	names := strings.Split(list, ",")
+	channels := Channels{Names: names, Default: cmp.Or(defaultChannel, names[0])}
+	if slices.ContainsFunc(names, func(name string) bool { return !channelName.MatchString(name) }) {
+		return channels, fmt.Errorf("CHANNELS %q is not a list of names that start with a letter, such as stable,fast", list)
+	}
+	if !channelName.MatchString(channels.Default) {
+		return channels, fmt.Errorf("DEFAULT_CHANNEL %q is not one name that starts with a letter, such as stable", defaultChannel)
+	}
+	return channels, nil
+}
+
+// ParseVersion reads the variable VERSION.
 func ParseVersion(text string) (semver.Version, error) {
 	version, err := semver.Parse(text)
-	if err != nil || len(version.Pre)+len(version.Build) > 0 {
-		return version, fmt.Errorf("VERSION %q is not MAJOR.MINOR.PATCH, such as 0.2.0", text)
+	if err != nil {
+		return version, fmt.Errorf("VERSION %q is not a semantic version, such as 0.2.0", text)
 	}
 	return version, nil
 }

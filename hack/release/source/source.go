@@ -1,14 +1,13 @@
-// Package source reads the manifests under config/, from which every other form of the install is made.
+// Package source reads the manifests under config/, from which the bundle, the chart and the single YAML file are made.
+// It runs kustomize, and writes nothing.
 package source
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,24 +18,12 @@ import (
 const (
 	Package   = "shipkeeper"
 	Namespace = "shipkeeper-system"
-	// ImageTagBase stands in for a real repository until a release is published.
+	// ImageTagBase is the placeholder repository that config/ names until a release is published.
 	ImageTagBase = "registry.example/shipkeeper"
 )
 
 // Objects is a list of Kubernetes objects.
 type Objects []*unstructured.Unstructured
-
-// Build runs kustomize on dir.
-func Build(ctx context.Context, kustomize, dir string) (Objects, error) {
-	var complaint bytes.Buffer
-	command := exec.CommandContext(ctx, kustomize, "build", dir)
-	command.Stderr = &complaint
-	output, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("building %s: %w: %s", dir, err, &complaint)
-	}
-	return Parse(output)
-}
 
 // Parse reads a stream of YAML documents.
 func Parse(stream []byte) (Objects, error) {

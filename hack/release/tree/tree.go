@@ -1,4 +1,4 @@
-// Package tree holds a directory's files in memory.
+// Package tree holds a directory's files in memory. It reads and writes only the directories that it is given, and temporary ones.
 package tree
 
 import (
@@ -44,7 +44,19 @@ func (f Files) Write(dir string) error {
 	return nil
 }
 
-// Replace makes the files all that dir holds.
+// WriteTemp writes the files to a new temporary directory, which the caller must remove.
+func (f Files) WriteTemp() (string, error) {
+	dir, err := os.MkdirTemp("", "shipkeeper-release")
+	if err != nil {
+		return "", err
+	}
+	if err := f.Write(dir); err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+// Replace empties dir, and then writes the files to it.
 func (f Files) Replace(dir string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
@@ -53,14 +65,21 @@ func (f Files) Replace(dir string) error {
 }
 
 // AddYAML sets the named file to a stream of YAML documents.
-func AddYAML[T any](f Files, name string, documents ...T) error {
+func AddYAML[T any](f Files, name string, documents ...T) (err error) {
+	if f[name], err = YAML(documents...); err != nil {
+		return fmt.Errorf("encoding %s: %w", name, err)
+	}
+	return nil
+}
+
+// YAML encodes a stream of YAML documents.
+func YAML[T any](documents ...T) ([]byte, error) {
 	encoded := make([][]byte, len(documents))
 	for i, document := range documents {
 		var err error
 		if encoded[i], err = yaml.Marshal(document); err != nil {
-			return fmt.Errorf("encoding %s: %w", name, err)
+			return nil, err
 		}
 	}
-	f[name] = bytes.Join(encoded, []byte("---\n"))
-	return nil
+	return bytes.Join(encoded, []byte("---\n")), nil
 }

@@ -20,8 +20,8 @@ import (
 
 type rules []authorizationv1.ResourceRule
 
-// rulesOf asks the API server for all that a user may do in a namespace, by whichever role.
-func rulesOf(user, namespace string) rules {
+// permissionsOf asks the API server for all that a user may do in a namespace, by whichever role.
+func permissionsOf(user, namespace string) rules {
 	GinkgoHelper()
 	config := rest.CopyConfig(RESTConfig)
 	config.Impersonate.UserName = user
@@ -32,7 +32,7 @@ func rulesOf(user, namespace string) rules {
 	return review.Status.ResourceRules
 }
 
-// verbs counts a rule for a single named object too.
+// verbs lists the verbs that are allowed on a resource, including those allowed only on a named object.
 func (r rules) verbs(resource string) (verbs []string) {
 	for _, rule := range r {
 		if slices.Contains(rule.Resources, resource) || slices.Contains(rule.Resources, "*") {

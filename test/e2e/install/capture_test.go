@@ -30,7 +30,7 @@ func (s *scenario) capture(dir string) {
 			if object.GetDeletionTimestamp() != nil {
 				continue
 			}
-			// The status of a built-in kind is not the operator's, and describes the machine that ran the test.
+			// The status of a built-in kind is not written by the operator, and describes the machine that ran the test.
 			if slices.Contains([]string{"workloads", "nodes"}, name) {
 				delete(object.Object, "status")
 			}

@@ -23,7 +23,7 @@ func helmUpgrade(r release, namespace string, flags ...string) OperatorDeploymen
 	return operator
 }
 
-// set returns the flag for some values, and for the one that every install here needs.
+// set returns the --set flag for the values. It also allows the test registry, which has no TLS.
 func set(values ...string) string {
 	return "--set=" + strings.Join(append(values, "env.SHIPKEEPER_INSECURE_REGISTRIES="+InsecureRegistries), ",")
 }
@@ -34,41 +34,41 @@ func helmUninstall(namespace string) {
 
 func helmSpecs() {
 	var (
-		home, shop string
-		operator   OperatorDeployment
-		work       *scenario
+		operatorNamespace, workloadNamespace string
+		operator                             OperatorDeployment
+		prepared                             *scenario
 	)
 	BeforeAll(func() {
 		DeferCleanup(removeCRDs)
-		home, shop = NewNamespace(), NewNamespace()
-		DeferCleanup(helmUninstall, home)
+		operatorNamespace, workloadNamespace = NewNamespace(), NewNamespace()
+		DeferCleanup(helmUninstall, operatorNamespace)
 	})
 
-	It("installs the last release, and does the job of all four kinds", Label("capture"), func() {
-		operator = helmUpgrade(earlier, home, set())
-		work = startScenario(home, shop)
+	It("installs the last release, and acts on a policy of each kind", Label("capture"), func() {
+		operator = helmUpgrade(earlier, operatorNamespace, set())
+		prepared = startScenario(operatorNamespace, workloadNamespace)
 		if dir := os.Getenv("CAPTURE_DIR"); dir != "" {
-			work.capture(dir)
+			prepared.capture(dir)
 		}
 	})
 
-	It("upgrades under --reuse-values with no taint lifted, no workload restarted, and no block or count lost", func() {
-		work.expectQuietUpgrade(func() { helmUpgrade(current, home, "--reuse-values") })
+	It("upgrades under --reuse-values with no taint removed, no workload restarted, and no block or count lost", func() {
+		prepared.expectUpgradeChangesNothing(func() { helmUpgrade(current, operatorNamespace, "--reuse-values") })
 		Expect(field("", "mutatingwebhookconfiguration/shipkeeper-webhooks", ".webhooks[*].name")()).To(Equal("pods.shipkeeper.dev"))
-		expectJoiningNodeTainted(home)
+		expectJoiningNodeTainted(operatorNamespace)
 	})
 
 	It("gets two replicas under --reset-then-reuse-values, which start while a gate taints every node", func() {
 		const gate = "shipkeeper.dev/not-ready:NoSchedule"
 		Kubectl("taint", "nodes", "--all", gate)
 		DeferCleanup(func() { Kubectl("taint", "nodes", "--all", gate+"-") })
-		helmUpgrade(current, home, "--reset-then-reuse-values", "--set=podAnnotations.restarted=behind-the-gate")
+		helmUpgrade(current, operatorNamespace, "--reset-then-reuse-values", "--set=podAnnotations.restarted=behind-the-gate")
 		expectHighlyAvailable(operator)
 	})
 
-	It("gives a replaced pod the good build while one replica is down, and lets no drain take the other", func() {
+	It("gives a replaced pod the good build while one replica is down, and refuses to evict the other", func() {
 		evict := func(pod string, dryRun ...string) error {
-			return Clientset.CoreV1().Pods(home).EvictV1(GinkgoT().Context(), &policyv1.Eviction{
+			return Clientset.CoreV1().Pods(operatorNamespace).EvictV1(GinkgoT().Context(), &policyv1.Eviction{
 				ObjectMeta: metav1.ObjectMeta{Name: pod}, DeleteOptions: &metav1.DeleteOptions{DryRun: dryRun},
 			})
 		}
@@ -78,27 +78,27 @@ func helmSpecs() {
 				standby = pod.Name
 			}
 		}
-		// With no node to go to, the leader's replacement stays down.
+		// Every node is cordoned, so the leader's replacement stays Pending.
 		Kubectl(append([]string{"cordon"}, Nodes...)...)
 		DeferCleanup(func() { Kubectl(append([]string{"uncordon"}, Nodes...)...) })
 		Eventually(func() error { return evict(leader) }).Should(Succeed())
-		Kubectl("wait", "--for=delete", "--namespace", home, "pod/"+leader, "--timeout", Patience.String())
+		Kubectl("wait", "--for=delete", "--namespace", operatorNamespace, "pod/"+leader, "--timeout", Patience.String())
 
-		work.expectReplacedPodsRunGoodBuilds()
+		prepared.expectReplacedPodsRunGoodBuilds()
 		Eventually(operator.Leader).Should(Equal(standby))
 		Expect(operator.Pods()).To(ConsistOf(Satisfy(PodReady), Not(Satisfy(PodReady))))
 		Expect(evict(standby, metav1.DryRunAll)).To(MatchError(apierrors.IsTooManyRequests, "a refusal by the budget"))
 	})
 
 	It("delivers a fix for an image that the last release blocked", func() {
-		Registry.Push(work.tag("site"), App{Build: "3"})
-		WaitForBuild(shop, "site", "3")
-		WaitForBuild(shop, "api", "3")
+		Registry.Push(prepared.tag("site"), App{Build: "3"})
+		WaitForBuild(workloadNamespace, "site", "3")
+		WaitForBuild(workloadNamespace, "api", "3")
 	})
 
 	It("leaves the policies when it is uninstalled", func() {
-		liftTaints()
-		helmUninstall(home)
-		work.crashLoops.Get()
+		removeTaints()
+		helmUninstall(operatorNamespace)
+		prepared.crashLoops.Get()
 	})
 }

@@ -26,21 +26,22 @@ func TestInstall(t *testing.T) {
 var _ = Describe("Shipkeeper", Serial, func() {
 	AfterEach(func() {
 		Expect(Kubectl("get", "customresourcedefinitions", "--output=name")).NotTo(ContainSubstring("monitoring.coreos.com"),
-			"every install must do without the Prometheus CRDs")
+			"every install must work without the Prometheus CRDs")
 	})
 	Context("on OLM", Label("olm"), Ordered, olmSpecs)
 	Context("from Helm", Label("helm"), Ordered, helmSpecs)
 	Context("on a restricted cluster", Label("plain"), plainSpecs)
+	Context("from the operator-sdk targets", Label("sdk"), Ordered, sdkSpecs)
 })
 
 // release is a published version, and the folder with what its users download.
-type release struct{ version, dist string }
+type release struct{ version, distDir string }
 
 // earlier is the last release, and current is this tree.
 var earlier, current release
 
 func (r release) file(format string) string {
-	return filepath.Join(r.dist, strings.ReplaceAll(format, "VERSION", r.version))
+	return filepath.Join(r.distDir, strings.ReplaceAll(format, "VERSION", r.version))
 }
 
 func (r release) csv() string { return "shipkeeper.v" + r.version }
@@ -58,7 +59,7 @@ func publishReleases() {
 		By("publishing " + version)
 		published, platform := release{version, GinkgoT().TempDir()}, "linux/"+runtime.GOARCH
 		run("make", "-C", checkout, "publish", "VERSION="+version, "IMAGE_TAG_BASE="+Registry.Ref("shipkeeper"),
-			"PLATFORMS="+platform, "CATALOG_PLATFORMS="+platform, "CATALOG_DIR="+catalog, "DIST_DIR="+published.dist)
+			"PLATFORMS="+platform, "CATALOG_PLATFORMS="+platform, "CATALOG_DIR="+catalog, "DIST_DIR="+published.distDir)
 		return published
 	}
 	earlier = publish(checkout, version)
@@ -72,17 +73,17 @@ func run(program string, arguments ...string) string {
 	defer cancel()
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Env = append(os.Environ(), "KUBECONFIG="+Cluster.Kubeconfig())
-	var complaint strings.Builder
-	command.Stderr = &complaint
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	output, err := command.Output()
-	Expect(err).NotTo(HaveOccurred(), "%s %s:\n%s%s", program, strings.Join(arguments, " "), output, &complaint)
+	Expect(err).NotTo(HaveOccurred(), "%s %s:\n%s%s", program, strings.Join(arguments, " "), output, &stderr)
 	return strings.TrimSpace(string(output))
 }
 
 // tool is the path of an Operator Framework program, which `make install-tools` has built.
 func tool(name string) string {
 	GinkgoHelper()
-	return run(RepoPath("hack", "release", "tool.sh"), name)
+	return run(RepoPath("hack", "tools", "build.sh"), name)
 }
 
 // field returns a function that reads a JSONPath from an object, for Eventually.
@@ -92,20 +93,25 @@ func field(namespace, object, path string) func() (string, error) {
 	}
 }
 
-// removeCRDs clears what every uninstall leaves, so that the next install starts from nothing.
+// removeCRDs deletes the CRDs that an uninstall leaves, so that the next install starts on an empty cluster.
 func removeCRDs() {
 	Kubectl("delete", "customresourcedefinitions", "--selector=app.kubernetes.io/name=shipkeeper", "--timeout", Patience.String())
 }
 
-// expectRunning waits for the operator, and checks which release it is.
+// expectRunning waits until the operator runs a published release, whose image is named by digest.
 func expectRunning(operator OperatorDeployment, r release) {
+	GinkgoHelper()
+	expectVersion(operator, r.version)
+	Expect(operator.Pods()).To(HaveEach(HaveField("Spec.Containers", HaveEach(HaveField("Image", ContainSubstring("@sha256:"))))))
+}
+
+func expectVersion(operator OperatorDeployment, version string) {
 	GinkgoHelper()
 	operator.WaitUntilReady()
 	// OLM may roll the pods once more, and a pod that is starting has no log yet.
 	Eventually(func() (string, error) {
 		return TryKubectl("logs", "--namespace", operator.Namespace, "pod/"+operator.Leader())
-	}).Should(ContainSubstring(`"version":%q`, r.version))
-	Expect(operator.Pods()).To(HaveEach(HaveField("Spec.Containers", HaveEach(HaveField("Image", ContainSubstring("@sha256:"))))))
+	}).Should(ContainSubstring(`"version":%q`, version))
 }
 
 // expectHighlyAvailable checks that the replicas are on different nodes, and that a budget covers them.

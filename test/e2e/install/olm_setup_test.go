@@ -15,9 +15,9 @@ import (
 
 const olmNamespace = "olm"
 
-// startOLM installs OLM from its own quickstart, less the package server and the public catalog. It does not wait.
+// startOLM installs OLM from its own quickstart, without the package server and the public catalog. It does not wait.
 func startOLM() {
-	if !Label("olm").MatchesLabelFilter(GinkgoLabelFilter()) {
+	if !Label("olm").MatchesLabelFilter(GinkgoLabelFilter()) && !Label("sdk").MatchesLabelFilter(GinkgoLabelFilter()) {
 		return
 	}
 	By("installing OLM")
@@ -54,7 +54,7 @@ func startOLM() {
 	}
 }
 
-// dumpOLM adds OLM's side to the framework's report of a failed spec.
+// dumpOLM adds OLM's objects and logs to the framework's report of a failed spec.
 func dumpOLM() {
 	if !CurrentSpecReport().Failed() {
 		return

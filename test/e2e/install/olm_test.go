@@ -17,8 +17,8 @@ func csvField(r release, path string) func() (string, error) {
 	return field(OperatorNamespace, "clusterserviceversion/"+r.csv(), path)
 }
 
-// configure sets the Subscription's variables, and waits until the operator runs with them.
-func configure(env map[string]string) {
+// setSubscriptionEnv sets the Subscription's variables, and waits until the operator runs with them.
+func setSubscriptionEnv(env map[string]string) {
 	GinkgoHelper()
 	var entries []string
 	for name, value := range env {
@@ -34,18 +34,12 @@ func configure(env map[string]string) {
 }
 
 func olmSpecs() {
-	var shop string
-	var work *scenario
+	var workloadNamespace string
+	var prepared *scenario
 
 	BeforeAll(func() {
-		DeferCleanup(func() {
-			uninstall()
-			Kubectl("delete", "namespace", OperatorNamespace, "--wait=false")
-			// OLM leaves a bundle's own cluster roles behind, and Helm refuses to install over them.
-			Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view", "shipkeeper-metrics-reader", "--ignore-not-found")
-			removeCRDs()
-		})
-		shop = NewNamespace()
+		DeferCleanup(removeOLMInstall)
+		workloadNamespace = NewNamespace()
 	})
 	JustAfterEach(dumpOLM)
 
@@ -59,32 +53,32 @@ func olmSpecs() {
 			To(And(ContainSubstring("-service-cert"), Not(ContainSubstring("shipkeeper-webhook-certificate"))))
 	})
 
-	It("does the job of all four kinds", func() {
-		work = startScenario(OperatorNamespace, shop)
+	It("acts on a policy of each kind", func() {
+		prepared = startScenario(OperatorNamespace, workloadNamespace)
 	})
 
-	It("upgrades with no taint lifted, no workload restarted, and no block or count lost", func() {
-		work.expectQuietUpgrade(func() {
+	It("upgrades with no taint removed, no workload restarted, and no block or count lost", func() {
+		prepared.expectUpgradeChangesNothing(func() {
 			Kubectl("apply", "--filename", current.file("shipkeeper-olm.yaml"))
 			Eventually(csvField(current, ".status.phase")).Should(Equal("Succeeded"))
 			Eventually(field(OperatorNamespace, "clusterserviceversions", ".items[*].metadata.name")).Should(Equal(current.csv()))
 			expectRunning(Operator, current)
 			Eventually(upgradeable(current)).Should(Equal("True"))
 		})
-		work.expectReplacedPodsRunGoodBuilds()
+		prepared.expectReplacedPodsRunGoodBuilds()
 		expectJoiningNodeTainted(OperatorNamespace)
 		expectHighlyAvailable(Operator)
 		Kubectl("get", "clusterroles", "shipkeeper-edit", "shipkeeper-view")
 		// The looping pod would only take CPU from the specs that follow.
-		Kubectl("delete", "deployments", "--all", "--namespace", shop)
-		liftTaints()
+		Kubectl("delete", "deployments", "--all", "--namespace", workloadNamespace)
+		removeTaints()
 	})
 
-	It("reports Upgradeable=False while it replaces a pod", expectHoldWhileReplacing)
+	It("reports Upgradeable=False while it replaces a pod", expectNotUpgradeableWhileReplacing)
 
 	It("is granted no write to Secrets, ConfigMaps or webhook configurations, and no pod creation", func() {
-		for _, namespace := range []string{OperatorNamespace, shop} {
-			rules := rulesOf(operatorAccount, namespace)
+		for _, namespace := range []string{OperatorNamespace, workloadNamespace} {
+			rules := permissionsOf(operatorAccount, namespace)
 			Expect(rules.verbs("pods")).To(And(ContainElement("list"), Not(ContainElement(BeElementOf("create", "*")))))
 			for _, resource := range []string{"secrets", "configmaps", "mutatingwebhookconfigurations", "validatingwebhookconfigurations"} {
 				Expect(rules.verbs(resource)).NotTo(ContainElement(Not(Equal("get"))), "verbs on %s in %s", resource, namespace)
@@ -92,7 +86,7 @@ func olmSpecs() {
 		}
 	})
 
-	It("lets a user with edit use the workload kinds in that namespace, and reach nothing else", expectTenantConfined)
+	It("lets a user with edit create policies for workloads in that namespace only", expectTenantConfined)
 
 	It("passes scorecard's basic and OLM suites, and its own", expectScorecardPasses)
 
@@ -101,37 +95,47 @@ func olmSpecs() {
 		proxy := startProxy(registry.Host)
 		trusted := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: "shipkeeper-trusted-ca"}}
 		Change(trusted, func() { trusted.Data = map[string]string{"ca-bundle.crt": RegistryCA()} })
-		configure(map[string]string{
+		setSubscriptionEnv(map[string]string{
 			"WATCH_NAMESPACE": watched,
 			"HTTPS_PROXY":     "http://" + proxy.address,
 			"NO_PROXY":        Kubectl("get", "--namespace=default", "service/kubernetes", "--output=jsonpath={.spec.clusterIP}"),
 		})
 
-		unseen := Policy("ResourceDefaultPolicy", shop, "unseen")
-		Apply(shop, policyYAML(unseen.Kind, unseen.Name, defaultsSpec))
+		ignored := Policy("ResourceDefaultPolicy", workloadNamespace, "ignored")
+		Apply(workloadNamespace, policyYAML(ignored.Kind, ignored.Name, defaultsSpec))
 		defaultRequests(watched)
 		followTag(registry, watched, "Pods")
 		Expect(proxy.tunnels.Load()).To(BeNumerically(">", 0))
-		Expect(admittedCPU(shop)()).To(Equal("0"))
-		Expect(unseen.Status().ObservedGeneration).To(BeNumerically("<=", 0))
+		Expect(admittedCPU(workloadNamespace)()).To(Equal("0"))
+		Expect(ignored.Status().ObservedGeneration).To(BeNumerically("<=", 0))
 	})
 
 	It("blocks nothing once it is uninstalled", func() {
-		doomed := NewNamespace()
-		applyPolicy("CrashLoopPolicy", doomed, crashLoopSpec)
-		uninstall()
+		deletedNamespace := NewNamespace()
+		applyPolicy("CrashLoopPolicy", deletedNamespace, crashLoopSpec)
+		uninstallFromOLM()
 		Eventually(Operator.Pods).Should(BeEmpty())
 		Eventually(func() string { return Kubectl("get", "mutatingwebhookconfigurations", "--output=name") }).Should(BeEmpty())
 
-		Create(Deployment(shop, "later", Registry.Ref(shop, "batch:1"), 1))
-		WaitForRollout(shop, "later")
-		Kubectl("delete", "shipkeeper", "--all", "--namespace", shop, "--timeout", Patience.String())
-		Kubectl("delete", "namespace", doomed, "--timeout", Patience.String())
+		Create(Deployment(workloadNamespace, "later", Registry.Ref(workloadNamespace, "batch:1"), 1))
+		WaitForRollout(workloadNamespace, "later")
+		Kubectl("delete", "shipkeeper", "--all", "--namespace", workloadNamespace, "--timeout", Patience.String())
+		Kubectl("delete", "namespace", deletedNamespace, "--timeout", Patience.String())
 	})
 }
 
-func uninstall() {
+func uninstallFromOLM() {
 	GinkgoHelper()
 	Kubectl("delete", "--namespace", OperatorNamespace, "subscription/shipkeeper", "--ignore-not-found")
 	Kubectl("delete", "--namespace", OperatorNamespace, "clusterserviceversions", "--all", "--timeout", Patience.String())
+}
+
+// removeOLMInstall uninstalls the operator, and deletes all that OLM leaves behind.
+func removeOLMInstall() {
+	GinkgoHelper()
+	uninstallFromOLM()
+	Kubectl("delete", "namespace", OperatorNamespace, "--wait=false")
+	// OLM does not delete a bundle's own cluster roles, and Helm refuses to install over them.
+	Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view", "shipkeeper-metrics-reader", "--ignore-not-found")
+	removeCRDs()
 }

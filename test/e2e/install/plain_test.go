@@ -33,10 +33,10 @@ spec: {policyName: no-node-webhooks, validationActions: [Deny]}
 `
 
 func plainSpecs() {
-	var home, shop string
+	var operatorNamespace, workloadNamespace string
 	BeforeEach(func() {
 		DeferCleanup(removeCRDs)
-		home, shop = NewNamespace(), NewNamespace()
+		operatorNamespace, workloadNamespace = NewNamespace(), NewNamespace()
 	})
 
 	It("installs from the single file, moved to another namespace, on one node and where webhooks on Nodes are refused", func() {
@@ -53,35 +53,35 @@ func plainSpecs() {
 		text, err := os.ReadFile(current.file("shipkeeper-vVERSION.yaml"))
 		Expect(err).NotTo(HaveOccurred())
 		file := filepath.Join(GinkgoT().TempDir(), "moved.yaml")
-		Expect(os.WriteFile(file, []byte(strings.ReplaceAll(string(text), OperatorNamespace, home)), 0o600)).To(Succeed())
+		Expect(os.WriteFile(file, []byte(strings.ReplaceAll(string(text), OperatorNamespace, operatorNamespace)), 0o600)).To(Succeed())
 		DeferCleanup(func() { Kubectl("delete", "--filename", file, "--ignore-not-found", "--wait=false") })
 		_, err = TryKubectl("apply", "--server-side", "--filename", file)
 		Expect(err).To(MatchError(ContainSubstring("shipkeeper-webhooks-nodes")))
-		expectRunning(OperatorDeployment{Namespace: home, Name: Operator.Name}, current)
+		expectRunning(OperatorDeployment{Namespace: operatorNamespace, Name: Operator.Name}, current)
 
-		taintNode(home)
-		defaultRequests(shop)
-		liftTaints()
+		taintNode(operatorNamespace)
+		defaultRequests(workloadNamespace)
+		removeTaints()
 	})
 
 	It("installs from the chart with no cluster-wide role, and takes the pod webhook later", func() {
 		Expect(TryApply("", run("helm", "template", current.file("shipkeeper-VERSION.tgz"), "--show-only=templates/crds.yaml"))).To(Succeed())
 		DeferCleanup(func() { Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view") })
-		DeferCleanup(helmUninstall, home)
+		DeferCleanup(helmUninstall, operatorNamespace)
 		expectNoClusterRole := func() {
-			Expect(Kubectl("get", "clusterrolebindings", "--output=jsonpath={..subjects}")).NotTo(ContainSubstring(home))
+			Expect(Kubectl("get", "clusterrolebindings", "--output=jsonpath={..subjects}")).NotTo(ContainSubstring(operatorNamespace))
 		}
 
-		first := startCrashLoop(shop)
-		helmUpgrade(current, home, set("namespaced=true", "watchNamespaces={"+shop+"}"))
+		first := startCrashLoop(workloadNamespace)
+		helmUpgrade(current, operatorNamespace, set("namespaced=true", "watchNamespaces={"+workloadNamespace+"}"))
 		expectNoClusterRole()
-		crashLoops := applyPolicy("CrashLoopPolicy", shop, crashLoopSpec)
-		followTag(Registry, shop, "Template")
+		crashLoops := applyPolicy("CrashLoopPolicy", workloadNamespace, crashLoopSpec)
+		followTag(Registry, workloadNamespace, "Template")
 		replacementOf(first, crashLoops)
-		applyPolicy("ResourceDefaultPolicy", shop, defaultsSpec).WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse)
+		applyPolicy("ResourceDefaultPolicy", workloadNamespace, defaultsSpec).WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse)
 
-		helmUpgrade(current, home, "--reset-then-reuse-values", "--set=podWebhook=true")
+		helmUpgrade(current, operatorNamespace, "--reset-then-reuse-values", "--set=podWebhook=true")
 		expectNoClusterRole()
-		Eventually(admittedCPU(shop)).Should(Equal("7m"))
+		Eventually(admittedCPU(workloadNamespace)).Should(Equal("7m"))
 	})
 }

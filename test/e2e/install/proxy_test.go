@@ -9,7 +9,7 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-// proxy is an HTTPS proxy that leads to one host.
+// proxy is an HTTPS proxy that connects to one host only.
 type proxy struct {
 	address, host string
 	tunnels       atomic.Int32
@@ -23,7 +23,7 @@ func startProxy(host string) *proxy {
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.Method != http.MethodConnect || request.Host != p.host {
-		http.Error(w, "this proxy leads to "+p.host+" only", http.StatusForbidden)
+		http.Error(w, "this proxy connects to "+p.host+" only", http.StatusForbidden)
 		return
 	}
 	server, err := new(net.Dialer).DialContext(request.Context(), "tcp", p.host)
@@ -38,7 +38,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	defer client.Close()
 	p.tunnels.Add(1)
-	// Either side hanging up ends the tunnel, and is no error.
+	// The tunnel ends when either side closes its connection, so the errors are ignored.
 	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
 	go func() {
 		_, _ = io.Copy(server, client)

@@ -19,7 +19,7 @@ const gateKey = "example.com/not-ready"
 // goodBuilds names the Deployments whose tag has moved to a crashing image, and the build that each must stay on.
 var goodBuilds = map[string]string{"web": "1", "worker": "1", "site": "2", "api": "2"}
 
-// scenario is what a release has done and stored when its upgrade begins:
+// scenario is the state that the last release has produced when the upgrade begins:
 //
 //	web, worker  share a tag. One was rolled back to a revision with no pin, and the digest is blocked for the other.
 //	site, api    got build 2 and were rolled back to it, under writeTo: Pods and writeTo: Template.
@@ -36,11 +36,11 @@ type scenario struct {
 	crashLoops PolicyRef
 }
 
-// startScenario has the installed release do the job of all four kinds. The workloads go through their steps together, to save time.
+// startScenario has the installed release act on a policy of each kind. The workloads are handled in parallel, to save time.
 func startScenario(adminNamespace, namespace string) *scenario {
 	GinkgoHelper()
 	s := &scenario{namespace: namespace}
-	// This comes first, as it waits until the API server reaches the webhook.
+	// This comes first, because it waits until the API server reaches the webhook.
 	s.policies = append(s.policies, defaultRequests(namespace))
 	s.startWorkloads()
 	firstBroken := startCrashLoop(namespace)
@@ -86,7 +86,7 @@ func (s *scenario) startWorkloads() {
 		pod := &deployment.Spec.Template.Spec
 		// The spec that takes a replica of the operator down cordons the nodes.
 		pod.Tolerations = []corev1.Toleration{{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists}}
-		// A pod that is not pinned then runs what the tag names, and a crashing pod is never ready for an instant.
+		// A pod that is not pinned must run what the tag names. The probe keeps a crashing pod from being Ready even briefly.
 		pod.Containers[0].ImagePullPolicy = corev1.PullAlways
 		pod.Containers[0].StartupProbe = &corev1.Probe{
 			ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"/bin/sh", "-c", `[ "$(cat /build)" != bad ]`}}},
@@ -96,17 +96,17 @@ func (s *scenario) startWorkloads() {
 	}
 
 	// This image crashes in every pod that was not steered.
-	picky := Registry.Ref(s.namespace, "moved:1")
-	Registry.Push(picky, App{Build: "1", Script: `[ -n "$STEERED" ] || exit 1; ` + IdleScript})
-	moved := Deployment(s.namespace, "moved", picky, 1)
+	crashesUnlessSteered := Registry.Ref(s.namespace, "moved:1")
+	Registry.Push(crashesUnlessSteered, App{Build: "1", Script: `[ -n "$STEERED" ] || exit 1; ` + IdleScript})
+	moved := Deployment(s.namespace, "moved", crashesUnlessSteered, 1)
 	moved.Spec.Template.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "STEERED", ValueFrom: &corev1.EnvVarSource{
 		FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + v1alpha1.SteeredForAnnotation + "']"},
 	}}}
 	Create(moved)
 
-	steady := Registry.Ref(s.namespace, "batch:1")
-	Registry.Push(steady, App{Build: "1"})
-	Create(Deployment(s.namespace, "batch", steady, 1))
+	batchImage := Registry.Ref(s.namespace, "batch:1")
+	Registry.Push(batchImage, App{Build: "1"})
+	Create(Deployment(s.namespace, "batch", batchImage, 1))
 	s.apply(s.namespace, "ResourceDefaultPolicy", "template",
 		`{workloads: {names: [batch]}, priority: 1, writeTo: Template, containers: [{names: [app], requests: {cpu: 9m}}]}`)
 }
@@ -117,7 +117,7 @@ func (s *scenario) rollBack() {
 		return s.apply(s.namespace, "ImageWatch", name, fmt.Sprintf(
 			`{workloads: {names: [%s]}, images: [{tags: [dev]}], interval: 5s, maxConcurrent: 1, writeTo: %s}`, workloads, writeTo))
 	}
-	settle := func(build string, names ...string) {
+	waitUntilCurrent := func(build string, names ...string) {
 		for _, name := range names {
 			WaitForBuild(s.namespace, name, build)
 			s.images[name].Check()
@@ -126,13 +126,13 @@ func (s *scenario) rollBack() {
 	}
 	shared := watch("shared", "web, worker", "Pods")
 	s.images = map[string]PolicyRef{"web": shared, "worker": shared, "site": watch("pods", "site", "Pods"), "api": watch("template", "api", "Template")}
-	settle("1", "web", "worker", "site", "api")
+	waitUntilCurrent("1", "web", "worker", "site", "api")
 
 	By("delivering a good image, and pushing crashing ones")
 	bad := App{Build: "bad", Script: CrashScript}
 	Registry.Push(s.tag("web"), bad)
 	Registry.Push(s.tag("site"), App{Build: "2"})
-	settle("2", "site", "api")
+	waitUntilCurrent("2", "site", "api")
 	Registry.Push(s.tag("site"), bad)
 
 	s.images["site"].WaitForState("site", v1alpha1.StateRolledBack)

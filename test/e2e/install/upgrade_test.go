@@ -25,18 +25,19 @@ func upgradeable(r release) func() (string, error) {
 	return field(OperatorNamespace, "operatorcondition/"+r.csv(), `.status.conditions[?(@.type=="Upgradeable")].status`)
 }
 
-func expectHoldWhileReplacing() {
+func expectNotUpgradeableWhileReplacing() {
 	Eventually(upgradeable(current)).Should(Equal("True"))
-	release := stallReplacement()
+	unblock := startBlockedReplacement()
 	Eventually(upgradeable(current)).Should(Equal("False"))
-	release()
+	unblock()
 	Eventually(upgradeable(current)).Should(Equal("True"))
 }
 
-// expectQuietUpgrade runs upgrade, which returns once this tree's operator leads, and shows that nothing was lost or restarted.
-func (s *scenario) expectQuietUpgrade(upgrade func()) {
+// expectUpgradeChangesNothing runs upgrade and checks that nothing was lost or restarted.
+// upgrade must return only once the new operator is the leader.
+func (s *scenario) expectUpgradeChangesNothing(upgrade func()) {
 	GinkgoHelper()
-	before, flickered := s.snapshot(), watchTaint()
+	before, taintWasRemoved := s.snapshot(), watchTaint()
 	Expect(before).To(And(
 		HaveKeyWithValue("broken: failed attempts", "1"), HaveKey("moved: attempt"), HaveKey("web: hold"), HaveKey("api: hold"),
 		HaveKeyWithValue("batch: patches", "1"), HaveKeyWithValue("node2: claims", ContainSubstring("gate passed: true")),
@@ -50,12 +51,12 @@ func (s *scenario) expectQuietUpgrade(upgrade func()) {
 		policy.Check()
 	}
 	Eventually(admittedCPU(s.namespace)).Should(Equal("7m"))
-	// A new leader disrupts nothing until its own webhook has been called, so waiting proves nothing before that.
+	// A new leader disrupts nothing until its own webhook has been called, so the check calls the webhook first.
 	Consistently(func() map[string]string {
 		Expect(admittedCPU(s.namespace)()).To(Equal("7m"))
 		return s.snapshot()
 	}, "8s").Should(Equal(before))
-	Expect(flickered()).To(BeFalse())
+	Expect(taintWasRemoved()).To(BeFalse())
 }
 
 func expectCurrentCRDs() {
@@ -124,8 +125,8 @@ func describeRecord(state map[string]string, name string, record v1alpha1.Worklo
 	}
 }
 
-// watchTaint returns a function that tells whether any version of the tainted node has lacked the taint since.
-func watchTaint() (flickered func() bool) {
+// watchTaint returns a function that reports whether the tainted node has lacked its taint at any time since the call.
+func watchTaint() (taintWasRemoved func() bool) {
 	GinkgoHelper()
 	node := Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node3"}})
 	Expect(isTainted(node)).To(BeTrue())
@@ -135,7 +136,7 @@ func watchTaint() (flickered func() bool) {
 	DeferCleanup(watcher.Stop)
 
 	return func() bool {
-		// The watch has delivered everything once it delivers this.
+		// Once the watch delivers this annotation, it has delivered every earlier change.
 		const mark = "example.com/upgraded"
 		Kubectl("annotate", "node", node.Name, "--overwrite", mark+"="+node.ResourceVersion)
 		for {
@@ -150,8 +151,9 @@ func watchTaint() (flickered func() bool) {
 	}
 }
 
-// stallReplacement has a looping pod removed whose finalizer keeps its StatefulSet from making the next.
-func stallReplacement() (release func()) {
+// startBlockedReplacement makes the operator replace a crash-looping pod.
+// A finalizer on the pod keeps its StatefulSet from creating the replacement until unblock is called.
+func startBlockedReplacement() (unblock func()) {
 	GinkgoHelper()
 	namespace := NewNamespace()
 	deployment := Deployment(namespace, "db", crashingImage(namespace), 1)

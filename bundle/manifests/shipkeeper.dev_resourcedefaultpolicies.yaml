@@ -5,18 +5,18 @@ metadata:
     controller-gen.kubebuilder.io/version: v0.23.0
   labels:
     app.kubernetes.io/name: shipkeeper
-  name: imagewatches.shipkeeper.dev
+  name: resourcedefaultpolicies.shipkeeper.dev
 spec:
   group: shipkeeper.dev
   names:
     categories:
     - shipkeeper
-    kind: ImageWatch
-    listKind: ImageWatchList
-    plural: imagewatches
+    kind: ResourceDefaultPolicy
+    listKind: ResourceDefaultPolicyList
+    plural: resourcedefaultpolicies
     shortNames:
-    - iw
-    singular: imagewatch
+    - rdp
+    singular: resourcedefaultpolicy
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
@@ -38,8 +38,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ImageWatch rolls out a workload when its image's tag points to
-          a new digest, and rolls it back if the new image is bad.
+        description: ResourceDefaultPolicy gives containers the requests and limits
+          that their authors left out.
         properties:
           apiVersion:
             description: |-
@@ -61,27 +61,56 @@ spec:
           spec:
             description: Spec holds the policy's settings.
             properties:
-              images:
-                description: Images lists the rules. The first one that matches a
-                  container's image applies.
+              containers:
+                description: |-
+                  Containers lists the rules. Only the first rule whose names match a container applies to it. Init containers and sidecars
+                  are included.
                 items:
-                  description: ImageRule matches images, and says how they are updated.
+                  description: ContainerDefaults holds the defaults for some containers.
+                    A rule with no values exempts its containers.
                   properties:
-                    repository:
-                      description: Repository is a pattern for the image's repository.
-                        If omitted, any repository matches.
-                      maxLength: 512
-                      minLength: 1
-                      type: string
-                    semver:
-                      description: Semver is a version range, such as ~7.4. The image
-                        is updated to the highest tag in the range.
-                      maxLength: 128
-                      minLength: 1
-                      type: string
-                    tags:
-                      description: Tags lists patterns for the tags whose digest to
-                        follow.
+                    limits:
+                      description: |-
+                        Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
+                        than the default.
+                      properties:
+                        cpu:
+                          description: CPU is in cores, such as 2 or 100m.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                        ephemeral-storage:
+                          description: EphemeralStorage is in bytes, such as 1Gi.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: 'm means thousandths of a byte: write Mi, as
+                              in 128Mi'
+                            rule: type(self) == int || !self.endsWith('m')
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                        memory:
+                          description: Memory is in bytes, such as 128Mi.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: 'm means thousandths of a byte: write Mi, as
+                              in 128Mi'
+                            rule: type(self) == int || !self.endsWith('m')
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                      type: object
+                    names:
+                      description: Names lists patterns for the container's name.
+                        If omitted, any container matches.
                       items:
                         maxLength: 253
                         minLength: 1
@@ -93,47 +122,82 @@ spec:
                       - message: 'an empty list could mean all or none: list at least
                           one name, or leave the field out'
                         rule: size(self) > 0
+                    requests:
+                      description: Requests holds the default requests. A container
+                        gets one if it has neither a request nor a limit for that
+                        resource.
+                      properties:
+                        cpu:
+                          description: CPU is in cores, such as 2 or 100m.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                        ephemeral-storage:
+                          description: EphemeralStorage is in bytes, such as 1Gi.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: 'm means thousandths of a byte: write Mi, as
+                              in 128Mi'
+                            rule: type(self) == int || !self.endsWith('m')
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                        memory:
+                          description: Memory is in bytes, such as 128Mi.
+                          maxLength: 32
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: 'm means thousandths of a byte: write Mi, as
+                              in 128Mi'
+                            rule: type(self) == int || !self.endsWith('m')
+                          - message: write a quantity of zero or more, such as 100m
+                              or 2 for cpu, and 128Mi or 1Gi for memory and storage
+                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                              && !self.startsWith(''-'')'
+                      type: object
                   type: object
                   x-kubernetes-validations:
-                  - message: give either tags or semver; for both, write two rules
-                    rule: '!(has(self.tags) && has(self.semver))'
-                maxItems: 64
+                  - message: 'the cpu request is above its limit: lower the request
+                      or raise the limit'
+                    rule: '!has(self.requests) || !has(self.limits) || !has(self.requests.cpu)
+                      || !has(self.limits.cpu) || !(type(self.requests.cpu) == int
+                      ? quantity(''0'').add(int(self.requests.cpu)) : quantity(self.requests.cpu)).isGreaterThan(type(self.limits.cpu)
+                      == int ? quantity(''0'').add(int(self.limits.cpu)) : quantity(self.limits.cpu))'
+                  - message: 'the memory request is above its limit: lower the request
+                      or raise the limit'
+                    rule: '!has(self.requests) || !has(self.limits) || !has(self.requests.memory)
+                      || !has(self.limits.memory) || !(type(self.requests.memory)
+                      == int ? quantity(''0'').add(int(self.requests.memory)) : quantity(self.requests.memory)).isGreaterThan(type(self.limits.memory)
+                      == int ? quantity(''0'').add(int(self.limits.memory)) : quantity(self.limits.memory))'
+                  - message: 'the ephemeral-storage request is above its limit: lower
+                      the request or raise the limit'
+                    rule: '!has(self.requests) || !has(self.limits) || !has(self.requests.ephemeral__dash__storage)
+                      || !has(self.limits.ephemeral__dash__storage) || !(type(self.requests.ephemeral__dash__storage)
+                      == int ? quantity(''0'').add(int(self.requests.ephemeral__dash__storage))
+                      : quantity(self.requests.ephemeral__dash__storage)).isGreaterThan(type(self.limits.ephemeral__dash__storage)
+                      == int ? quantity(''0'').add(int(self.limits.ephemeral__dash__storage))
+                      : quantity(self.limits.ephemeral__dash__storage))'
+                maxItems: 15
                 type: array
                 x-kubernetes-list-type: atomic
                 x-kubernetes-validations:
-                - message: 'list at least one rule, such as {tags: [latest]}'
+                - message: 'list at least one rule, such as {requests: {cpu: 100m,
+                    memory: 128Mi}}'
                   rule: size(self) > 0
-              interval:
-                default: 5m
-                description: Interval is the time between checks of a tag, at least
-                  5s.
-                maxLength: 32
-                type: string
-                x-kubernetes-validations:
-                - message: write 5s or more
-                  rule: '!self.matches(''^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$'')
-                    || duration(self) >= duration(''5s'')'
-                - message: write a duration in s, m or h, such as 30s, 5m or 24h for
-                    a day
-                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               maxConcurrent:
                 default: 3
-                description: MaxConcurrent is how many rollouts the policy runs at
-                  the same time.
+                description: 'MaxConcurrent is how many rollouts the policy runs at
+                  the same time. It applies only to writeTo: Template.'
                 format: int32
                 maximum: 1000
                 minimum: 1
                 type: integer
-              minAge:
-                default: 0s
-                description: MinAge is how long a tag must have pointed to a new digest
-                  before that digest is rolled out.
-                maxLength: 32
-                type: string
-                x-kubernetes-validations:
-                - message: write a duration in s, m or h, such as 30s, 5m or 24h for
-                    a day
-                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               mode:
                 default: Enforce
                 description: Mode is Enforce to act, or Preview to report what Enforce
@@ -199,84 +263,11 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
-              restartAnnotation:
-                default: shipkeeper.dev/restarted-at
-                description: RestartAnnotation is the pod template annotation that
-                  is set to the time of each rollout.
-                maxLength: 317
-                type: string
-                x-kubernetes-validations:
-                - message: 'write a key such as example.com/name: an optional lower-case
-                    domain and a slash, then up to 63 letters, digits, ''-'', ''_''
-                    or ''.'''
-                  rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
-              rollback:
-                default: {}
-                description: Rollback says what to do when the pods do not become
-                  ready on a new image.
-                properties:
-                  policy:
-                    default: Automatic
-                    description: Policy is Automatic to return to the last good digest,
-                      or Never.
-                    enum:
-                    - Automatic
-                    - Never
-                    type: string
-                  timeout:
-                    default: 10m
-                    description: Timeout is how long the pods have to become ready
-                      on a new image.
-                    maxLength: 32
-                    type: string
-                    x-kubernetes-validations:
-                    - message: write a duration in s, m or h, such as 30s, 5m or 24h
-                        for a day
-                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
-                type: object
               suspend:
                 default: false
                 description: Suspend stops the policy from acting. It keeps its targets,
                   and undoes nothing.
                 type: boolean
-              windows:
-                description: |-
-                  Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
-                  at any time.
-                items:
-                  description: Window is a recurring period in which a rollout may
-                    start.
-                  properties:
-                    duration:
-                      description: Duration is how long the window stays open.
-                      maxLength: 32
-                      type: string
-                      x-kubernetes-validations:
-                      - message: write a duration in s, m or h, such as 30s, 5m or
-                          24h for a day
-                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
-                    schedule:
-                      description: Schedule is a five-field cron expression that says
-                        when the window opens.
-                      maxLength: 128
-                      minLength: 1
-                      type: string
-                    timeZone:
-                      description: TimeZone is an IANA time zone name, such as Europe/Berlin.
-                        If omitted, UTC is used.
-                      maxLength: 64
-                      type: string
-                  required:
-                  - duration
-                  - schedule
-                  type: object
-                maxItems: 32
-                type: array
-                x-kubernetes-list-type: atomic
-                x-kubernetes-validations:
-                - message: 'an empty list could mean always or never: list at least
-                    one window, or leave the field out'
-                  rule: size(self) > 0
               workloads:
                 description: Workloads limits the policy to the workloads that match
                   every field given. If omitted, the policy applies to all workloads.
@@ -386,14 +377,14 @@ spec:
               writeTo:
                 default: Pods
                 description: |-
-                  WriteTo is Pods to pin the digest in each pod as it is created, so that the workload's image field still matches Git, or
-                  Template to write tag@digest into the workload's image field.
+                  WriteTo is Pods to fill values in as each pod is created, with no rollout and no drift from Git,
+                  or Template to write them into the workload's pod template.
                 enum:
                 - Pods
                 - Template
                 type: string
             required:
-            - images
+            - containers
             type: object
           status:
             default:
@@ -529,3 +520,9 @@ spec:
     storage: true
     subresources:
       status: {}
+status:
+  acceptedNames:
+    kind: ""
+    plural: ""
+  conditions: null
+  storedVersions: null

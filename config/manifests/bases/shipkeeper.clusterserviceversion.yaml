@@ -1,10 +1,11 @@
 # The hand-written part of the CSV. `make bundle` adds the version, the icon, the examples, the descriptors,
-# and all that config/default installs.
+# and the objects of config/default.
 apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion
 metadata:
-  name: shipkeeper
+  name: shipkeeper.v0.0.0
   labels:
+    app.kubernetes.io/name: shipkeeper
     operatorframework.io/os.linux: supported
   annotations:
     capabilities: Seamless Upgrades
@@ -40,6 +41,8 @@ spec:
   customresourcedefinitions:
     owned:
     - name: imagewatches.shipkeeper.dev
+      kind: ImageWatch
+      version: v1alpha1
       displayName: Image Watch
       resources:
       - {kind: Deployment, version: v1}
@@ -48,10 +51,14 @@ spec:
       - {kind: CronJob, version: v1}
       - {kind: Pod, version: v1}
     - name: crashlooppolicies.shipkeeper.dev
+      kind: CrashLoopPolicy
+      version: v1alpha1
       displayName: Crash Loop Policy
       resources:
       - {kind: Pod, version: v1}
     - name: resourcedefaultpolicies.shipkeeper.dev
+      kind: ResourceDefaultPolicy
+      version: v1alpha1
       displayName: Resource Default Policy
       resources:
       - {kind: Pod, version: v1}
@@ -60,10 +67,14 @@ spec:
       - {kind: DaemonSet, version: v1}
       - {kind: CronJob, version: v1}
     - name: taintpolicies.shipkeeper.dev
+      kind: TaintPolicy
+      version: v1alpha1
       displayName: Taint Policy
       resources:
       - {kind: Node, version: v1}
     - name: workloadrecords.shipkeeper.dev
+      kind: WorkloadRecord
+      version: v1alpha1
       displayName: Workload Record
       resources:
       - {kind: Pod, version: v1}

@@ -11,29 +11,26 @@ import (
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-
-	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Tools makes the programs that go into images, and checks a catalog.
-type Tools interface {
+// Programs builds the programs that go into images.
+type Programs interface {
 	// Compile builds one of the project's main packages.
 	Compile(ctx context.Context, goPackage string, platform v1.Platform) ([]byte, error)
-	// Program returns one of the pinned Operator Framework programs.
-	Program(ctx context.Context, name string, platform v1.Platform) ([]byte, error)
-	ValidateCatalog(ctx context.Context, files tree.Files) error
+	// Tool builds one of the tools that hack/tools pins.
+	Tool(ctx context.Context, name string, platform v1.Platform) ([]byte, error)
 }
 
-// Checkout provides Tools from the source tree in Dir.
+// Checkout builds Programs from the source tree in Dir.
 type Checkout struct {
 	Dir, Version string
 	Log          io.Writer
 }
 
-// Compile implements Tools.
+// Compile implements Programs.
 func (c Checkout) Compile(ctx context.Context, goPackage string, platform v1.Platform) ([]byte, error) {
 	fmt.Fprintf(c.Log, "Compiling %s for %s\n", goPackage, &platform)
-	// Go does not link again when the output is up to date, so it stays in place.
+	// The output is kept, so that Go can skip linking when it is up to date.
 	output := filepath.Join(c.Dir, "bin", "publish", c.Version, platform.Architecture, goPackage, "program")
 	command := c.command(ctx, "go", "build", "-trimpath", "-buildvcs=false",
 		"-ldflags", "-s -w -X main.version="+c.Version, "-o", output, goPackage)
@@ -44,41 +41,13 @@ func (c Checkout) Compile(ctx context.Context, goPackage string, platform v1.Pla
 	return os.ReadFile(output)
 }
 
-// Program implements Tools.
-func (c Checkout) Program(ctx context.Context, name string, platform v1.Platform) ([]byte, error) {
-	path, err := c.locate(ctx, name, platform.String())
+// Tool implements Programs.
+func (c Checkout) Tool(ctx context.Context, name string, platform v1.Platform) ([]byte, error) {
+	path, err := c.command(ctx, filepath.Join(c.Dir, "hack", "tools", "build.sh"), name, platform.String()).Output()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("building %s for %s: %w", name, &platform, err)
 	}
-	return os.ReadFile(path)
-}
-
-// ValidateCatalog implements Tools.
-func (c Checkout) ValidateCatalog(ctx context.Context, files tree.Files) error {
-	opm, err := c.locate(ctx, "opm")
-	if err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp("", "catalog")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := files.Write(dir); err != nil {
-		return err
-	}
-	if err := c.command(ctx, opm, "validate", dir).Run(); err != nil {
-		return fmt.Errorf("opm validate: %w", err)
-	}
-	return nil
-}
-
-func (c Checkout) locate(ctx context.Context, arguments ...string) (string, error) {
-	path, err := c.command(ctx, filepath.Join(c.Dir, "hack", "release", "tool.sh"), arguments...).Output()
-	if err != nil {
-		return "", fmt.Errorf("building %s: %w", arguments[0], err)
-	}
-	return strings.TrimSpace(string(path)), nil
+	return os.ReadFile(strings.TrimSpace(string(path)))
 }
 
 func (c Checkout) command(ctx context.Context, program string, arguments ...string) *exec.Cmd {

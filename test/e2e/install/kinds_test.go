@@ -14,7 +14,7 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-// One job for each kind, enough to show that an install gives it the rights and the webhook that it needs.
+// These helpers make each kind act once, which shows that an install gives it the permissions and the webhook that it needs.
 
 const (
 	taintKey = "example.com/dedicated"
@@ -31,8 +31,8 @@ func policyYAML(kind, name, spec string) string {
 
 func applyPolicy(kind, namespace, spec string) PolicyRef {
 	GinkgoHelper()
-	Expect(TryApply(namespace, policyYAML(kind, "chore", spec))).To(Succeed())
-	return Policy(kind, namespace, "chore")
+	Expect(TryApply(namespace, policyYAML(kind, "test", spec))).To(Succeed())
+	return Policy(kind, namespace, "test")
 }
 
 func isTainted(node *corev1.Node) bool {
@@ -57,8 +57,8 @@ func taintNode(adminNamespace string) PolicyRef {
 	return policy
 }
 
-// liftTaints does what docs/install.md says to do before an uninstall.
-func liftTaints() {
+// removeTaints does what docs/install.md says to do before an uninstall.
+func removeTaints() {
 	GinkgoHelper()
 	Kubectl("delete", "taintpolicies", "--all", "--all-namespaces")
 	Eventually(nodeIsTainted).Should(BeFalse())
@@ -103,7 +103,7 @@ func startWeb(registry ImageRegistry, namespace string) string {
 	return ref
 }
 
-// followTag has a new push delivered to a workload.
+// followTag pushes a new build of a tag, and waits until an ImageWatch has rolled it out.
 func followTag(registry ImageRegistry, namespace, writeTo string) PolicyRef {
 	GinkgoHelper()
 	ref := startWeb(registry, namespace)
@@ -130,7 +130,7 @@ func startCrashLoop(namespace string) corev1.Pod {
 	return Pods(namespace, "broken")[0]
 }
 
-// replacementOf waits until the policy's one attempt has failed, and returns the pod that it left.
+// replacementOf waits until the policy's one attempt has failed, and returns the replacement pod.
 func replacementOf(first corev1.Pod, policy PolicyRef) corev1.Pod {
 	GinkgoHelper()
 	policy.WaitForState("broken", v1alpha1.StateGaveUp)
