@@ -31,15 +31,15 @@ type unpinnedWorkload struct {
 	ref kube.Ref
 }
 
-// unpinnedWorkloads passes over the images that a running operator still follows.
+// unpinnedWorkloads skips the images that a running operator still follows.
 func (s *session) unpinnedWorkloads(ctx context.Context, operatorGone bool) (found []unpinnedWorkload, unreadable []error, err error) {
 	var records v1alpha1.WorkloadRecordList
-	if err = s.client.List(ctx, &records); apierrors.IsForbidden(err) {
-		_ = s.overlook(err, "WorkloadRecords in all namespaces") // It returns nil for a refusal.
-		err = s.overlook(s.client.List(ctx, &records, client.InNamespace(s.namespace)), "WorkloadRecords in "+inWords(s.namespace))
+	if err = s.reader.List(ctx, &records); apierrors.IsForbidden(err) {
+		_ = s.tolerateForbidden(err, "WorkloadRecords in all namespaces") // It returns nil for a Forbidden error.
+		err = s.tolerateForbidden(s.reader.List(ctx, &records, client.InNamespace(s.namespace)), "WorkloadRecords in "+describeNamespace(s.namespace))
 	}
 	if meta.IsNoMatchError(err) {
-		s.note("The WorkloadRecords are gone with their CustomResourceDefinition, so it is not known which workloads were rolled back.")
+		s.printNote("The WorkloadRecords are gone with their CustomResourceDefinition, so it is not known which workloads were rolled back.")
 		return nil, nil, nil
 	}
 	for i := range records.Items {
@@ -48,7 +48,7 @@ func (s *session) unpinnedWorkloads(ctx context.Context, operatorGone bool) (fou
 		if !owned || !image.MayBeUnsafe(stored.Spec.Images) {
 			continue
 		}
-		w, err := s.unpinned(ctx, ref, stored.Spec.Images)
+		w, err := s.findUnsafeImages(ctx, ref, stored.Spec.Images)
 		if client.IgnoreNotFound(err) != nil {
 			unreadable = append(unreadable, fmt.Errorf("%s is left as it is, for you to pin: %w", ref, err))
 		}
@@ -59,19 +59,19 @@ func (s *session) unpinnedWorkloads(ctx context.Context, operatorGone bool) (fou
 	return found, unreadable, err
 }
 
-// unpinned names the workload that holds the template, which for a Rollout may be a Deployment.
-func (s *session) unpinned(ctx context.Context, ref kube.Ref, memory *v1alpha1.ImageRecord) (unpinnedWorkload, error) {
+// findUnsafeImages reports on the workload that holds the pod template. For a Rollout, that may be a Deployment.
+func (s *session) findUnsafeImages(ctx context.Context, ref kube.Ref, imageRecord *v1alpha1.ImageRecord) (unpinnedWorkload, error) {
 	live, err := s.getWorkload(ctx, ref)
 	if err != nil {
 		return unpinnedWorkload{}, err
 	}
 	if deployment, found := workload.ReferencedDeployment(live); found {
-		return s.unpinned(ctx, deployment, memory)
+		return s.findUnsafeImages(ctx, deployment, imageRecord)
 	}
 	w := unpinnedWorkload{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, ref: ref}
 	template, err := workload.TemplateOf(live)
 	if err == nil {
-		w.Images, err = image.UnsafeImages(template, memory)
+		w.Images, err = image.UnsafeImages(template, imageRecord)
 	}
 	return w, err
 }
@@ -81,13 +81,13 @@ func (s *session) getWorkload(ctx context.Context, ref kube.Ref) (*unstructured.
 	if !workload.HasWritableTemplate(ref.GroupKind()) {
 		return nil, errors.New("an ImageWatch follows no workload of that kind")
 	}
-	mapping, err := s.client.RESTMapper().RESTMapping(ref.GroupKind())
+	mapping, err := s.reader.Mapper.RESTMapping(ref.GroupKind())
 	if err != nil {
 		return nil, err
 	}
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(mapping.GroupVersionKind)
-	return live, s.client.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live)
+	return live, s.reader.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, live)
 }
 
 func (s *session) unpinnedTable(found []unpinnedWorkload) {
@@ -100,8 +100,12 @@ func (s *session) unpinnedTable(found []unpinnedWorkload) {
 	s.table(rows)
 }
 
-// writeBuilds changes only image fields that still hold what was listed.
+// writeBuilds changes only the image fields that still have the value that was listed for the user to confirm.
 func (s *session) writeBuilds(ctx context.Context, found []unpinnedWorkload) error {
+	writer, err := s.newWriter()
+	if err != nil {
+		return err
+	}
 	var failures []error
 	for _, w := range found {
 		ctx, cancel := context.WithTimeout(ctx, s.timeout)
@@ -110,11 +114,9 @@ func (s *session) writeBuilds(ctx context.Context, found []unpinnedWorkload) err
 			if err != nil {
 				return err
 			}
-			patch := client.MergeFromWithOptions(live.DeepCopy(), client.MergeFromWithOptimisticLock{})
-			if err := workload.EditTemplate(live, func(template *corev1.PodTemplateSpec) { image.WriteBuilds(template, w.Images) }); err != nil {
-				return err
-			}
-			return s.client.Patch(ctx, live, patch)
+			return writer.Edit(ctx, live, func() error {
+				return workload.EditTemplate(live, func(template *corev1.PodTemplateSpec) { image.WriteBuilds(template, w.Images) })
+			})
 		})
 		if i := slices.IndexFunc(w.Images, func(u image.UnsafeImage) bool { return u.Build == "" }); i >= 0 && err == nil {
 			err = fmt.Errorf("the registry serves no build of %s that is known to work: push a fix", w.Images[i].Image)
@@ -123,6 +125,6 @@ func (s *session) writeBuilds(ctx context.Context, found []unpinnedWorkload) err
 			failures = append(failures, fmt.Errorf("pinning %s: %w", w.ref, err))
 		}
 	}
-	s.note("Pinned %d of %d workloads. Put the same images in their manifests, or the next apply brings the tags back.", len(found)-len(failures), len(found))
+	s.printNote("Pinned %d of %d workloads. Put the same images in their manifests, or the next apply brings the tags back.", len(found)-len(failures), len(found))
 	return errors.Join(failures...)
 }

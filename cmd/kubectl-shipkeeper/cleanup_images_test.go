@@ -16,16 +16,16 @@ var _ = It("cleanup writes the good build only into workloads that no running op
 	const tag = "registry.example/app:1"
 	good, bad := tag+"@sha256:"+strings.Repeat("a", 64), tag+"@sha256:"+strings.Repeat("b", 64)
 	namespace, now := server.NewNamespace(), metav1.Now()
-	rolledBack := func(name string, memory v1alpha1.FollowedImage) *appsv1.Deployment {
+	rolledBack := func(name string, followedImage v1alpha1.FollowedImage) *appsv1.Deployment {
 		d := deployment(namespace, name)
 		server.Create(d)
-		memory.Image, memory.Target, memory.Good, memory.Hold = tag, bad, good, &v1alpha1.ImageHold{State: v1alpha1.StateRolledBack, Since: now}
+		followedImage.Image, followedImage.Target, followedImage.Good, followedImage.Hold = tag, bad, good, &v1alpha1.ImageHold{State: v1alpha1.StateRolledBack, Since: now}
 		stored := &v1alpha1.WorkloadRecord{
 			ObjectMeta: metav1.ObjectMeta{
 				Namespace: namespace, Name: record.Name("Deployment", name, d.UID),
 				OwnerReferences: []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: name, UID: d.UID}},
 			},
-			Spec: v1alpha1.WorkloadRecordSpec{Format: v1alpha1.RecordFormat, Images: &v1alpha1.ImageRecord{Images: []v1alpha1.FollowedImage{memory}}},
+			Spec: v1alpha1.WorkloadRecordSpec{Format: v1alpha1.RecordFormat, Images: &v1alpha1.ImageRecord{Images: []v1alpha1.FollowedImage{followedImage}}},
 		}
 		server.Create(stored)
 		DeferCleanup(func() { kubectl("delete workloadrecord --ignore-not-found -n " + namespace + " " + stored.Name) })
@@ -42,14 +42,14 @@ var _ = It("cleanup writes the good build only into workloads that no running op
 
 	listed := "Deployment " + namespace + "/unfollowed +" + good + " +its next pod may run"
 	Expect(shipkeeper("cleanup --dry-run --yes")).To(And(exit(0, listed), HaveField("Out", Not(ContainSubstring("/followed")))))
-	Expect(shipkeeper("cleanup")).To(And(exit(2, listed), complain("no build was written")))
+	Expect(shipkeeper("cleanup")).To(And(exit(2, listed), haveStderr("no build was written")))
 	Expect(imageOf(unfollowed)).To(Equal(tag))
-	Expect(shipkeeper("cleanup"+asTenant(namespace), "y\n")).To(And(exit(0, listed), complain("You may not read nodes")))
+	Expect(shipkeeper("cleanup"+asTenant(namespace), "y\n")).To(And(exit(0, listed), haveStderr("You may not read nodes")))
 	Expect([]string{imageOf(unfollowed), imageOf(followed)}).To(HaveExactElements(good, tag))
 
 	By("uninstalling the operator")
 	pruned := rolledBack("pruned", v1alpha1.FollowedImage{Pruned: []v1alpha1.KnownBuild{{Build: good, Since: now}}})
 	Expect(server.Client.Delete(ctx, installed)).To(Succeed())
-	Expect(shipkeeper("cleanup --yes")).To(And(exit(2, "Deployment "+namespace+"/pruned +<none>"), complain("push a fix")))
+	Expect(shipkeeper("cleanup --yes")).To(And(exit(2, "Deployment "+namespace+"/pruned +<none>"), haveStderr("push a fix")))
 	Expect([]string{imageOf(followed), imageOf(pruned)}).To(HaveExactElements(good, tag))
 })

@@ -12,20 +12,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// completionPatience keeps a cluster that is away from freezing the shell.
-const completionPatience = 5 * time.Second
+// completionTimeout keeps an unreachable cluster from freezing the shell.
+const completionTimeout = 5 * time.Second
 
 var (
-	targetWords = []string{"node/", "pod/", "deployment/", "statefulset/", "daemonset/", "cronjob/", "job/"}
-	policyWords = []string{"taintpolicy/", "resourcedefaultpolicy/", "imagewatch/", "crashlooppolicy/"}
+	targetPrefixes = []string{"node/", "pod/", "deployment/", "statefulset/", "daemonset/", "cronjob/", "job/"}
+	policyPrefixes = []string{"taintpolicy/", "resourcedefaultpolicy/", "imagewatch/", "crashlooppolicy/"}
 )
 
 func (s *session) completeFlags(root *cobra.Command) {
 	for name, candidates := range map[string]func() []string{
 		"output":    func() []string { return []string{"json", "yaml"} },
-		"namespace": func() []string { return s.names("namespaces") },
+		"namespace": func() []string { return s.objectNames("namespaces") },
 		"context": func() []string {
-			config, _ := s.kubectl.ToRawKubeConfigLoader().RawConfig() // Completion offers what it can, and reports nothing.
+			config, _ := s.kubectl.ToRawKubeConfigLoader().RawConfig() // Completion has no way to report an error.
 			return slices.Sorted(maps.Keys(config.Contexts))
 		},
 	} {
@@ -35,41 +35,41 @@ func (s *session) completeFlags(root *cobra.Command) {
 	}
 }
 
-func (s *session) completeObjects(words []string) cobra.CompletionFunc {
+func (s *session) completeObjects(prefixes []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		word, _, hasKind := strings.Cut(typed, "/")
+		kind, _, hasKind := strings.Cut(typed, "/")
 		switch {
 		case len(args) > 0:
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		case !hasKind:
-			return startingWith(typed, words), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+			return startingWith(typed, prefixes), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 		}
-		names := s.names(word)
+		names := s.objectNames(kind)
 		for i := range names {
-			names[i] = word + "/" + names[i]
+			names[i] = kind + "/" + names[i]
 		}
 		return startingWith(typed, names), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
-// names lists the objects of a kind, or none if that fails.
-func (s *session) names(word string) []string {
-	ctx, cancel := context.WithTimeout(context.Background(), completionPatience)
+// objectNames lists the names of the objects of a kind. It returns nil on any error.
+func (s *session) objectNames(kind string) []string {
+	ctx, cancel := context.WithTimeout(context.Background(), completionTimeout)
 	defer cancel()
 	if s.connect(ctx) != nil {
 		return nil
 	}
-	ref, err := s.resolve([]string{word})
+	ref, err := s.resolve([]string{kind})
 	if err != nil {
 		return nil
 	}
-	mapping, err := s.client.RESTMapper().RESTMapping(ref.GroupKind())
+	mapping, err := s.reader.Mapper.RESTMapping(ref.GroupKind())
 	if err != nil {
 		return nil
 	}
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(mapping.GroupVersionKind)
-	if s.client.List(ctx, &list, client.InNamespace(ref.Namespace)) != nil {
+	if s.reader.List(ctx, &list, client.InNamespace(ref.Namespace)) != nil {
 		return nil
 	}
 	var names []string
@@ -79,7 +79,8 @@ func (s *session) names(word string) []string {
 	return names
 }
 
-// startingWith leaves out a name that cannot be printed as it is, which a Role or a context may have.
+// startingWith returns the candidates that have the typed prefix. It omits names with unprintable characters, which a Role or a
+// kubeconfig context may have.
 func startingWith(typed string, candidates []string) []string {
 	return slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
 		return !strings.HasPrefix(candidate, typed) || printable(candidate) != candidate

@@ -3,14 +3,11 @@ package main
 import (
 	"context"
 	"flag"
-	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,15 +19,15 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
-// evaluation is the operator's own decision code, running with the user's rights.
+// evaluation runs the operator's own decision code, read-only and with the user's permissions.
 type evaluation struct {
 	*engine.Env
 	kinds map[string]engine.Evaluator
-	// namespacesErr is why a namespaceSelector cannot be evaluated.
+	// namespacesErr is set if the user may not list namespaces, so that no namespaceSelector can be evaluated.
 	namespacesErr error
 }
 
-// bindRegistryFlags offers those of the operator's flags that say how to reach a registry from here.
+// bindRegistryFlags adds the operator's flags that configure how registries are reached.
 func (s *session) bindRegistryFlags(command *cobra.Command) {
 	if s.kindFlags == nil {
 		s.kindFlags = flag.NewFlagSet("", flag.ContinueOnError)
@@ -43,8 +40,9 @@ func (s *session) bindRegistryFlags(command *cobra.Command) {
 	})
 }
 
-// evaluate reads the given namespaces, or all for none, and as many of the admin namespaces as the user may.
-func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []v1alpha1.Policy) (*evaluation, error) {
+// newEvaluation sets up the kinds for the given namespaces, or for all if none is given. It includes each admin namespace whose
+// policies the user may read.
+func (s *session) newEvaluation(ctx context.Context, namespaces []string, proposed []v1alpha1.Policy) (*evaluation, error) {
 	if err := s.findAdminNamespaces(ctx); err != nil {
 		return nil, err
 	}
@@ -53,21 +51,19 @@ func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []
 		_, err := s.listPolicies(ctx, manifest.PolicyKinds[0], namespace)
 		if err == nil || meta.IsNoMatchError(err) || slices.Contains(namespaces, namespace) || len(namespaces) == 0 {
 			scope.AdminNamespaces = append(scope.AdminNamespaces, namespace)
-		} else if err := s.overlook(err, "the policies in admin namespace "+namespace); err != nil {
+		} else if err := s.tolerateForbidden(err, "the policies in admin namespace "+namespace); err != nil {
 			return nil, err
 		}
 	}
 	var namespacesErr error
 	if len(scope.AdminNamespaces) > 0 {
-		namespacesErr = s.client.List(ctx, &corev1.NamespaceList{}, client.Limit(1))
-		if err := s.overlook(namespacesErr, "namespaces, which a namespaceSelector needs"); err != nil {
+		namespacesErr = s.reader.List(ctx, &corev1.NamespaceList{}, client.Limit(1))
+		if err := s.tolerateForbidden(namespacesErr, "namespaces, which a namespaceSelector needs"); err != nil {
 			return nil, err
 		}
 	}
 
-	config := rest.CopyConfig(s.config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{next} })
-	cluster, err := kubeclient.NewCluster(ctx, config, namespaces)
+	cluster, err := kubeclient.NewCluster(ctx, s.config, namespaces)
 	if err != nil {
 		return nil, err
 	}
@@ -77,16 +73,4 @@ func (s *session) evaluate(ctx context.Context, namespaces []string, proposed []
 		e.kinds[kind.Kind()] = kind
 	}
 	return e, err
-}
-
-// readOnly keeps the promise of no writes, whatever the decision code does.
-type readOnly struct {
-	next http.RoundTripper
-}
-
-func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.Method != http.MethodGet {
-		return nil, fmt.Errorf("%s %s: an evaluation may only read", request.Method, request.URL.Path)
-	}
-	return r.next.RoundTrip(request)
 }

@@ -27,8 +27,8 @@ func (s *session) events(ctx context.Context, namespace string, fields map[strin
 	selector := client.MatchingFields{"source": kube.FieldManager}
 	maps.Copy(selector, fields)
 	var list corev1.EventList
-	err := s.client.List(ctx, &list, client.InNamespace(cmp.Or(namespace, metav1.NamespaceDefault)), selector)
-	// Their names sort by time, more finely than their timestamps.
+	err := s.reader.List(ctx, &list, client.InNamespace(cmp.Or(namespace, metav1.NamespaceDefault)), selector)
+	// The operator's Event names contain the time in nanoseconds, while their timestamps have only seconds.
 	slices.SortFunc(list.Items, func(a, b corev1.Event) int { return cmp.Compare(a.Name, b.Name) })
 	return list.Items, err
 }
@@ -48,9 +48,9 @@ func history(events []corev1.Event) []eventReport {
 func (s *session) historyTable(events []eventReport) {
 	switch {
 	case slices.Contains(s.unseen, unseenEvents):
-		s.say("Its history is unknown, as you may not read Events.")
+		s.printLine("Its history is unknown, as you may not read Events.")
 	case len(events) == 0:
-		s.say("No recent events. A cluster usually keeps them for an hour.")
+		s.printLine("No recent events. A cluster usually keeps them for an hour.")
 	}
 	rows := [][]string{{"WHEN", "ACTION", "MESSAGE"}}
 	for _, e := range events {

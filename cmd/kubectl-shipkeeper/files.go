@@ -9,20 +9,20 @@ import (
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 )
 
-// files holds the flags of a command that reads manifests.
-type files struct {
+// fileFlags holds the flags of a command that reads manifests.
+type fileFlags struct {
 	paths     []string
 	recursive bool
 }
 
-func (f *files) bind(command *cobra.Command) {
+func (f *fileFlags) bind(command *cobra.Command) {
 	command.Flags().StringArrayVarP(&f.paths, "filename", "f", nil, "A YAML or JSON file, a folder of them, or - for standard input. May be repeated")
 	command.Flags().BoolVarP(&f.recursive, "recursive", "R", false, "Read a folder's subfolders too")
 	cobra.CheckErr(command.MarkFlagFilename("filename", "yaml", "yml", "json"))
 }
 
-// read returns the wanted documents, of which there must be one, and says which others it skips.
-func (s *session) read(input files, noun string, wanted func(manifest.Document) bool) ([]manifest.Document, error) {
+// readDocuments returns the wanted documents, and prints a note for each other one. It fails if there is no wanted document.
+func (s *session) readDocuments(input fileFlags, noun string, wanted func(manifest.Document) bool) ([]manifest.Document, error) {
 	if len(input.paths) == 0 {
 		return nil, errors.New("name a file with -f, or standard input with -f -")
 	}
@@ -35,7 +35,7 @@ func (s *session) read(input files, noun string, wanted func(manifest.Document) 
 		if wanted(d) {
 			kept = append(kept, d)
 		} else {
-			s.note("%s: skipped %s %q, which is not a %s.", d.Source, d.GetKind(), d.GetName(), noun)
+			s.printNote("%s: skipped %s %q, which is not a %s.", d.Source, d.GetKind(), d.GetName(), noun)
 		}
 	}
 	if len(kept) == 0 {

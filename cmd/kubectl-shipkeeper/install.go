@@ -30,9 +30,9 @@ type install struct {
 	down bool
 }
 
-func (s *session) installs(ctx context.Context) ([]install, error) {
+func (s *session) listInstalls(ctx context.Context) ([]install, error) {
 	var deployments appsv1.DeploymentList
-	if err := s.client.List(ctx, &deployments, client.MatchingLabels{policy.OwnLabel: policy.OwnLabelValue}); err != nil {
+	if err := s.reader.List(ctx, &deployments, client.MatchingLabels{policy.OwnLabel: policy.OwnLabelValue}); err != nil {
 		return nil, err
 	}
 	var found []install
@@ -45,8 +45,8 @@ func (s *session) installs(ctx context.Context) ([]install, error) {
 	return found, nil
 }
 
-// optionsOf reads a Deployment's arguments and variables as the operator does. Only the namespaces in them are used:
-// anyone can give a Deployment the operator's label.
+// optionsOf parses a Deployment's arguments and environment variables as the operator does. Callers use only the namespaces from
+// the result, because anyone can give a Deployment the operator's label.
 func optionsOf(d *appsv1.Deployment) operator.Options {
 	container := d.Spec.Template.Spec.Containers[0]
 	getenv := func(name string) string {
@@ -74,17 +74,17 @@ func optionsOf(d *appsv1.Deployment) operator.Options {
 	return options
 }
 
-// outage says why no status is being kept current, or returns "" if no such thing can be seen.
+// outage returns a message if the operator is known to be down, and otherwise an empty string.
 func (s *session) outage(ctx context.Context) (string, error) {
-	installs, err := s.installs(ctx)
+	installs, err := s.listInstalls(ctx)
 	switch {
 	case apierrors.IsForbidden(err):
-		// A tenant cannot see the operator, and has only the policies' status to go by.
+		// A tenant may not list the operator's Deployment, and has to rely on the policies' status.
 		return "", nil
 	case err != nil:
 		return "", fmt.Errorf("looking for the operator: %w", err)
 	case len(installs) == 0:
-		s.note("No operator is visible, so this status may be out of date.")
+		s.printNote("No operator is visible, so this status may be out of date.")
 		return "", nil
 	case slices.ContainsFunc(installs, func(i install) bool { return !i.down }):
 		return "", nil
@@ -92,18 +92,18 @@ func (s *session) outage(ctx context.Context) (string, error) {
 	return "The operator's Deployment " + installs[0].name + " has no ready pod, so this status may be out of date", nil
 }
 
-// findAdminNamespaces fills in --admin-namespaces, unless it was given.
+// findAdminNamespaces reads the admin namespaces from the operator's Deployments, unless --admin-namespaces was given.
 func (s *session) findAdminNamespaces(ctx context.Context) error {
 	if s.adminNamespaces != nil {
 		return nil
 	}
-	installs, err := s.installs(ctx)
+	installs, err := s.listInstalls(ctx)
 	if err != nil && !apierrors.IsForbidden(err) {
 		return err
 	}
 	if len(installs) == 0 {
 		s.adminNamespaces = []string{defaultNamespace}
-		s.note("No operator is visible, so %s counts as the admin namespace. To change that, use --admin-namespaces.", defaultNamespace)
+		s.printNote("No operator is visible, so %s counts as the admin namespace. To change that, use --admin-namespaces.", defaultNamespace)
 	}
 	for _, i := range installs {
 		s.adminNamespaces = append(s.adminNamespaces, i.AdminNamespaces...)

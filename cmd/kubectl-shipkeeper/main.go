@@ -1,4 +1,7 @@
-// Command kubectl-shipkeeper is the kubectl plugin that explains, previews and prompts Shipkeeper's policies.
+// Command kubectl-shipkeeper is the kubectl plugin that explains and previews what Shipkeeper's policies do.
+//
+// It reads the cluster with the user's permissions, and why and preview may query container registries. Only three commands write:
+// check and retry set one annotation, and a confirmed cleanup patches nodes and workloads.
 package main
 
 import (
@@ -12,7 +15,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth"
 	"k8s.io/klog/v2"
@@ -22,16 +24,16 @@ import (
 // version is set when a release is built.
 var version = "devel"
 
-// errProblem ends a command whose answer is bad news, which it has printed.
-var errProblem = errors.New("a policy needs attention")
+// errNeedsAttention is returned by a command that has printed a Stalled or Degraded policy. It only sets the exit code.
+var errNeedsAttention = errors.New("a policy needs attention")
 
 const (
-	exitProblem = 1
-	exitFailure = 2
+	exitNeedsAttention = 1
+	exitFailure        = 2
 )
 
 func main() {
-	// The caches log what the commands report themselves.
+	// The caches' logs are discarded, because the commands report the same errors themselves.
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 
@@ -41,12 +43,12 @@ func main() {
 		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))
 	}
 	switch command, err := root.ExecuteC(); {
-	case errors.Is(err, errProblem):
-		os.Exit(exitProblem)
+	case errors.Is(err, errNeedsAttention):
+		os.Exit(exitNeedsAttention)
 	case err != nil:
 		lines := errorLines(err)
 		if command == root {
-			// No command has run. Cobra's advice on a misspelt one has several lines, indented with tabs.
+			// No command has run. Cobra's suggestion for a misspelt command has several lines, which are indented with tabs.
 			lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "  "), "\n")
 		}
 		lines[0] = "error: " + lines[0]
@@ -58,7 +60,7 @@ func main() {
 }
 
 func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
-	s := &session{IOStreams: streams, kubectl: genericclioptions.NewConfigFlags(true)}
+	s := newSession(streams)
 	root := &cobra.Command{
 		Use:   "kubectl-shipkeeper",
 		Short: "Ask what Shipkeeper did, what it would do, and why it did not",
@@ -81,7 +83,7 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 	return root
 }
 
-// connected adapts a command that needs the cluster.
+// connected wraps a command that needs the cluster. It connects first, and applies --timeout.
 func (s *session) connected(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		ctx, cancel := context.WithTimeout(command.Context(), s.timeout)

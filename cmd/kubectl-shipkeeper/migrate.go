@@ -15,7 +15,7 @@ import (
 const migrationAdvice = "These policies are in Preview. Apply them and read their status, stop the old operator, then set mode: Enforce."
 
 func (s *session) migrateCommand() *cobra.Command {
-	var input files
+	var input fileFlags
 	command := &cobra.Command{
 		Use:   "migrate -f FILE",
 		Short: "Turn a NodeTainterConfig into policies in Preview mode",
@@ -28,8 +28,8 @@ func (s *session) migrateCommand() *cobra.Command {
 	return command
 }
 
-func (s *session) migrate(ctx context.Context, input files) error {
-	documents, err := s.read(input, migrate.Kind, func(d manifest.Document) bool { return d.GetKind() == migrate.Kind })
+func (s *session) migrate(ctx context.Context, input fileFlags) error {
+	documents, err := s.readDocuments(input, migrate.Kind, func(d manifest.Document) bool { return d.GetKind() == migrate.Kind })
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (s *session) migrate(ctx context.Context, input files) error {
 		return err
 	case len(result.Policies) == 0:
 		for _, why := range result.LeftOut {
-			s.note("%s", why)
+			s.printNote("%s", why)
 		}
 		return fmt.Errorf("%s: it has nothing to convert", documents[0].Source)
 	case s.format == "json":
@@ -53,17 +53,17 @@ func (s *session) migrate(ctx context.Context, input files) error {
 
 func (s *session) printCommented(result migrate.Result) error {
 	for _, line := range append([]string{migrationAdvice}, result.LeftOut...) {
-		s.say("# %s", line)
+		s.printLine("# %s", line)
 	}
 	for _, p := range result.Policies {
 		encoded, err := encodeYAML(p.Object)
 		if err != nil {
 			return err
 		}
-		s.say("---")
-		s.say("# Where it may differ from the %s:", migrate.Kind)
+		s.printLine("---")
+		s.printLine("# Where it may differ from the %s:", migrate.Kind)
 		for _, difference := range p.Differences {
-			s.say("# - %s", difference)
+			s.printLine("# - %s", difference)
 		}
 		if _, err := s.Out.Write(encoded); err != nil {
 			return err
@@ -72,17 +72,17 @@ func (s *session) printCommented(result migrate.Result) error {
 	return nil
 }
 
-// printList puts the comments, which JSON cannot hold, on stderr.
+// printList prints the policies as a List. JSON has no comments, so the advice goes to stderr.
 func (s *session) printList(result migrate.Result) error {
 	for _, line := range append([]string{migrationAdvice}, result.LeftOut...) {
-		s.note("%s", line)
+		s.printNote("%s", line)
 	}
 	list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": "v1", "kind": "List"}}
 	for _, p := range result.Policies {
 		list.Items = append(list.Items, p.Unstructured)
 		for _, difference := range p.Differences {
-			s.note("%s %s/%s: %s", p.GetKind(), p.GetNamespace(), p.GetName(), difference)
+			s.printNote("%s %s/%s: %s", p.GetKind(), p.GetNamespace(), p.GetName(), difference)
 		}
 	}
-	return show(s, list, nil)
+	return printReport(s, list, nil)
 }

@@ -23,7 +23,7 @@ var _ = Describe("migrate", func() {
 		Expect(migrate("")).To(Equal(result{Out: read("migrated.yaml")}))
 	})
 
-	It("gives policies that the API server takes, and that would adopt the old operator's taints", func() {
+	It("prints policies that the API server accepts, and that would adopt the old operator's taints", func() {
 		Expect(kubectl("apply --dry-run=server -f -", migrate("").Out)).To(exit(0, `crashlooppolicy`))
 		node := newNode(corev1.Taint{Key: "example.org/accelerator", Value: "a100", Effect: corev1.TaintEffectNoSchedule})
 		server.Change(node, func() { node.Labels = map[string]string{"accelerator": "a100"} })
@@ -36,7 +36,7 @@ var _ = Describe("migrate", func() {
 			HaveField("Out", Not(MatchRegexp("ImageWatch|kind: CrashLoopPolicy|shipkeeper-system")))))
 	})
 
-	It("keeps apart labels that would give one name", func() {
+	It("gives different names to labels that differ only in case", func() {
 		Expect(migrate("", "example.org/lifecycle=spot", "accelerator=A100")).To(exit(0, `  name: cluster-accelerator-a100$`, `  name: cluster-accelerator-a100-\w{6}$`))
 	})
 

@@ -13,8 +13,8 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// podOf creates a ReplicaSet and a pod of a Deployment, as its controllers would.
-func podOf(d *appsv1.Deployment, name string, annotations map[string]string) *corev1.Pod {
+// createPod creates a ReplicaSet and a pod of a Deployment, as its controllers would.
+func createPod(d *appsv1.Deployment, name string, annotations map[string]string) *corev1.Pod {
 	GinkgoHelper()
 	owned := func(owner metav1.Object, kind string) metav1.ObjectMeta {
 		return metav1.ObjectMeta{
@@ -42,10 +42,10 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 	})
 
 	It("status lists problems first, exits with 1 for them, and has no colour in a pipe", func() {
-		apply(defaults(ns, "a-fine", ""))
+		apply(defaultsPolicy(ns, "a-fine", ""))
 		Eventually(shipkeeper).WithArguments("status -n " + ns).Should(exit(0, `ResourceDefaultPolicy \S+ +Enforce +Healthy +1 +1 matched: 1 Defaulted`))
 
-		apply(defaults(ns, "z-misplaced", "namespaceSelector: {}"))
+		apply(defaultsPolicy(ns, "z-misplaced", "namespaceSelector: {}"))
 		Eventually(shipkeeper).WithArguments("status -A").Should(And(
 			exit(1, `POLICY.*\n\S+ \S+/z-misplaced +Enforce +Stalled +0 +A namespaceSelector counts only`, `\S+ \S+/a-fine`),
 			HaveField("Out", Not(ContainSubstring("\x1b")))))
@@ -60,17 +60,17 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 
 	It("status exits with 1 for a degraded policy, and check does too", func() {
 		node := newNode(corev1.Taint{Key: "example.com/gpu", Value: "manual", Effect: corev1.TaintEffectNoSchedule})
-		apply(tainting(apiserver.Namespace, "gpu", node, ""))
+		apply(taintPolicy(apiserver.Namespace, "gpu", node, ""))
 		Expect(shipkeeper("check tp/gpu -n " + apiserver.Namespace)).To(exit(1, `Node `+node.Name+` +Conflict`))
 		Expect(shipkeeper("status -n " + apiserver.Namespace)).To(exit(1, `TaintPolicy \S+ +Enforce +Degraded`))
 	})
 
 	It("why tells which policy won a pod's workload, what it did, and why the others do not apply", func() {
-		apply(defaults(ns, "winner", "priority: 2"), defaults(ns, "loser", ""), defaults(ns, "trial", "priority: 3, mode: Preview"),
-			defaults(ns, "others", "workloads: {names: [web]}"), defaults(ns, "misplaced", "namespaceSelector: {}"),
-			defaults(apiserver.Namespace, "elsewhere", "namespaceSelector: {matchLabels: {team: other}}"))
+		apply(defaultsPolicy(ns, "winner", "priority: 2"), defaultsPolicy(ns, "loser", ""), defaultsPolicy(ns, "trial", "priority: 3, mode: Preview"),
+			defaultsPolicy(ns, "others", "workloads: {names: [web]}"), defaultsPolicy(ns, "misplaced", "namespaceSelector: {}"),
+			defaultsPolicy(apiserver.Namespace, "elsewhere", "namespaceSelector: {matchLabels: {team: other}}"))
 		Expect(shipkeeper("check rdp/winner -n " + ns)).To(exit(0))
-		podOf(api, "api-1", nil)
+		createPod(api, "api-1", nil)
 		Eventually(shipkeeper).WithArguments("why po/api-1 -n " + ns).Should(exit(0,
 			`Deployment `+ns+`/api$`,
 			`Pod api-1 has shipkeeper.dev/defaulted: .*/winner`,
@@ -82,14 +82,14 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 			`\S+ \S+/elsewhere +NoMatch .*does not reach this namespace`,
 			`\d{4}-\S+Z +PodsDefaulted +ResourceDefaultPolicy \S+/winner`))
 
-		podOf(api, "api-2", map[string]string{v1alpha1.IgnoreKey: "true"})
+		createPod(api, "api-2", map[string]string{v1alpha1.IgnoreKey: "true"})
 		Expect(shipkeeper("why pod api-2" + asTenant(ns))).To(And(
-			exit(0, `\S+ \S+/winner +OptedOut`), complain("You may not read the policies in admin namespace")))
+			exit(0, `\S+ \S+/winner +OptedOut`), haveStderr("You may not read the policies in admin namespace")))
 	})
 
-	It("why tells whose each taint of a node is", func() {
+	It("why names the owner of each of a node's taints", func() {
 		node := newNode(corev1.Taint{Key: "example.com/manual", Effect: corev1.TaintEffectNoSchedule})
-		apply(tainting(apiserver.Namespace, "ours", node, ""))
+		apply(taintPolicy(apiserver.Namespace, "ours", node, ""))
 		Eventually(shipkeeper).WithArguments("why node/" + node.Name).Should(exit(0,
 			`Taint example.com/manual:NoSchedule: not Shipkeeper's`,
 			`Taint example.com/ours:NoSchedule: TaintPolicy shipkeeper-system/ours`,
@@ -98,7 +98,7 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 	})
 
 	It("why still tells what was done to a pod that is gone", func() {
-		apply(defaults(ns, "cpu", ""))
+		apply(defaultsPolicy(ns, "cpu", ""))
 		Expect(shipkeeper("check rdp/cpu -n " + ns)).To(exit(0))
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "bare"}, Spec: api.Spec.Template.Spec}
 		server.Create(pod)
@@ -110,7 +110,7 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 
 	It("check and retry wait for each policy's answer about a workload", func() {
 		Expect(shipkeeper("check deploy/api -n " + ns)).To(failWith("no policy applies"))
-		apply(defaults(ns, "cpu", ""), policy("CrashLoopPolicy", ns, "loops", ""))
+		apply(defaultsPolicy(ns, "cpu", ""), policy("CrashLoopPolicy", ns, "loops", ""))
 		Expect(shipkeeper("retry clp/loops -n " + ns)).To(exit(0, `Deployment \S+/api +Healthy`))
 		Expect(shipkeeper("check rdp/cpu -o yaml -n " + ns)).To(exit(0, `health: Healthy`))
 		for command, annotation := range map[string]string{"check": v1alpha1.CheckAnnotation, "retry": v1alpha1.RetryAnnotation} {
@@ -126,7 +126,7 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 
 var _ = It("With no operator, status and check say so", func() {
 	ns := server.NewNamespace()
-	apply(defaults(ns, "cpu", ""))
+	apply(defaultsPolicy(ns, "cpu", ""))
 	Expect(shipkeeper("status -n " + ns)).To(exit(0, `.* NotReady .*check that the operator runs`))
 	Eventually(shipkeeper).WithArguments("check rdp/cpu --timeout 1s -n " + ns).Should(failWith("no answer came in 1s"))
 })

@@ -14,7 +14,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
-// format is the value of --output. Empty is text.
+// format is the value of --output. An empty value means text.
 type format string
 
 func (f *format) String() string { return string(*f) }
@@ -28,8 +28,8 @@ func (f *format) Set(value string) error {
 	return nil
 }
 
-// show prints a report as JSON or YAML, or calls text.
-func show[R any](s *session, report R, text func()) error {
+// printReport prints a report as JSON or YAML if --output asks for that, and otherwise calls text.
+func printReport[R any](s *session, report R, text func()) error {
 	var encoded []byte
 	var err error
 	switch s.format {
@@ -47,24 +47,25 @@ func show[R any](s *session, report R, text func()) error {
 	return err
 }
 
-// say prints one line.
-func (s *session) say(format string, args ...any) {
+// printLine prints one line on stdout.
+func (s *session) printLine(format string, args ...any) {
 	fmt.Fprintln(s.Out, printable(fmt.Sprintf(format, args...)))
 }
 
-// note prints one line on stderr, so that it never spoils JSON or YAML.
-func (s *session) note(format string, args ...any) {
+// printNote prints one line on stderr, so that stdout stays valid JSON or YAML.
+func (s *session) printNote(format string, args ...any) {
 	fmt.Fprintln(s.ErrOut, printable(fmt.Sprintf(format, args...)))
 }
 
 const red, green, yellow, plain = "\x1b[31m", "\x1b[32m", "\x1b[33m", "\x1b[0m"
 
 var colours = map[string]string{
-	string(stalled): red, string(degraded): red, string(notReady): yellow, string(warning): yellow, string(healthy): green,
-	string(applies): green, string(v1alpha1.StateFailed): red, string(v1alpha1.StateConflict): yellow, string(v1alpha1.StateWouldChange): yellow,
+	string(healthStalled): red, string(healthDegraded): red,
+	string(healthNotReady): yellow, string(healthWarning): yellow, string(healthHealthy): green,
+	string(verdictApplies): green, string(v1alpha1.StateFailed): red, string(v1alpha1.StateConflict): yellow, string(v1alpha1.StateWouldChange): yellow,
 }
 
-// table prints aligned rows, the first of which is the header. text/tabwriter would count colour codes as width.
+// table prints aligned rows, the first of which is the header. It does not use text/tabwriter, which counts colour codes as width.
 func (s *session) table(rows [][]string) {
 	if len(rows) < 2 {
 		return

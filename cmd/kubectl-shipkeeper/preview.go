@@ -19,7 +19,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/engine"
 )
 
-type rehearsalReport struct {
+type policyPreview struct {
 	policyID
 	Mode string `json:"mode"`
 	// Stalled says why the policy would do nothing.
@@ -28,24 +28,24 @@ type rehearsalReport struct {
 	Error    string   `json:"error,omitempty"`
 	Summary  string   `json:"summary,omitempty"`
 	Findings []string `json:"findings,omitempty"`
-	// Supersedes counts the targets that each other policy would lose to this one.
+	// Supersedes counts, for each other policy, the targets on which this policy would take precedence.
 	Supersedes map[string]int `json:"supersedes,omitempty"`
 	Targets    []targetReport `json:"targets"`
 }
 
 type previewReport struct {
-	Policies []rehearsalReport `json:"policies"`
-	Unseen   []string          `json:"unseen,omitempty"`
+	Policies []policyPreview `json:"policies"`
+	Unseen   []string        `json:"unseen,omitempty"`
 }
 
 func (s *session) previewCommand() *cobra.Command {
-	var input files
+	var input fileFlags
 	command := &cobra.Command{
 		Use:   "preview -f FILE",
 		Short: "Show what applying policies would change now, and write nothing",
 		Args:  cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, _ []string) error {
-			documents, err := s.read(input, "policy", manifest.Document.IsPolicy)
+			documents, err := s.readDocuments(input, "policy", manifest.Document.IsPolicy)
 			if err != nil {
 				return err
 			}
@@ -64,7 +64,7 @@ func (s *session) previewCommand() *cobra.Command {
 // propose returns the policies as they would be stored if they were applied now.
 func (s *session) propose(ctx context.Context, documents []manifest.Document) ([]v1alpha1.Policy, error) {
 	var proposed []v1alpha1.Policy
-	var faults []error
+	var invalid []error
 	sources, now := map[policyID]string{}, metav1.Now()
 	for _, d := range documents {
 		if own := d.GetNamespace(); own != "" && *s.kubectl.Namespace != "" && own != s.namespace {
@@ -73,7 +73,7 @@ func (s *session) propose(ctx context.Context, documents []manifest.Document) ([
 		d.DefaultNamespace(s.namespace)
 		p, err := d.Policy(ctx)
 		if err != nil {
-			faults = append(faults, err)
+			invalid = append(invalid, err)
 			continue
 		}
 		if earlier, twice := sources[idOf(p)]; twice {
@@ -83,42 +83,42 @@ func (s *session) propose(ctx context.Context, documents []manifest.Document) ([
 		p.SetUID("")
 		p.SetManagedFields([]metav1.ManagedFieldsEntry{{Time: &now}})
 		p.SetCreationTimestamp(now)
-		// An edit keeps a policy's age, which counts for precedence.
+		// An edited policy keeps its creation time, which affects precedence.
 		switch stored, err := s.getPolicy(ctx, p.PolicyKind(), client.ObjectKeyFromObject(p)); {
 		case err == nil:
 			p.SetCreationTimestamp(stored.GetCreationTimestamp())
 		case !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err):
-			if err := s.overlook(err, "the stored "+idOf(p).String()); err != nil {
+			if err := s.tolerateForbidden(err, "the stored "+idOf(p).String()); err != nil {
 				return nil, fmt.Errorf("reading %s: %w", idOf(p), err)
 			}
 		}
 		proposed = append(proposed, p)
 	}
-	return proposed, errors.Join(faults...)
+	return proposed, errors.Join(invalid...)
 }
 
 func (s *session) preview(ctx context.Context, proposed []v1alpha1.Policy) error {
-	e, err := s.evaluate(ctx, reachOf(proposed), proposed)
+	e, err := s.newEvaluation(ctx, namespacesOf(proposed), proposed)
 	if err != nil {
 		return err
 	}
-	var reports []rehearsalReport
+	var reports []policyPreview
 	for _, p := range proposed {
-		reports = append(reports, rehearse(ctx, e.kinds[p.PolicyKind()], p))
+		reports = append(reports, dryRun(ctx, e.kinds[p.PolicyKind()], p))
 	}
-	switch err := show(s, previewReport{Policies: reports, Unseen: s.unseen}, func() { s.printRehearsals(reports) }); {
+	switch err := printReport(s, previewReport{Policies: reports, Unseen: s.unseen}, func() { s.printPreviews(reports) }); {
 	case err != nil:
 		return err
-	case slices.ContainsFunc(reports, func(r rehearsalReport) bool { return r.Error != "" }):
+	case slices.ContainsFunc(reports, func(r policyPreview) bool { return r.Error != "" }):
 		return errors.New("not every policy could be evaluated")
-	case slices.ContainsFunc(reports, func(r rehearsalReport) bool { return r.Stalled != "" }):
-		return errProblem
+	case slices.ContainsFunc(reports, func(r policyPreview) bool { return r.Stalled != "" }):
+		return errNeedsAttention
 	}
 	return nil
 }
 
-// reachOf lists the namespaces that policies act in, or none if one of them reaches beyond its own.
-func reachOf(policies []v1alpha1.Policy) []string {
+// namespacesOf lists the namespaces that the policies act in. It returns nil, meaning all, if any policy acts outside its own.
+func namespacesOf(policies []v1alpha1.Policy) []string {
 	var namespaces []string
 	for _, p := range policies {
 		if scoped, ok := p.(v1alpha1.WorkloadPolicy); !ok || scoped.Scope().NamespaceSelector != nil {
@@ -129,49 +129,49 @@ func reachOf(policies []v1alpha1.Policy) []string {
 	return namespaces
 }
 
-func rehearse(ctx context.Context, kind engine.Evaluator, p v1alpha1.Policy) rehearsalReport {
-	var rehearsal engine.DryRunResult
+func dryRun(ctx context.Context, kind engine.Evaluator, p v1alpha1.Policy) policyPreview {
+	var result engine.DryRunResult
 	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (done bool, err error) {
-		rehearsal, err = kind.DryRun(ctx, client.ObjectKeyFromObject(p))
-		return !rehearsal.Pending, err
+		result, err = kind.DryRun(ctx, client.ObjectKeyFromObject(p))
+		return !result.Pending, err
 	})
-	report := rehearsalReport{policyID: idOf(p), Mode: modeOf(p), Supersedes: rehearsal.Supersedes, Targets: targetReports(rehearsal.Targets)}
+	report := policyPreview{policyID: idOf(p), Mode: modeOf(p), Supersedes: result.Supersedes, Targets: targetReports(result.Targets)}
 	switch {
 	case wait.Interrupted(err):
 		report.Error = "Not every answer came in time: raise --timeout"
 	case err != nil:
 		report.Error = err.Error()
-	case rehearsal.Stall != nil:
-		report.Stalled = rehearsal.Stall.Message
+	case result.Stall != nil:
+		report.Stalled = result.Stall.Message
 	default:
-		report.Summary = rehearsal.Summary
+		report.Summary = result.Summary
 	}
-	for _, finding := range rehearsal.Findings {
+	for _, finding := range result.Findings {
 		report.Findings = append(report.Findings, finding.Message)
 	}
 	return report
 }
 
-func (s *session) printRehearsals(reports []rehearsalReport) {
+func (s *session) printPreviews(reports []policyPreview) {
 	for i, r := range reports {
 		if i > 0 {
-			s.say("")
+			s.printLine("")
 		}
 		switch {
 		case r.Stalled != "":
-			s.say("%s would be Stalled: %s", r.policyID, r.Stalled)
+			s.printLine("%s would be Stalled: %s", r.policyID, r.Stalled)
 		case r.Error != "":
-			s.say("%s could not be evaluated: %s", r.policyID, r.Error)
+			s.printLine("%s could not be evaluated: %s", r.policyID, r.Error)
 		case r.Mode != string(v1alpha1.ModeEnforce):
-			s.say("%s (%s, so it would only report): %s", r.policyID, r.Mode, r.Summary)
+			s.printLine("%s (%s, so it would only report): %s", r.policyID, r.Mode, r.Summary)
 		default:
-			s.say("%s: %s", r.policyID, r.Summary)
+			s.printLine("%s: %s", r.policyID, r.Summary)
 		}
 		for _, finding := range r.Findings {
-			s.say("%s", finding)
+			s.printLine("%s", finding)
 		}
-		for _, loser := range slices.Sorted(maps.Keys(r.Supersedes)) {
-			s.say("It takes precedence over %s on %d of its targets", loser, r.Supersedes[loser])
+		for _, superseded := range slices.Sorted(maps.Keys(r.Supersedes)) {
+			s.printLine("It takes precedence over %s on %d of its targets", superseded, r.Supersedes[superseded])
 		}
 		s.targetTable(r.Targets)
 	}

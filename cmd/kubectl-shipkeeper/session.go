@@ -19,15 +19,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/access"
 	"shipkeeper.dev/shipkeeper/controllers"
-	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
 const pollInterval = 250 * time.Millisecond
-
-// fieldManager owns what the plugin writes. The default would be the program's name, and Flux removes the fields
-// of every manager whose name begins with kubectl.
-const fieldManager = "shipkeeper-cli"
 
 var errNotInstalled = errors.New("this cluster does not have Shipkeeper's CustomResourceDefinitions: install the operator first")
 
@@ -41,11 +37,16 @@ type session struct {
 	kindOptions     controllers.Options
 	kindFlags       *flag.FlagSet
 
+	// config and reader are read-only. See newWriter.
 	config    *rest.Config
-	client    client.Client
+	reader    *access.Reader
 	namespace string
-	// unseen lists what the user may not read.
+	// unseen lists what the user turned out not to be allowed to read.
 	unseen []string
+}
+
+func newSession(streams genericiooptions.IOStreams) *session {
+	return &session{IOStreams: streams, kubectl: access.NewFlags()}
 }
 
 func (s *session) connect(ctx context.Context) (err error) {
@@ -59,11 +60,10 @@ func (s *session) connect(ctx context.Context) (err error) {
 	if s.config, err = s.kubectl.ToRESTConfig(); err != nil {
 		return err
 	}
-	s.config.QPS = -1
 	if s.namespace, _, err = loader.Namespace(); err != nil {
 		return err
 	}
-	// The caches would wait for a server that is away, so ask once and say what is wrong.
+	// The caches would keep waiting for an unreachable server, so one request is made first to get a clear error.
 	server, err := discovery.NewDiscoveryClientForConfig(s.config)
 	if err == nil {
 		err = server.RESTClient().Get().AbsPath("/api").Do(ctx).Error()
@@ -71,42 +71,44 @@ func (s *session) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("reaching the cluster: %w", err)
 	}
-	live, err := client.New(s.config, client.Options{Scheme: kubeclient.NewScheme()})
-	if err != nil {
-		return err
-	}
-	s.client = client.WithFieldOwner(live, fieldManager)
-	return nil
+	s.reader, err = access.NewReader(s.config)
+	return err
 }
 
-// overlook notes a refusal, so that a command can go on with what the user may see. It returns any other error.
-func (s *session) overlook(err error, what string) error {
+// newWriter returns the means to change the cluster. Only check, retry and a confirmed cleanup call it.
+func (s *session) newWriter() (*access.Writer, error) {
+	return access.NewWriter(s.kubectl, s.reader)
+}
+
+// tolerateForbidden turns a Forbidden error into a note, so that a command can continue with what the user may read. It returns
+// any other error unchanged.
+func (s *session) tolerateForbidden(err error, what string) error {
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
 	if !slices.Contains(s.unseen, what) {
 		s.unseen = append(s.unseen, what)
-		s.note("You may not read %s, so this may be incomplete.", what)
+		s.printNote("You may not read %s, so this may be incomplete.", what)
 	}
 	return nil
 }
 
-// policies is listPolicies, with a note in place of a refusal.
-func (s *session) policies(ctx context.Context, kind, namespace string) ([]v1alpha1.Policy, error) {
+// readablePolicies is like listPolicies, but prints a note if the user may not list the kind.
+func (s *session) readablePolicies(ctx context.Context, kind, namespace string) ([]v1alpha1.Policy, error) {
 	found, err := s.listPolicies(ctx, kind, namespace)
 	if meta.IsNoMatchError(err) {
 		return nil, errNotInstalled
 	}
-	return found, s.overlook(err, kind+" objects in "+inWords(namespace))
+	return found, s.tolerateForbidden(err, kind+" objects in "+describeNamespace(namespace))
 }
 
-// listPolicies lists one kind in a namespace, or in all for "".
+// listPolicies lists one kind in a namespace, or in all namespaces if namespace is empty.
 func (s *session) listPolicies(ctx context.Context, kind, namespace string) ([]v1alpha1.Policy, error) {
-	list, err := s.client.Scheme().New(v1alpha1.GroupVersion.WithKind(kind + "List"))
+	list, err := s.reader.Scheme.New(v1alpha1.GroupVersion.WithKind(kind + "List"))
 	if err != nil {
 		return nil, err
 	}
-	if err := s.client.List(ctx, list.(client.ObjectList), client.InNamespace(namespace)); err != nil {
+	if err := s.reader.List(ctx, list.(client.ObjectList), client.InNamespace(namespace)); err != nil {
 		return nil, err
 	}
 	var found []v1alpha1.Policy
@@ -118,15 +120,15 @@ func (s *session) listPolicies(ctx context.Context, kind, namespace string) ([]v
 }
 
 func (s *session) getPolicy(ctx context.Context, kind string, key client.ObjectKey) (v1alpha1.Policy, error) {
-	object, err := s.client.Scheme().New(v1alpha1.GroupVersion.WithKind(kind))
+	object, err := s.reader.Scheme.New(v1alpha1.GroupVersion.WithKind(kind))
 	if err != nil {
 		return nil, err
 	}
 	p := object.(v1alpha1.Policy)
-	return p, s.client.Get(ctx, key, p)
+	return p, s.reader.Get(ctx, key, p)
 }
 
-func inWords(namespace string) string {
+func describeNamespace(namespace string) string {
 	if namespace == "" {
 		return "all namespaces"
 	}

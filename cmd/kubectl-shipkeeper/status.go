@@ -15,33 +15,33 @@ import (
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 )
 
-// health sums up a policy's conditions in a word.
+// health summarizes a policy's conditions in one word.
 type health string
 
 const (
-	stalled  health = "Stalled"
-	degraded health = "Degraded"
-	notReady health = "NotReady"
-	warning  health = "Warning"
-	healthy  health = "Healthy"
+	healthStalled  health = "Stalled"
+	healthDegraded health = "Degraded"
+	healthNotReady health = "NotReady"
+	healthWarning  health = "Warning"
+	healthHealthy  health = "Healthy"
 )
 
-var worstFirst = []health{stalled, degraded, notReady, warning, healthy}
+var worstFirst = []health{healthStalled, healthDegraded, healthNotReady, healthWarning, healthHealthy}
 
-// symptoms lists the conditions that spoil a policy's health, the worst first.
-var symptoms = []struct {
+// unhealthyConditions lists the conditions that make a policy unhealthy, the worst first.
+var unhealthyConditions = []struct {
 	condition string
 	status    metav1.ConditionStatus
 	health    health
 }{
-	{v1alpha1.ConditionStalled, metav1.ConditionTrue, stalled},
-	{v1alpha1.ConditionDegraded, metav1.ConditionTrue, degraded},
-	{v1alpha1.ConditionReady, metav1.ConditionFalse, notReady},
-	{v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse, warning},
-	{v1alpha1.ConditionRegistriesReachable, metav1.ConditionFalse, warning},
-	{v1alpha1.ConditionWorkloadsHealthy, metav1.ConditionFalse, warning},
-	{v1alpha1.ConditionLimited, metav1.ConditionTrue, warning},
-	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, warning},
+	{v1alpha1.ConditionStalled, metav1.ConditionTrue, healthStalled},
+	{v1alpha1.ConditionDegraded, metav1.ConditionTrue, healthDegraded},
+	{v1alpha1.ConditionReady, metav1.ConditionFalse, healthNotReady},
+	{v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse, healthWarning},
+	{v1alpha1.ConditionRegistriesReachable, metav1.ConditionFalse, healthWarning},
+	{v1alpha1.ConditionWorkloadsHealthy, metav1.ConditionFalse, healthWarning},
+	{v1alpha1.ConditionLimited, metav1.ConditionTrue, healthWarning},
+	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, healthWarning},
 }
 
 type policyReport struct {
@@ -64,14 +64,14 @@ func healthOf(p v1alpha1.Policy) (health, string) {
 	status := p.CommonStatus()
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	if ready == nil || status.ObservedGeneration != p.GetGeneration() {
-		return notReady, "Not evaluated since it was last changed. If that lasts, check that the operator runs and watches this namespace"
+		return healthNotReady, "Not evaluated since it was last changed. If that lasts, check that the operator runs and watches this namespace"
 	}
-	for _, symptom := range symptoms {
-		if c := meta.FindStatusCondition(status.Conditions, symptom.condition); c != nil && c.Status == symptom.status {
-			return symptom.health, c.Message
+	for _, unhealthy := range unhealthyConditions {
+		if c := meta.FindStatusCondition(status.Conditions, unhealthy.condition); c != nil && c.Status == unhealthy.status {
+			return unhealthy.health, c.Message
 		}
 	}
-	return healthy, ready.Message
+	return healthHealthy, ready.Message
 }
 
 func modeOf(p v1alpha1.Policy) string {
@@ -81,8 +81,8 @@ func modeOf(p v1alpha1.Policy) string {
 	return string(p.CommonSpec().Mode)
 }
 
-func (r policyReport) hasProblem() bool {
-	return r.Health == stalled || r.Health == degraded
+func (r policyReport) needsAttention() bool {
+	return r.Health == healthStalled || r.Health == healthDegraded
 }
 
 type statusReport struct {
@@ -91,26 +91,26 @@ type statusReport struct {
 }
 
 func (s *session) statusCommand() *cobra.Command {
-	var everywhere bool
+	var allNamespaces bool
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "List the policies, problems first",
 		Args:  cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, _ []string) error {
-			if everywhere {
+			if allNamespaces {
 				s.namespace = metav1.NamespaceAll
 			}
 			return s.status(ctx)
 		}),
 	}
-	command.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "List the policies of all namespaces")
+	command.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "List the policies of all namespaces")
 	return command
 }
 
 func (s *session) status(ctx context.Context) error {
 	reports := []policyReport{}
 	for _, kind := range manifest.PolicyKinds {
-		policies, err := s.policies(ctx, kind, s.namespace)
+		policies, err := s.readablePolicies(ctx, kind, s.namespace)
 		if err != nil {
 			return err
 		}
@@ -124,28 +124,28 @@ func (s *session) status(ctx context.Context) error {
 	slices.SortFunc(reports, func(a, b policyReport) int {
 		return cmp.Or(slices.Index(worstFirst, a.Health)-slices.Index(worstFirst, b.Health), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.String(), b.String()))
 	})
-	switch err := show(s, statusReport{Policies: reports, Unseen: s.unseen}, func() { s.policyTable(reports) }); {
+	switch err := printReport(s, statusReport{Policies: reports, Unseen: s.unseen}, func() { s.policyTable(reports) }); {
 	case err != nil:
 		return err
-	case slices.ContainsFunc(reports, policyReport.hasProblem):
-		return errProblem
+	case slices.ContainsFunc(reports, policyReport.needsAttention):
+		return errNeedsAttention
 	case len(s.unseen) > 0:
 		return errors.New("not every policy could be read")
 	case len(reports) == 0:
-		s.note("No policies in %s.", inWords(s.namespace))
+		s.printNote("No policies in %s.", describeNamespace(s.namespace))
 	}
 	return nil
 }
 
-// markOutdated keeps a policy from passing for healthy on the last word of an operator that is down.
+// markOutdated marks policies as NotReady while the operator is down, because their last status may no longer be true.
 func (s *session) markOutdated(ctx context.Context, reports []policyReport) error {
 	if len(reports) == 0 {
 		return nil
 	}
 	outage, err := s.outage(ctx)
 	for i, r := range reports {
-		if outage != "" && !r.hasProblem() {
-			reports[i].Health, reports[i].Message = notReady, outage
+		if outage != "" && !r.needsAttention() {
+			reports[i].Health, reports[i].Message = healthNotReady, outage
 		}
 	}
 	return err

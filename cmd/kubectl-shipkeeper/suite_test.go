@@ -26,7 +26,7 @@ func TestPlugin(t *testing.T) { apiserver.RunSuite(t, "kubectl shipkeeper") }
 
 var (
 	server *apiserver.Server
-	// release holds the krew manifest, this platform's archive and what was in it.
+	// release is the directory with the krew manifest, this platform's archive and the archive's extracted files.
 	release string
 )
 
@@ -70,7 +70,7 @@ func run(program, arguments string, stdin ...string) result {
 	return result{Code: command.ProcessState.ExitCode(), Out: out.String(), Errors: errors.String()}
 }
 
-// exit matches a result with the code, whose output has a line for each pattern.
+// exit matches a result that has the exit code, and whose output has a line that starts with each pattern.
 func exit(code int, lines ...string) OmegaMatcher {
 	matchers := []OmegaMatcher{HaveField("Code", code)}
 	for _, line := range lines {
@@ -79,9 +79,9 @@ func exit(code int, lines ...string) OmegaMatcher {
 	return And(matchers...)
 }
 
-func complain(text string) OmegaMatcher { return HaveField("Errors", ContainSubstring(text)) }
+func haveStderr(text string) OmegaMatcher { return HaveField("Errors", ContainSubstring(text)) }
 
-func failWith(text string) OmegaMatcher { return And(exit(2), complain(text)) }
+func failWith(text string) OmegaMatcher { return And(exit(2), haveStderr(text)) }
 
 func startOperator() *apiserver.Operator {
 	GinkgoHelper()
@@ -95,16 +95,16 @@ func policy(kind, namespace, name, spec string) string {
 	return "apiVersion: shipkeeper.dev/v1alpha1\nkind: " + kind + "\nmetadata: {namespace: '" + namespace + "', name: " + name + "}\nspec: {" + spec + "}\n"
 }
 
-func defaults(namespace, name, further string) string {
-	return policy("ResourceDefaultPolicy", namespace, name, "containers: [{requests: {cpu: 100m}}], "+further)
+func defaultsPolicy(namespace, name, extraFields string) string {
+	return policy("ResourceDefaultPolicy", namespace, name, "containers: [{requests: {cpu: 100m}}], "+extraFields)
 }
 
-// tainting taints one node with example.com/NAME:NoSchedule.
-func tainting(namespace, name string, node *corev1.Node, further string) string {
-	return policy("TaintPolicy", namespace, name, "nodes: {names: ["+node.Name+"]}, taints: [{key: example.com/"+name+", effect: NoSchedule}], "+further)
+// taintPolicy returns a policy that taints one node with example.com/NAME:NoSchedule.
+func taintPolicy(namespace, name string, node *corev1.Node, extraFields string) string {
+	return policy("TaintPolicy", namespace, name, "nodes: {names: ["+node.Name+"]}, taints: [{key: example.com/"+name+", effect: NoSchedule}], "+extraFields)
 }
 
-// apply applies policies, which go when the spec ends.
+// apply creates policies, and deletes them when the spec ends.
 func apply(policies ...string) {
 	GinkgoHelper()
 	Expect(kubectl("create --validate=false -f -", policies...)).To(exit(0))

@@ -15,6 +15,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/taint"
+	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -22,11 +23,11 @@ import (
 type whyReport struct {
 	// Target is the node or workload. For a pod that is gone, it is the pod.
 	Target string `json:"target"`
-	// Facts are what the node or pod itself shows.
-	Facts    []string         `json:"facts,omitempty"`
-	Policies []standingReport `json:"policies"`
-	History  []eventReport    `json:"history"`
-	Unseen   []string         `json:"unseen,omitempty"`
+	// Facts are read from the node or pod itself.
+	Facts    []string        `json:"facts,omitempty"`
+	Policies []verdictReport `json:"policies"`
+	History  []eventReport   `json:"history"`
+	Unseen   []string        `json:"unseen,omitempty"`
 }
 
 func (s *session) whyCommand() *cobra.Command {
@@ -35,7 +36,7 @@ func (s *session) whyCommand() *cobra.Command {
 		Short:             "Show which policies apply to a node, workload or pod, and what they did",
 		Example:           "  kubectl shipkeeper why node/gpu-1\n  kubectl shipkeeper why deploy/api -n shop",
 		Args:              oneObject,
-		ValidArgsFunction: s.completeObjects(targetWords),
+		ValidArgsFunction: s.completeObjects(targetPrefixes),
 		RunE:              s.connected(s.why),
 	}
 	s.bindRegistryFlags(command)
@@ -50,42 +51,51 @@ func (s *session) why(ctx context.Context, args []string) error {
 	if ref.Group == v1alpha1.GroupVersion.Group {
 		return errors.New("why takes a node, a workload or a pod: for a policy, use status or kubectl describe")
 	}
-	about, err := s.subjectOf(ctx, ref)
+	info, err := s.resolveTarget(ctx, ref)
 	if apierrors.IsNotFound(err) && ref.GroupKind() == workload.Pod {
-		return s.whyGone(ctx, ref, err)
+		return s.whyDeletedPod(ctx, ref, err)
 	}
 	if err != nil {
 		return err
 	}
-	report := whyReport{Target: about.target.String(), Facts: slices.Concat(podFacts(about.pod), nodeFacts(about.node))}
-	if report.Policies, err = s.standings(ctx, about); err != nil {
+	report := whyReport{Target: info.target.String(), Facts: slices.Concat(podFacts(info.pod), nodeFacts(info.node))}
+	if report.Policies, err = s.verdicts(ctx, info); err != nil {
 		return err
 	}
-	events, err := s.eventsOn(ctx, about.target)
-	if err := s.overlook(err, unseenEvents); err != nil {
+	events, err := s.eventsOn(ctx, info.target)
+	if err := s.tolerateForbidden(err, unseenEvents); err != nil {
 		return err
 	}
 	report.History, report.Unseen = history(events), s.unseen
-	return show(s, report, func() { s.printWhy(report) })
+	return printReport(s, report, func() { s.printWhy(report) })
 }
 
-// whyGone answers for a pod that was replaced: the Events on its workload name it.
-func (s *session) whyGone(ctx context.Context, pod kube.Ref, notFound error) error {
+// whyDeletedPod prints the Events about a pod that no longer exists. They are recorded on its workload.
+func (s *session) whyDeletedPod(ctx context.Context, pod kube.Ref, notFound error) error {
 	events, err := s.events(ctx, pod.Namespace, nil)
-	events = slices.DeleteFunc(events, func(e corev1.Event) bool {
-		words := strings.FieldsFunc(e.Message, func(r rune) bool { return strings.ContainsRune(" ,:;()/", r) })
-		named := slices.Contains(words, pod.Name) || slices.Contains(words, pod.Name+".") || e.InvolvedObject.Kind == pod.Kind && e.InvolvedObject.Name == pod.Name
-		return !named || e.InvolvedObject.APIVersion == v1alpha1.GroupVersion.String()
-	})
+	events = filter.Keep(events, func(e corev1.Event) bool { return isAboutPod(e, pod) })
 	if len(events) == 0 {
-		return errors.Join(notFound, s.overlook(err, unseenEvents))
+		return errors.Join(notFound, s.tolerateForbidden(err, unseenEvents))
 	}
-	about := events[0].InvolvedObject
+	involved := events[0].InvolvedObject
 	report := whyReport{
-		Target: pod.String(), Facts: []string{fmt.Sprintf("It is gone. For the present, ask about %s/%s.", strings.ToLower(about.Kind), about.Name)},
-		Policies: []standingReport{}, History: history(events),
+		Target: pod.String(), Facts: []string{fmt.Sprintf("It is gone. For the present, ask about %s/%s.", strings.ToLower(involved.Kind), involved.Name)},
+		Policies: []verdictReport{}, History: history(events),
 	}
-	return show(s, report, func() { s.printWhy(report) })
+	return printReport(s, report, func() { s.printWhy(report) })
+}
+
+// isAboutPod ignores the Events on policies, because each is a copy of an Event on a target.
+func isAboutPod(e corev1.Event, pod kube.Ref) bool {
+	switch {
+	case e.InvolvedObject.APIVersion == v1alpha1.GroupVersion.String():
+		return false
+	case e.InvolvedObject.Kind == pod.Kind && e.InvolvedObject.Name == pod.Name:
+		return true
+	case isOldEvent(e):
+		return oldEventNamesPod(e, pod.Name)
+	}
+	return e.Related != nil && e.Related.Kind == pod.Kind && e.Related.Name == pod.Name
 }
 
 func podFacts(pod *corev1.Pod) (facts []string) {
@@ -131,9 +141,9 @@ func ownersOf(record taint.Record, t corev1.Taint) string {
 }
 
 func (s *session) printWhy(report whyReport) {
-	s.say("%s", report.Target)
+	s.printLine("%s", report.Target)
 	for _, fact := range report.Facts {
-		s.say("%s", fact)
+		s.printLine("%s", fact)
 	}
 	rows := [][]string{{"POLICY", "VERDICT", "STATE", "SINCE", "MESSAGE"}}
 	for _, r := range report.Policies {
@@ -143,11 +153,11 @@ func (s *session) printWhy(report whyReport) {
 		}
 		rows = append(rows, []string{r.String(), string(r.Verdict), cmp.Or(string(r.State), "-"), since, r.Message})
 	}
-	s.say("")
+	s.printLine("")
 	if s.table(rows); len(rows) > 1 {
-		s.say("")
+		s.printLine("")
 	} else if len(report.History) == 0 {
-		s.say("No policy that you can see reaches it.")
+		s.printLine("No policy that you can see reaches it.")
 	}
 	s.historyTable(report.History)
 }

@@ -72,7 +72,7 @@ var _ = DescribeTable("Parse refuses", func(content, message string) {
 	Entry("plain text", "hello", "not a Kubernetes object"),
 )
 
-var _ = It("Read enters subfolders only if asked, and passes over hidden files", func() {
+var _ = It("Read enters subfolders only if asked, and skips hidden files", func() {
 	folder := GinkgoT().TempDir()
 	Expect(os.Mkdir(filepath.Join(folder, "sub"), 0o700)).To(Succeed())
 	for name, content := range map[string]string{"A.YAML": yamlA, "sub/b.json": jsonB, "._A.yaml": "\x00"} {

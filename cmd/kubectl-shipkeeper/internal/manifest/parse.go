@@ -15,13 +15,13 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// piece is one document of a file, as JSON.
-type piece struct {
+// rawDocument is one document of a file, as JSON.
+type rawDocument struct {
 	line int
 	json []byte
 }
 
-// Parse returns the objects in one file's content, with the items of a List in its place.
+// Parse returns the objects in one file's content. A List is replaced by its items.
 func Parse(file string, data []byte) ([]Document, error) {
 	// Windows PowerShell saves redirected output as UTF-16.
 	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
@@ -31,16 +31,16 @@ func Parse(file string, data []byte) ([]Document, error) {
 	if bytes.ContainsRune(data, 0) {
 		return nil, fmt.Errorf("%s: this is not UTF-8 text, nor UTF-16 with a byte-order mark", file)
 	}
-	// Joining files leaves their byte-order marks inside.
+	// Files that were concatenated have byte-order marks in the middle.
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(string(data))
-	pieces, isJSON := splitJSON(text)
+	raws, isJSON := splitJSON(text)
 	if !isJSON {
-		if pieces, err = splitYAML(text); err != nil {
+		if raws, err = splitYAML(text); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	var documents []Document
-	for _, p := range pieces {
+	for _, p := range raws {
 		source := fmt.Sprintf("%s:%d", file, p.line)
 		var value any
 		duplicates, err := strictjson.UnmarshalStrict(p.json, &value)
@@ -55,35 +55,35 @@ func Parse(file string, data []byte) ([]Document, error) {
 }
 
 // splitJSON reads a stream of objects, as jq prints them.
-func splitJSON(text string) (pieces []piece, isJSON bool) {
+func splitJSON(text string) (raws []rawDocument, isJSON bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	for {
 		var raw json.RawMessage
 		if err := decoder.Decode(&raw); err != nil {
-			return pieces, errors.Is(err, io.EOF)
+			return raws, errors.Is(err, io.EOF)
 		}
 		start := int(decoder.InputOffset()) - len(raw)
-		pieces = append(pieces, piece{line: 1 + strings.Count(text[:start], "\n"), json: raw})
+		raws = append(raws, rawDocument{line: 1 + strings.Count(text[:start], "\n"), json: raw})
 	}
 }
 
 var (
 	boundary     = regexp.MustCompile(`^(---|\.\.\.)(\s|$)|^%(YAML|TAG) `)
-	hardSpace    = regexp.MustCompile(`^ *(- )?([\w./=-]+:|-)?\x{a0}`)
+	noBreakSpace = regexp.MustCompile(`^ *(- )?([\w./=-]+:|-)?\x{a0}`)
 	slashComment = regexp.MustCompile(`(^|\s)//`)
 	tabIndent    = regexp.MustCompile(`(?m)^ *\t`)
 	mergeKey     = regexp.MustCompile(`<<\s*:`)
 )
 
-func splitYAML(text string) ([]piece, error) {
-	pieces, bodies := []piece{{line: 1}}, [][]byte{nil}
+func splitYAML(text string) ([]rawDocument, error) {
+	raws, bodies := []rawDocument{{line: 1}}, [][]byte{nil}
 	for i, line := range strings.SplitAfter(text, "\n") {
-		if cause := mishap(line); cause != "" {
+		if cause := pasteMistake(line); cause != "" {
 			return nil, fmt.Errorf("line %d %s", i+1, cause)
 		}
 		if boundary.MatchString(line) {
-			// The padding makes the parser's line numbers the file's.
-			pieces, bodies = append(pieces, piece{line: i + 1}), append(bodies, bytes.Repeat([]byte("\n"), i))
+			// The blank lines make the parser's line numbers match those of the file.
+			raws, bodies = append(raws, rawDocument{line: i + 1}), append(bodies, bytes.Repeat([]byte("\n"), i))
 			if !strings.HasPrefix(line, "---") {
 				line = "\n"
 			}
@@ -93,18 +93,18 @@ func splitYAML(text string) ([]piece, error) {
 	for i, body := range bodies {
 		convert := yaml.YAMLToJSONStrict
 		if mergeKey.Match(body) {
-			// The strict parser takes a key that overrides a merged one for a duplicate.
+			// The strict parser would report a key that overrides a merged key as a duplicate.
 			convert = yaml.YAMLToJSON
 		}
 		var err error
-		if pieces[i].json, err = convert(body); err != nil {
+		if raws[i].json, err = convert(body); err != nil {
 			return nil, withHint(err, body)
 		}
 	}
-	return pieces, nil
+	return raws, nil
 }
 
-// withHint also puts the parser's list of faults on one line.
+// withHint adds a likely cause to a YAML error, and puts the parser's list of problems on one line.
 func withHint(err error, body []byte) error {
 	err = errors.New(strings.NewReplacer(":\n  ", ": ", "\n  ", "; ").Replace(err.Error()))
 	switch {
@@ -116,12 +116,13 @@ func withHint(err error, body []byte) error {
 	return err
 }
 
-// mishap names what copying from a page does to a line. The parser would misread a no-break space as part of a key.
-func mishap(line string) string {
+// pasteMistake describes damage that copying from a web page has done to a line, or returns "". The parser would read a no-break
+// space as part of a key.
+func pasteMistake(line string) string {
 	switch {
 	case strings.HasPrefix(line, "```"):
 		return "is a Markdown code fence: remove it"
-	case hardSpace.MatchString(line):
+	case noBreakSpace.MatchString(line):
 		return "has a no-break space (U+00A0): replace it with an ordinary space"
 	}
 	return ""

@@ -31,37 +31,37 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
-// PolicyKinds lists the kinds that people write.
+// PolicyKinds lists the kinds that users write.
 var PolicyKinds = []string{
 	v1alpha1.KindTaintPolicy, v1alpha1.KindResourceDefaultPolicy, v1alpha1.KindImageWatch, v1alpha1.KindCrashLoopPolicy,
 }
 
 var scheme = sync.OnceValue(kubeclient.NewScheme)
 
-// InvalidError lists all that the API server would hold against a policy.
+// InvalidError lists the reasons for which the API server would reject a policy.
 type InvalidError struct {
 	document Document
-	faults   []string
+	problems []string
 }
 
-// Lines returns a heading, and then a line for each fault.
+// Lines returns a heading, and then a line for each problem.
 func (e *InvalidError) Lines() []string {
 	lines := []string{fmt.Sprintf("%s: %s %q is invalid:", e.document.Source, e.document.GetKind(), e.document.GetName())}
-	for _, fault := range e.faults {
-		lines = append(lines, "  "+fault)
+	for _, problem := range e.problems {
+		lines = append(lines, "  "+problem)
 	}
 	return lines
 }
 
 func (e *InvalidError) Error() string { return strings.Join(e.Lines(), "\n") }
 
-// IsPolicy tells whether a document is meant as a policy, even if its kind or its apiVersion is misspelt.
+// IsPolicy reports whether a document is meant as a policy, even if its kind or its apiVersion is misspelt.
 func (d Document) IsPolicy() bool {
 	return slices.Contains(PolicyKinds, d.GetKind()) || d.GroupVersionKind().Group == v1alpha1.GroupVersion.Group
 }
 
-// Policy returns the policy as the API server would store it, or all that it would hold against it.
-// The document must have a namespace.
+// Policy returns the policy as the API server would store it, or an error with every reason to reject it. The document must have a
+// namespace.
 func (d Document) Policy(ctx context.Context) (v1alpha1.Policy, error) {
 	if !slices.Contains(PolicyKinds, d.GetKind()) {
 		return nil, fmt.Errorf("%s: %q is not a kind of policy: write one of %s", d.Source, d.GetKind(), strings.Join(PolicyKinds, ", "))
@@ -72,12 +72,12 @@ func (d Document) Policy(ctx context.Context) (v1alpha1.Policy, error) {
 	object := d.DeepCopy().Object
 	// The API server ignores the status of a policy that was saved from a cluster.
 	delete(object, "status")
-	faults, err := admit(ctx, d.GetKind(), object)
+	problems, err := defaultAndValidate(ctx, d.GetKind(), object)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.Source, err)
 	}
-	if len(faults) > 0 {
-		return nil, &InvalidError{document: d, faults: faults}
+	if len(problems) > 0 {
+		return nil, &InvalidError{document: d, problems: problems}
 	}
 	typed, err := scheme().New(d.GroupVersionKind())
 	if err != nil {
@@ -86,8 +86,8 @@ func (d Document) Policy(ctx context.Context) (v1alpha1.Policy, error) {
 	return typed.(v1alpha1.Policy), runtime.DefaultUnstructuredConverter.FromUnstructured(object, typed)
 }
 
-// admit takes the API server's steps, in its order: it prunes and defaults the object in place, then validates it.
-func admit(ctx context.Context, kind string, object map[string]any) (faults []string, err error) {
+// defaultAndValidate follows the API server's steps in the same order: it prunes and defaults the object in place, then validates it.
+func defaultAndValidate(ctx context.Context, kind string, object map[string]any) (problems []string, err error) {
 	definition, err := schemaOf(kind)
 	if err != nil {
 		return nil, err
@@ -100,26 +100,26 @@ func admit(ctx context.Context, kind string, object map[string]any) (faults []st
 	}
 	unknown = append(unknown, pruning.PruneWithOptions(object, structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
 	for _, path := range unknown {
-		faults = append(faults, fmt.Sprintf("unknown field %q", path))
+		problems = append(problems, fmt.Sprintf("unknown field %q", path))
 	}
-	if len(faults) > 0 {
-		return faults, nil
+	if len(problems) > 0 {
+		return problems, nil
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, structural)
 	defaulting.Default(object, structural)
 
-	refusals := slices.Concat(
+	fieldErrors := slices.Concat(
 		apivalidation.ValidateObjectMeta(cmp.Or(meta, &metav1.ObjectMeta{}), true, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
 		validation.ValidateCustomResource(nil, object, validator),
 		listtype.ValidateListSetsAndMaps(nil, structural, object))
-	if len(refusals) == 0 {
-		refusals, _ = cel.NewValidator(structural, true, celconfig.PerCallLimit).Validate(ctx, nil, structural, object, nil, celconfig.RuntimeCELCostBudget)
+	if len(fieldErrors) == 0 {
+		fieldErrors, _ = cel.NewValidator(structural, true, celconfig.PerCallLimit).Validate(ctx, nil, structural, object, nil, celconfig.RuntimeCELCostBudget)
 	}
-	for _, refusal := range refusals {
-		faults = append(faults, refusal.Error())
+	for _, fieldError := range fieldErrors {
+		problems = append(problems, fieldError.Error())
 	}
-	slices.Sort(faults)
-	return faults, nil
+	slices.Sort(problems)
+	return problems, nil
 }
 
 func schemaOf(kind string) (*apiextensions.JSONSchemaProps, error) {

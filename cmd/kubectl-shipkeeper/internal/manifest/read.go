@@ -1,4 +1,5 @@
-// Package manifest reads Kubernetes objects from files as people save them, and checks policies as the API server would.
+// Package manifest reads Kubernetes objects from YAML and JSON files, and validates policies as the API server would. It reads
+// only the given files and standard input, and makes no request.
 package manifest
 
 import (
@@ -20,7 +21,7 @@ type Document struct {
 	Source string
 }
 
-// DefaultNamespace sets the namespace if none is written. One of the wrong type stays, to be refused.
+// DefaultNamespace sets the namespace if the document has none. A value of the wrong type is kept, so that validation rejects it.
 func (d Document) DefaultNamespace(namespace string) {
 	if d.Object["metadata"] == nil {
 		delete(d.Object, "metadata")
@@ -64,10 +65,11 @@ func readFile(file string, stdin io.Reader) ([]Document, error) {
 	return Parse(file, data)
 }
 
-// expand lists a folder's manifests. Hidden files are editors' and archivers', and a kustomization need not have a kind.
+// expand lists a folder's manifests. It skips hidden files, which editors and archivers create, and kustomizations, which need not
+// have a kind.
 func expand(path string, recursive bool) ([]string, error) {
 	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // Reading the file reports it.
+		return []string{path}, nil //nolint:nilerr // Reading the file reports the error.
 	}
 	var files []string
 	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,4 +1,4 @@
-// Package migrate turns the node-tainter operator's NodeTainterConfig into policies.
+// Package migrate converts the node-tainter operator's NodeTainterConfig into policies. It reads no file and makes no request.
 package migrate
 
 import (
@@ -14,7 +14,7 @@ import (
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 )
 
-// Kind is what is converted. Its group differs between builds.
+// Kind is the kind that is converted. Its API group is ignored, because it differs between builds of node-tainter.
 const Kind = "NodeTainterConfig"
 
 type config struct {
@@ -56,7 +56,7 @@ func decode(document manifest.Document) (*config, error) {
 	c := &config{}
 	unknown, err := strictjson.UnmarshalStrict(data, c)
 	if mistyped := new(json.UnmarshalTypeError); errors.As(err, &mistyped) {
-		err = fmt.Errorf("%s cannot be a %s: write %s", mistyped.Field, mistyped.Value, wanted(mistyped.Type.Kind()))
+		err = fmt.Errorf("%s cannot be a %s: write %s", mistyped.Field, mistyped.Value, describeType(mistyped.Type.Kind()))
 	}
 	if err := errors.Join(append(unknown, err)...); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func decode(document manifest.Document) (*config, error) {
 	return c, nil
 }
 
-func wanted(kind reflect.Kind) string {
+func describeType(kind reflect.Kind) string {
 	switch kind {
 	case reflect.String:
 		return "text, in quotes if it looks like something else"

@@ -15,18 +15,18 @@ import (
 // Policy is a converted policy.
 type Policy struct {
 	manifest.Document
-	// Differences says where it will behave otherwise than the config did.
+	// Differences says where the policy will behave differently from the config.
 	Differences []string
 }
 
-// Result is what becomes of one config.
+// Result is the result of converting one config.
 type Result struct {
 	Policies []Policy
-	// LeftOut says which sections gave no policy, and why.
+	// LeftOut says which sections produced no policy, and why.
 	LeftOut []string
 }
 
-// conversion gathers the result of one config.
+// conversion holds the state while one config is converted.
 type conversion struct {
 	*config
 	// namespace is an admin namespace.
@@ -37,12 +37,12 @@ type conversion struct {
 
 type draft struct {
 	policy v1alpha1.Policy
-	// from is the config's field, for errors.
+	// from is the config's field that the policy was made from. It is used in error messages.
 	from        string
 	differences []string
 }
 
-// Convert returns valid policies in Preview mode. Those that reach beyond a namespace are put in adminNamespace.
+// Convert returns valid policies in Preview mode. Policies that act beyond one namespace are put in adminNamespace.
 func Convert(ctx context.Context, document manifest.Document, adminNamespace string) (Result, error) {
 	decoded, err := decode(document)
 	if err != nil {

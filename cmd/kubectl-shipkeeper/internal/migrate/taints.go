@@ -15,7 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// taints makes a policy of each rule, as each has a selector of its own.
+// taints creates one policy for each rule, because each rule has its own selector.
 func (c *conversion) taints() error {
 	taken := map[string]bool{}
 	for _, label := range slices.Sorted(maps.Keys(c.Spec.LabelRules)) {
@@ -50,10 +50,10 @@ func (c *conversion) taints() error {
 	return nil
 }
 
-var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
+var invalidNameCharacters = regexp.MustCompile(`[^a-z0-9]+`)
 
 func slug(label string) string {
 	const longest = 100
-	name := unfitForName.ReplaceAllString(strings.ToLower(label), "-")
+	name := invalidNameCharacters.ReplaceAllString(strings.ToLower(label), "-")
 	return strings.Trim(name[:min(len(name), longest)], "-")
 }

@@ -15,7 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-const notEverywhere = "It does not reach kube-* or openshift-* namespaces. Each of those needs a policy of its own."
+const systemNamespacesNote = "It does not reach kube-* or openshift-* namespaces. Each of those needs a policy of its own."
 
 func deployments() *v1alpha1.WorkloadSelector {
 	return &v1alpha1.WorkloadSelector{Kinds: v1alpha1.Kinds{"Deployment"}}
@@ -44,7 +44,7 @@ func (c *conversion) resources() {
 		WorkloadScope: deploymentsEverywhere(), Containers: []v1alpha1.ContainerDefaults{rule}, WriteTo: v1alpha1.WriteToTemplate,
 	}}
 	differences := []string{
-		notEverywhere,
+		systemNamespacesNote,
 		"It patches 3 Deployments at a time, and init containers too. writeTo: Pods would need no rollout and cause no drift from Git.",
 		"It leaves out a value that would get the pod refused, and gives no request to a container that has only a limit.",
 	}
@@ -70,13 +70,13 @@ func (c *conversion) images() error {
 		WorkloadScope: deploymentsEverywhere(), Images: []v1alpha1.ImageRule{{Tags: tags}},
 		Interval: cmp.Or(old.CheckInterval, "1h"), RestartAnnotation: old.RestartAnnotation,
 	}},
-		notEverywhere,
+		systemNamespacesNote,
 		"It also pins new pods to the new digest, so they get it under any imagePullPolicy. It rolls 3 Deployments at a time.",
 		"It returns to the last good digest if the pods are not ready in 10 minutes. See rollback.")
 	return nil
 }
 
-// crashLoops makes a policy in each namespace, as a policy's names would match in all that it reaches.
+// crashLoops creates one policy in each namespace, because a single policy's names would match in every namespace that it selects.
 func (c *conversion) crashLoops() error {
 	old := c.Spec.CrashLoopPolicy
 	if old == nil || !c.inUse("crashLoopPolicy", old.Enabled, "monitoredDeployments", old.MonitoredDeployments) {

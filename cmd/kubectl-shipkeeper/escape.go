@@ -15,16 +15,16 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
-// Anyone may have written the text that comes from the cluster or from a file. All output passes through
-// this file, so that such text cannot start a line, steer the terminal or reorder what is shown.
+// Text from the cluster or from a file is untrusted. All output passes through the functions in this file, so that such text
+// cannot start a new line, send commands to the terminal, or reorder what is shown.
 
-// printable is for all text output.
+// printable escapes invisible characters. All text output uses it.
 var printable = text.Printable
 
-// errorLines splits an error only where the plugin itself has joined several, and not at a line break in quoted text.
+// errorLines returns one line for each error that the plugin has joined. It does not split at a line break inside quoted text.
 func errorLines(err error) []string {
 	message := err.Error()
-	//nolint:errorlint // Each layer of the chain adds its own text, so each is looked at in turn.
+	//nolint:errorlint // Each wrapping error adds its own text, so the chain is unwrapped one step at a time.
 	switch e := err.(type) {
 	case *manifest.InvalidError:
 		return e.Lines()
@@ -49,15 +49,15 @@ func errorLines(err error) []string {
 
 // encodeJSON escapes the invisible characters that encoding/json leaves as they are.
 func encodeJSON[R any](report R) ([]byte, error) {
-	return escapedJSON(report, func(r rune) (spelt string) {
+	return escapedJSON(report, func(r rune) (escaped string) {
 		for _, unit := range utf16.AppendRune(nil, r) {
-			spelt += fmt.Sprintf(`\u%04x`, unit)
+			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}
-		return spelt
+		return escaped
 	})
 }
 
-// encodeYAML falls back on YAML's flow style, which looks like JSON, if the encoder leaves an invisible character as it is.
+// encodeYAML uses YAML's flow style, which looks like JSON, if the block style would contain an unescaped invisible character.
 func encodeYAML[R any](report R) ([]byte, error) {
 	flow, err := escapedJSON(report, func(r rune) string { return fmt.Sprintf(`\U%08x`, r) })
 	if err != nil {
@@ -70,11 +70,11 @@ func encodeYAML[R any](report R) ([]byte, error) {
 	return block, err
 }
 
-func escapedJSON[R any](report R, spell func(rune) string) ([]byte, error) {
+func escapedJSON[R any](report R, escape func(rune) string) ([]byte, error) {
 	encoded, err := json.MarshalIndent(report, "", "  ")
 	var out []byte
 	for line := range strings.SplitSeq(string(encoded), "\n") {
-		out = append(out, text.Escape(line, spell)+"\n"...)
+		out = append(out, text.Escape(line, escape)+"\n"...)
 	}
 	return out, err
 }

@@ -28,7 +28,7 @@ func oneObject(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// resolve reads KIND/NAME or KIND NAME, with the kind in any form that kubectl takes.
+// resolve parses KIND/NAME or KIND NAME. The kind may have any form that kubectl accepts.
 func (s *session) resolve(args []string) (kube.Ref, error) {
 	word, name, _ := strings.Cut(strings.Join(args, "/"), "/")
 	mapper, err := s.kubectl.ToRESTMapper()
@@ -45,31 +45,31 @@ func (s *session) resolve(args []string) (kube.Ref, error) {
 	return kube.NewRef(kind.GroupKind(), s.namespace, name), err
 }
 
-// metadataOf reads an object of any kind.
+// metadataOf reads the metadata of an object of any kind.
 func (s *session) metadataOf(ctx context.Context, ref kube.Ref) (*metav1.PartialObjectMetadata, error) {
-	mapping, err := s.client.RESTMapper().RESTMapping(ref.GroupKind())
+	mapping, err := s.reader.Mapper.RESTMapping(ref.GroupKind())
 	if err != nil {
 		return nil, err
 	}
 	object := &metav1.PartialObjectMetadata{}
 	object.SetGroupVersionKind(mapping.GroupVersionKind)
-	return object, s.client.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, object)
+	return object, s.reader.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, object)
 }
 
-// subject is what a user asks about.
-type subject struct {
+// targetInfo describes the object that the user named, and holds the evaluation for its namespace.
+type targetInfo struct {
 	*evaluation
 	// target is the node or the workload that the policies see.
 	target kube.Ref
-	// pod and node are set if the question is about one.
+	// pod or node is set if the user named one.
 	pod  *corev1.Pod
 	node *corev1.Node
 	// custom is true for a workload that the operator knows only through its pods.
 	custom bool
 }
 
-// subjectOf climbs from a pod, a ReplicaSet or a Job to its workload.
-func (s *session) subjectOf(ctx context.Context, ref kube.Ref) (*subject, error) {
+// resolveTarget finds the node or workload for an object. For a pod, a ReplicaSet or a Job, it follows the owner references.
+func (s *session) resolveTarget(ctx context.Context, ref kube.Ref) (*targetInfo, error) {
 	_, err := s.metadataOf(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -78,18 +78,18 @@ func (s *session) subjectOf(ctx context.Context, ref kube.Ref) (*subject, error)
 	if ref.Namespace != "" {
 		namespaces = []string{ref.Namespace}
 	}
-	about := &subject{target: ref}
-	if about.evaluation, err = s.evaluate(ctx, namespaces, nil); err != nil {
+	info := &targetInfo{target: ref}
+	if info.evaluation, err = s.newEvaluation(ctx, namespaces, nil); err != nil {
 		return nil, err
 	}
 	var child client.Object
-	switch cluster := about.Cluster; ref.GroupKind() {
+	switch cluster := info.Cluster; ref.GroupKind() {
 	case nodeKind:
-		about.node, err = cluster.Nodes.GetLive(ctx, "", ref.Name)
-		return about, err
+		info.node, err = cluster.Nodes.GetLive(ctx, "", ref.Name)
+		return info, err
 	case workload.Pod:
-		about.pod, err = cluster.Pods.GetLive(ctx, ref.Namespace, ref.Name)
-		child = about.pod
+		info.pod, err = cluster.Pods.GetLive(ctx, ref.Namespace, ref.Name)
+		child = info.pod
 	case workload.ReplicaSet:
 		child, err = cluster.ReplicaSets.GetLive(ctx, ref.Namespace, ref.Name)
 	case workload.Job:
@@ -99,12 +99,12 @@ func (s *session) subjectOf(ctx context.Context, ref kube.Ref) (*subject, error)
 		return nil, err
 	}
 	if child != nil {
-		about.target = about.Workloads.RefOf(ctx, child)
+		info.target = info.Workloads.RefOf(ctx, child)
 	}
-	w, err := about.Workloads.Get(ctx, about.target)
+	w, err := info.Workloads.Get(ctx, info.target)
 	if errors.Is(err, workloadclient.ErrNotFound) {
-		return nil, fmt.Errorf("%s is neither a node nor a workload with pods", about.target)
+		return nil, fmt.Errorf("%s is neither a node nor a workload with pods", info.target)
 	}
-	about.custom = err == nil && w.Custom()
-	return about, err
+	info.custom = err == nil && w.Custom()
+	return info, err
 }

@@ -11,7 +11,7 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-var _ = Describe("What the plugin cannot know", func() {
+var _ = Describe("With incomplete information", func() {
 	var ns string
 	BeforeEach(func() {
 		ns = server.NewNamespace()
@@ -30,25 +30,25 @@ var _ = Describe("What the plugin cannot know", func() {
 		return flags
 	}
 
-	It("why does not take unreadable Events for none", func() {
+	It("why reports unreadable Events as unknown, and not as an empty history", func() {
 		Expect(shipkeeper("why deploy/api" + reader("pods"))).To(And(
 			exit(0, `Its history is unknown`), HaveField("Out", Not(ContainSubstring("No recent events")))))
 		Expect(shipkeeper("why deploy/api -n " + ns)).To(exit(0, `No recent events`))
 	})
 
-	It("why does not take unreadable namespaces for a policy that does not reach this one", func() {
-		apply(defaults(apiserver.Namespace, ns, "namespaceSelector: {}"))
+	It("why reports a namespaceSelector as Unknown if namespaces cannot be read", func() {
+		apply(defaultsPolicy(apiserver.Namespace, ns, "namespaceSelector: {}"))
 		Expect(shipkeeper("why deploy/api" + reader("pods", "limitranges", "events"))).To(exit(0, `ResourceDefaultPolicy \S+/`+ns+` +Unknown .*namespaces`))
 	})
 
-	It("why does not take a selector that cannot be parsed for one that does not match", func() {
-		apply(defaults(ns, "typo", "workloads: {podSelector: {matchExpressions: [{key: app, operator: in, values: [api]}]}}"))
+	It("why reports a policy with an invalid selector as Stalled, and not as NoMatch", func() {
+		apply(defaultsPolicy(ns, "typo", "workloads: {podSelector: {matchExpressions: [{key: app, operator: in, values: [api]}]}}"))
 		Expect(shipkeeper("why deploy/api -n " + ns)).To(exit(0, `ResourceDefaultPolicy \S+/typo +Stalled .*podSelector`))
 	})
 
-	It("status does not take an old status for a healthy one while the operator is down", func(ctx SpecContext) {
+	It("status reports a healthy policy as NotReady while the operator is down", func(ctx SpecContext) {
 		operator := startOperator()
-		apply(defaults(ns, "cpu", ""))
+		apply(defaultsPolicy(ns, "cpu", ""))
 		Expect(shipkeeper("check rdp/cpu -n " + ns)).To(exit(0, `.* Healthy`))
 		operator.Stop()
 
