@@ -2,7 +2,6 @@ package policy_test
 
 import (
 	"errors"
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"time"
@@ -12,10 +11,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/test/property"
 )
 
 type (
@@ -37,19 +38,14 @@ func everywhere(p *watch) { p.Spec.NamespaceSelector = &metav1.LabelSelector{} }
 
 var _ = Describe("A name pattern", func() {
 	It("agrees with a regular expression on random input", func() {
-		random := rand.New(rand.NewPCG(1, 2))
-		word := func(alphabet string) string {
-			var text strings.Builder
-			for range random.IntN(7) {
-				text.WriteByte(alphabet[random.IntN(len(alphabet))])
-			}
-			return text.String()
+		word := func(alphabet string) *rapid.Generator[string] {
+			return rapid.StringOfN(rapid.RuneFrom([]rune(alphabet)), 0, 6, -1)
 		}
-		for range 3000 {
-			pattern, text := word("ab/*."), word("ab/.")
+		property.Check(3000, func(t *rapid.T, g Gomega) {
+			pattern, text := word("ab/*.").Draw(t, "pattern"), word("ab/.").Draw(t, "text")
 			want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(text)
-			Expect(policy.Glob(pattern, text)).To(Equal(want), "%q against %q", pattern, text)
-		}
+			g.Expect(policy.Glob(pattern, text)).To(Equal(want))
+		})
 	})
 })
 

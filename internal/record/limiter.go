@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -78,6 +79,10 @@ func (l *ConcurrencyLimiter) SaveWithinLimit(ctx context.Context, policy types.N
 		return false, err
 	}
 	err := l.store.Save(ctx, r)
+	if err != nil && !apierrors.IsConflict(err) {
+		// The record may have been stored all the same. Reading it now counts it before another workload is admitted.
+		_, _ = l.store.Cache.GetLive(ctx, ref.Namespace, Name(ref.Kind, ref.Name, r.owner.GetUID()))
+	}
 	l.mutex.Lock()
 	l.queues[policy.String()].saving.Delete(ref)
 	l.dropIfEmpty(policy.String())

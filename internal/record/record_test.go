@@ -48,19 +48,15 @@ var _ = Describe("A release with format 3", func() {
 	var (
 		namespace string
 		store     *record.Store
-		slots     *record.ConcurrencyLimiter
+		limiter   *record.ConcurrencyLimiter
 	)
-	policy := types.NamespacedName{Namespace: "shop", Name: "cure"}
+	policy := types.NamespacedName{Namespace: "shop", Name: "restart"}
 	migrated := func(failed int32) spec {
 		return spec{Format: 3, CrashLoop: &v1alpha1.CrashLoopRecord{
 			FailedAttempts: failed, Attempt: &v1alpha1.Attempt{Policy: policy.String(), Phase: v1alpha1.PhaseDue},
 		}}
 	}
-	named := func(name string) *workload.Workload {
-		return workload.New(&metav1.PartialObjectMetadata{
-			TypeMeta: metav1.TypeMeta{APIVersion: "example.com/v1", Kind: "App"}, ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, UID: "1"},
-		})
-	}
+	named := func(name string) *workload.Workload { return customWorkload(namespace, name) }
 	put := func(format int32, oneMore bool) (*v1alpha1.WorkloadRecord, *workload.Workload) {
 		stored := &v1alpha1.WorkloadRecord{
 			ObjectMeta: metav1.ObjectMeta{
@@ -85,12 +81,7 @@ var _ = Describe("A release with format 3", func() {
 		cluster, err := kubeclient.NewCluster(ctx, server.Config, []string{namespace})
 		Expect(err).NotTo(HaveOccurred())
 		store = record.Migrating(cluster, 3, steps)
-		slots = record.NewConcurrencyLimiter(store, "test", func(s *spec) string {
-			if s.CrashLoop.Attempt == nil {
-				return ""
-			}
-			return s.CrashLoop.Attempt.Policy
-		}, func(kube.Ref) {})
+		limiter = record.NewConcurrencyLimiter(store, "test", attemptPolicy, func(kube.Ref) {})
 	})
 
 	DescribeTable("migrates a record as it reads it, and saves it once", func(ctx context.Context, format, failed int32) {
@@ -110,7 +101,7 @@ var _ = Describe("A release with format 3", func() {
 		Entry("through one", int32(2), int32(0)),
 	)
 
-	It("shows the migrated record to listeners, and counts its slot", func(ctx context.Context) {
+	It("shows the migrated record to listeners, and counts it against the limit", func(ctx context.Context) {
 		seen := make(chan spec, 1)
 		store.Cache.OnChange(func(before, after *v1alpha1.WorkloadRecord) {
 			if before == nil {
@@ -120,12 +111,12 @@ var _ = Describe("A release with format 3", func() {
 		Expect(store.Cache.Ready(ctx)).To(Succeed())
 		_, w := put(1, false)
 		Eventually(seen).Should(Receive(Equal(migrated(1))))
-		Expect(slots.InProgress(ctx, policy)).To(ConsistOf(w.Ref))
+		Expect(limiter.InProgress(ctx, policy)).To(ConsistOf(w.Ref))
 
 		r, err := store.Get(ctx, named("web"))
 		Expect(err).NotTo(HaveOccurred())
 		r.Spec.CrashLoop = migrated(0).CrashLoop
-		Expect(slots.SaveWithinLimit(ctx, policy, 1, r)).To(BeFalse())
+		Expect(limiter.SaveWithinLimit(ctx, policy, 1, r)).To(BeFalse())
 	})
 
 	It("does not save a migrated record over a later write", func(ctx context.Context) {
