@@ -22,7 +22,7 @@ const (
 	lifetime    = 365 * 24 * time.Hour
 	renewBefore = lifetime / 3
 	clockSkew   = time.Hour
-	// maxTrusted leaves room for what other replicas may still serve.
+	// maxTrusted is the most certificates in a caBundle. It includes older ones, which other replicas may still serve.
 	maxTrusted = 3
 )
 
@@ -51,8 +51,8 @@ func encode(der []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: certutil.CertificateBlockType, Bytes: der})
 }
 
-// usable returns the Secret's certificate, or nil if it is damaged, for another host or due for renewal.
-func usable(secret *corev1.Secret, host string, now time.Time) *tls.Certificate {
+// validCertificate returns the Secret's certificate, or nil if it is damaged, for another host or due for renewal.
+func validCertificate(secret *corev1.Secret, host string, now time.Time) *tls.Certificate {
 	pair, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
 	if err != nil || pair.Leaf.VerifyHostname(host) != nil || now.Before(pair.Leaf.NotBefore) || now.Add(renewBefore).After(pair.Leaf.NotAfter) {
 		return nil
@@ -60,8 +60,8 @@ func usable(secret *corev1.Secret, host string, now time.Time) *tls.Certificate 
 	return &pair
 }
 
-// trusting returns a bundle that has the certificate, and the newest of the earlier ones that are still valid.
-func trusting(bundle []byte, certificate *x509.Certificate, now time.Time) []byte {
+// addToBundle returns the bundle with the certificate added. It keeps the newest earlier certificates that are still valid.
+func addToBundle(bundle []byte, certificate *x509.Certificate, now time.Time) []byte {
 	earlier, _ := certutil.ParseCertsPEM(bundle) // A bundle that cannot be read has nothing to keep.
 	if slices.ContainsFunc(earlier, certificate.Equal) {
 		return bundle

@@ -1,4 +1,7 @@
-// Package certs keeps the webhooks' certificate where OLM does not.
+// Package certs issues and renews the webhooks' serving certificate in installs where OLM does not provide one.
+//
+// It reads and writes one Secret in the operator's namespace, and patches the caBundle of the operator's own
+// MutatingWebhookConfigurations. It connects to nothing but the API server.
 package certs
 
 import (
@@ -25,12 +28,12 @@ const (
 	// The objects are polled, as a watch would need the right to list Secrets.
 	pollInterval  = 10 * time.Second
 	retryInterval = time.Second
-	// maxStartFailures ends the wait for a certificate. The kinds that need none must not wait for ever.
+	// After maxStartFailures the replica reports ready without a certificate, so that the kinds that need no webhook can work.
 	maxStartFailures = 5
 )
 
-// Keeper keeps a certificate in a Secret that all replicas share, and has the webhook configurations trust it.
-// Every replica runs one.
+// Keeper stores a certificate in a Secret that all replicas share, and adds it to the webhook configurations' caBundle. Every
+// replica runs one.
 type Keeper struct {
 	Client client.Client
 	Clock  clock.PassiveClock
@@ -40,7 +43,7 @@ type Keeper struct {
 	Configurations []string
 
 	serving atomic.Pointer[tls.Certificate]
-	// next is trusted already. It is served from the following round on, when every API server knows that.
+	// next is already in every caBundle. It is served from the next Sync on, by when every API server has seen the new bundle.
 	next     *tls.Certificate
 	failures atomic.Int32
 	// synced is true once the configurations have trusted a certificate.
@@ -75,7 +78,7 @@ func (k *Keeper) Start(ctx context.Context) error {
 		} else if failures := k.failures.Add(1); failures < maxStartFailures {
 			wait = retryInterval
 		} else if failures == maxStartFailures {
-			log.FromContext(ctx).Error(err, "Cannot keep the webhooks' certificate; new pods and nodes may go unchanged")
+			log.FromContext(ctx).Error(err, "Cannot maintain the webhooks' certificate; new pods and nodes may be admitted without changes")
 		}
 		select {
 		case <-ctx.Done():
@@ -85,21 +88,22 @@ func (k *Keeper) Start(ctx context.Context) error {
 	}
 }
 
-// Sync makes one round. It writes nothing while all is well. A failure with one configuration does not stop the others.
+// Sync renews the certificate and updates the caBundles if needed, and otherwise writes nothing. A failure with one
+// configuration does not stop the others.
 func (k *Keeper) Sync(ctx context.Context) error {
 	configurations, failures := k.readConfigurations(ctx)
 	if len(configurations) == 0 {
 		return errors.Join(failures...)
 	}
-	certificate, err := k.current(ctx, configurations[0])
+	certificate, err := k.ensureCertificate(ctx, configurations[0])
 	if err != nil {
-		return fmt.Errorf("keeping Secret %s/%s: %w", k.Namespace, k.Secret, err)
+		return fmt.Errorf("reading or renewing Secret %s/%s: %w", k.Namespace, k.Secret, err)
 	}
 	// A renewal waits until every configuration trusts the new certificate. It does not wait for one that the operator
 	// may not read, so that a role which names only the pod webhook's configuration keeps that webhook working.
 	trusted := !slices.ContainsFunc(failures, func(err error) bool { return !apierrors.IsForbidden(err) })
 	for _, configuration := range configurations {
-		if err := k.trust(ctx, configuration, certificate); err != nil {
+		if err := k.updateCABundle(ctx, configuration, certificate); err != nil {
 			trusted, failures = false, append(failures, fmt.Errorf("writing the caBundle of %s: %w", configuration.Name, err))
 		}
 	}
@@ -130,14 +134,14 @@ func (k *Keeper) readConfigurations(ctx context.Context) (found []*admissionv1.M
 	return found, failures
 }
 
-func (k *Keeper) current(ctx context.Context, owner *admissionv1.MutatingWebhookConfiguration) (*tls.Certificate, error) {
+func (k *Keeper) ensureCertificate(ctx context.Context, owner *admissionv1.MutatingWebhookConfiguration) (*tls.Certificate, error) {
 	host, now := k.Service+"."+k.Namespace+".svc", k.Clock.Now()
 	secret := &corev1.Secret{}
 	err := k.Client.Get(ctx, client.ObjectKey{Namespace: k.Namespace, Name: k.Secret}, secret)
 	if client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	if certificate := usable(secret, host, now); certificate != nil {
+	if certificate := validCertificate(secret, host, now); certificate != nil {
 		return certificate, nil
 	}
 	missing := apierrors.IsNotFound(err)
@@ -146,7 +150,7 @@ func (k *Keeper) current(ctx context.Context, owner *admissionv1.MutatingWebhook
 	}
 	if missing {
 		secret.Namespace, secret.Name, secret.Type = k.Namespace, k.Secret, corev1.SecretTypeTLS
-		// An uninstall then takes the Secret with it.
+		// With this owner, an uninstall deletes the Secret too.
 		secret.OwnerReferences = []metav1.OwnerReference{{
 			APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "MutatingWebhookConfiguration", Name: owner.Name, UID: owner.UID,
 		}}
@@ -161,7 +165,7 @@ func (k *Keeper) current(ctx context.Context, owner *admissionv1.MutatingWebhook
 	return &pair, err
 }
 
-func (k *Keeper) trust(ctx context.Context, configuration *admissionv1.MutatingWebhookConfiguration, certificate *tls.Certificate) error {
+func (k *Keeper) updateCABundle(ctx context.Context, configuration *admissionv1.MutatingWebhookConfiguration, certificate *tls.Certificate) error {
 	patch := client.StrategicMergeFrom(configuration.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	changed := false
 	for i := range configuration.Webhooks {
@@ -170,7 +174,7 @@ func (k *Keeper) trust(ctx context.Context, configuration *admissionv1.MutatingW
 		if serving := k.serving.Load(); serving != nil && len(bundle) == 0 {
 			bundle = encode(serving.Leaf.Raw)
 		}
-		if bundle = trusting(bundle, certificate.Leaf, k.Clock.Now()); !bytes.Equal(bundle, target.CABundle) {
+		if bundle = addToBundle(bundle, certificate.Leaf, k.Clock.Now()); !bytes.Equal(bundle, target.CABundle) {
 			target.CABundle, changed = bundle, true
 		}
 	}

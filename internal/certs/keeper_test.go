@@ -104,7 +104,7 @@ var _ = Describe("Two replicas", Ordered, func() {
 		expectTrusted()
 	})
 
-	It("write nothing while all is well", func(ctx context.Context) {
+	It("write nothing while the certificate is valid and trusted", func(ctx context.Context) {
 		versions := func() []string {
 			server.Reload(secret)
 			server.Reload(configuration)

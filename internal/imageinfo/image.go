@@ -28,11 +28,11 @@ type Image struct {
 	Digest string
 }
 
-// parsedImages spares each pod event the regular expressions, for every container of the workload.
+// parsedImages caches ParseImage, which would otherwise run its regular expressions for every container at each pod event.
 var parsedImages = lru.New(4096)
 
-// ParseImage reads an image reference with the kubelet's own parser. That of go-containerregistry accepts names that the
-// kubelet refuses, such as "a.example/../b", and drops the tag of "name:tag@digest".
+// ParseImage parses an image reference with the kubelet's own parser. The parser of go-containerregistry accepts names that
+// the kubelet refuses, such as "a.example/../b", and drops the tag of "name:tag@digest".
 func ParseImage(s string) (Image, error) {
 	if known, found := parsedImages.Get(s); found {
 		return known.(Image), nil
@@ -56,7 +56,7 @@ func ParseImage(s string) (Image, error) {
 // Repository returns the repository in its normal form, such as "docker.io/library/redis".
 func (i Image) Repository() string { return i.Registry + "/" + i.Path }
 
-// With returns a reference into the same repository, spelt as its author did. Either part may be empty.
+// With returns a reference into the same repository, spelt as it was written. Either part may be empty.
 func (i Image) With(tag, digest string) string {
 	s := i.Name
 	if tag != "" {
@@ -75,7 +75,7 @@ func (i Image) Matches(pattern string) bool {
 		for _, path := range []string{i.Path, strings.TrimPrefix(i.Path, "library/")} {
 			spellings = append(spellings, path, DockerHub+"/"+path)
 		}
-		// Only for a pattern that asks for it, or "i*" would match all of Docker Hub.
+		// The index.docker.io name is mapped in the pattern, not added as a spelling, or "i*" would match all of Docker Hub.
 		if rest, ok := strings.CutPrefix(pattern, "index."+DockerHub+"/"); ok {
 			pattern = DockerHub + "/" + rest
 		}
@@ -98,7 +98,7 @@ type ImageID struct {
 }
 
 // ParseImageID reads a container status's imageID, or a reference that has a digest.
-// It returns false if there is no digest to be had.
+// It returns false if there is no digest in it.
 func ParseImageID(imageID string) (ImageID, bool) {
 	if _, rest, ok := strings.Cut(imageID, "://"); ok {
 		imageID = rest

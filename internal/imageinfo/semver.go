@@ -17,7 +17,7 @@ var rangeBound = regexp.MustCompile(`([0-9]+)(?:\.[0-9xX*]+)*(?:-([0-9A-Za-z.-]+
 type Range struct {
 	text        string
 	constraints *semver.Constraints
-	// admitsPreReleases is set if a bound is a pre-release. One with a flavour, as in "~7.4.1-alpine", is not.
+	// admitsPreReleases is set if a bound is a pre-release. A bound with a flavour, as in "~7.4.1-alpine", is not one.
 	admitsPreReleases bool
 	// lowestMajor is the lowest first number among the bounds.
 	lowestMajor uint64
@@ -96,12 +96,12 @@ func (r Range) allowsMove(from, to version) bool {
 	case to.isDevelopmentBuild() && to.preLabel() != from.preLabel():
 		return false
 	}
-	// By semver alone, "<3" contains 3.0.0-rc.1.
+	// The release must be in the range too, because by semver alone "<3" contains 3.0.0-rc.1.
 	return r.contains(to.release()) || slices.Equal(from.numbers, to.numbers)
 }
 
-// changesScheme reports whether a first number is too far ahead to continue the same numbering,
-// as a year, a date or a CI run's number is from a major version.
+// changesScheme reports whether a tag's first number is too far ahead to belong to the same numbering scheme. Examples are a
+// year, a date or a CI run's number after a major version.
 func changesScheme(from, to uint64) bool {
 	return to >= 1000 && to/10 > from
 }

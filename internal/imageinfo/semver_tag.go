@@ -19,7 +19,7 @@ var (
 	pythonPreRelease = regexp.MustCompile(`^([ab])([0-9]+)$`)
 	suffixWord       = regexp.MustCompile(`[-_][^-_]*`)
 
-	// A suffix is a flavour (-alpine) far more often than a pre-release or a build number, so those are known by name.
+	// A suffix is a flavour (-alpine) far more often than a pre-release or a build number, so those two are recognised by name.
 	// -dev alone, -m1 and -cu118 are flavours.
 	preRelease = regexp.MustCompile(
 		`^(?:((?i:alpha|beta|rc|pre|preview|ea|snapshot|nightly))(\.?[0-9]+(?:\.[0-9]+)*)?|((?i:dev)|M)(\.?[0-9]+)|(m)(0[0-9]))$`)
@@ -89,7 +89,7 @@ func (p *tagParser) readAttached(letters string) {
 	p.invalid = p.invalid || p.pre == ""
 }
 
-// readSuffix takes the words of a suffix, each with the separator before it.
+// readSuffix parses the words of a suffix. Each word starts with its separator.
 func (p *tagParser) readSuffix(separated []string) {
 	words := make([]string, len(separated))
 	for i, word := range separated {
@@ -125,7 +125,8 @@ func (p *tagParser) addBuild(label, digits string) {
 	p.builds, p.shape = append(p.builds, p.number(digits)), p.shape+label+placeholder(digits)
 }
 
-// noteRuntime takes the word before the flavour. Java 8 is the lowest major version that tags name there.
+// noteRuntime records the word before the flavour if it could be a runtime's major version. Java 8 is the lowest such version
+// that tags use.
 func (p *tagParser) noteRuntime(separated string) {
 	n, err := strconv.ParseUint(strings.TrimPrefix(separated, "-"), 10, 64)
 	if err == nil && n >= 8 && n < 100 && slices.Equal(p.builds, []uint64{n, 0}) {
@@ -150,13 +151,15 @@ func readPreRelease(words []string) (pre string, used int) {
 	return pre, used
 }
 
-// mayFollowFlavour is true of 13.0.1-ubi-rc. In that place, a word such as nightly names a flavour of its own.
+// mayFollowFlavour reports whether a pre-release can come after a flavour, as in 13.0.1-ubi-rc. In that position, a word such
+// as nightly is a flavour of its own.
 func mayFollowFlavour(pre string) bool {
 	label, _, _ := strings.Cut(pre, ".")
 	return label == "alpha" || label == "beta" || label == "rc"
 }
 
-// isCommit takes seven to nine digits that are no date for a hash too, as one short hash in thirty has no letter.
+// isCommit reports whether a word is a commit hash. Seven to nine digits that are not a date count too, because one short hash
+// in thirty has no letter.
 func isCommit(word string) bool {
 	if strings.Trim(word, "0123456789") == "" && (len(word) > 9 || isDate(word)) {
 		return false
@@ -174,7 +177,7 @@ func isDate(digits string) bool {
 	return err == nil
 }
 
-// placeholder keeps a date apart from a count in the same place.
+// placeholder returns what stands for a number in a shape. Dates have their own, so a date never replaces a counter.
 func placeholder(digits string) string {
 	if isDate(digits) {
 		return "%"
@@ -187,7 +190,7 @@ func (v version) compare(other version) int {
 	return cmp.Or(slices.Compare(v.numbers, other.numbers), v.semver().Compare(other.semver()), slices.Compare(v.builds, other.builds))
 }
 
-// semver is what a range sees: the first three numbers and the pre-release.
+// semver returns the part of the version that a range is checked against: the first three numbers and the pre-release.
 func (v version) semver() *semver.Version {
 	var first [3]uint64
 	copy(first[:], v.numbers)
@@ -204,7 +207,7 @@ func (v version) preLabel() string {
 	return label
 }
 
-// isDevelopmentBuild tells the pre-releases that are built from a branch from those that lead up to a release.
+// isDevelopmentBuild reports whether the pre-release is built from a branch, and is not a step towards a release.
 func (v version) isDevelopmentBuild() bool {
 	return slices.Contains([]string{"dev", "nightly", "snapshot"}, v.preLabel())
 }

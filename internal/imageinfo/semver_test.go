@@ -25,7 +25,7 @@ var _ = Describe("Semver", func() {
 	},
 		Entry("of the same flavour", "~7.4", "7.4.1-alpine", "7.4.2 7.4.2-alpine 7.4.3 7.4.3-bookworm 7.5.0-alpine", "7.4.2-alpine"),
 		Entry("of no flavour", "~7.4", "7.4.1", "7.4.2 7.4.3-alpine", "7.4.2"),
-		Entry("that is no release candidate", "~7.4", "7.4.1-alpine", "7.4.2-rc1 7.4.2-rc1-alpine 7.4.2-rc.1-alpine 7.4.2-alpine-rc1", "7.4.1-alpine"),
+		Entry("that is not a release candidate", "~7.4", "7.4.1-alpine", "7.4.2-rc1 7.4.2-rc1-alpine 7.4.2-rc.1-alpine 7.4.2-alpine-rc1", "7.4.1-alpine"),
 		Entry("that releases a candidate", "^1", "1.1.0-rc.1", "1.0.9 1.1.0-rc.2 1.1.0", "1.1.0"),
 		Entry("with the v", "^1", "v1.2.3", "v1.2.4 1.2.5", "v1.2.4"),
 		Entry("without a v", "^1", "1.2.3", "1.2.4 v1.2.5", "1.2.4"),
@@ -35,7 +35,7 @@ var _ = Describe("Semver", func() {
 		Entry("never lower, though the current one is gone", "~7.4", "7.4.5", "7.4.1 7.4.4", "7.4.5"),
 		Entry("never lower, though the current one is past the range", "~7.4", "8.0.0", "7.4.9 8.0.1", "8.0.0"),
 		Entry("from below the range", "~7.4", "6.0.0", "7.4.9", "7.4.9"),
-		Entry("unchanged, if it is no version", "*", "latest", "1.0.0", "latest"),
+		Entry("unchanged, if it is not a version", "*", "latest", "1.0.0", "latest"),
 		Entry("past a number too large to read", "*", "1.0.0", "99999999999999999999999.0.0 1.0.1", "1.0.1"),
 	)
 

@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// Most of the heap is caches, and Go's default would double it. Garbage may take this share of it instead,
-	leastGCPercent = 25
-	// or this much if that is more, as a small heap would otherwise be collected all the time.
-	leastHeadroom = 10 << 20
-	mostGCPercent = 100
-	tuneInterval  = time.Second
+	// Most of the heap is caches, and Go's default would let garbage double it. Garbage is limited to minGCPercent of the live
+	// heap, or to minHeadroom if that is more, because a small heap would otherwise be collected all the time.
+	minGCPercent = 25
+	minHeadroom  = 10 << 20
+	maxGCPercent = 100
+	tuneInterval = time.Second
 )
 
-// TuneMemory sets the garbage collector up until ctx ends. GOGC and GOMEMLIMIT override it. A limit of 0 is none.
+// TuneMemory adjusts the garbage collector until ctx ends. GOGC and GOMEMLIMIT override it. A limit of 0 means no limit.
 func TuneMemory(ctx context.Context, limit int64) {
 	if limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		// The rest is for the program's code, which the runtime does not count.
@@ -37,5 +37,5 @@ func TuneMemory(ctx context.Context, limit int64) {
 }
 
 func gcPercent(live uint64) int {
-	return int(min(max(100*leastHeadroom/max(live, 1), leastGCPercent), mostGCPercent))
+	return int(min(max(100*minHeadroom/max(live, 1), minGCPercent), maxGCPercent))
 }

@@ -1,4 +1,7 @@
-// Package operator puts the shared parts together into a running manager.
+// Package operator parses the shared flags and builds the manager that the four kinds run in.
+//
+// It serves the probes, metrics and webhooks. It creates TokenReviews and SubjectAccessReviews to authorize metrics requests,
+// and the manager holds the leader election Lease. It connects to nothing but the API server.
 package operator
 
 import (
@@ -29,10 +32,10 @@ import (
 )
 
 const (
-	probePatience = 900 * time.Millisecond
+	probeTimeout  = 900 * time.Millisecond
 	readyInterval = 100 * time.Millisecond
-	// shutdownPatience ends inside the pod's grace period.
-	shutdownPatience = 8 * time.Second
+	// shutdownTimeout is shorter than the pod's termination grace period.
+	shutdownTimeout = 8 * time.Second
 	// nodeConfigurationSuffix turns the name of the pod webhook's configuration into that of the node webhook's.
 	nodeConfigurationSuffix = "-nodes"
 )
@@ -48,7 +51,7 @@ func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine
 	env.Manager, err = manager.New(restConfig, manager.Options{
 		Scheme: cluster.Client.Scheme(),
 		Metrics: metricsserver.Options{
-			BindAddress: options.MetricsAddress, SecureServing: true, CertDir: options.MetricsCertDir, FilterProvider: guardMetrics(cluster.Client),
+			BindAddress: options.MetricsAddress, SecureServing: true, CertDir: options.MetricsCertDir, FilterProvider: metricsAuthFilter(cluster.Client),
 		},
 		HealthProbeBindAddress:        options.ProbeAddress,
 		PprofBindAddress:              options.PprofAddress,
@@ -56,7 +59,7 @@ func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine
 		LeaderElectionID:              options.LeaderElectionID,
 		LeaderElectionNamespace:       options.Namespace,
 		LeaderElectionReleaseOnCancel: true,
-		GracefulShutdownTimeout:       new(shutdownPatience),
+		GracefulShutdownTimeout:       new(shutdownTimeout),
 		// Tests start several operators in one process.
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	})
@@ -68,7 +71,7 @@ func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine
 	}
 	return env, errors.Join(
 		env.Manager.Add(env.Events),
-		env.Manager.Add(warmUp{env}),
+		env.Manager.Add(cacheWarmer{env}),
 		env.Manager.AddHealthzCheck("ping", healthz.Ping),
 		env.Manager.AddReadyzCheck("caches", probe(env.Admission.Ready)),
 		serveWebhooks(env, options),
@@ -106,20 +109,20 @@ func serveWebhooks(env *engine.Env, options Options) error {
 
 func probe(check func(context.Context) error) healthz.Checker {
 	return func(request *http.Request) error {
-		ctx, cancel := context.WithTimeout(request.Context(), probePatience)
+		ctx, cancel := context.WithTimeout(request.Context(), probeTimeout)
 		defer cancel()
 		return check(ctx)
 	}
 }
 
-// warmUp fills the caches that admission needs on every replica, without waiting for a probe to ask.
-type warmUp struct {
+// cacheWarmer fills the caches that admission needs on every replica, without waiting for a probe to ask.
+type cacheWarmer struct {
 	env *engine.Env
 }
 
-func (warmUp) NeedLeaderElection() bool { return false }
+func (cacheWarmer) NeedLeaderElection() bool { return false }
 
-func (w warmUp) Start(ctx context.Context) error {
+func (w cacheWarmer) Start(ctx context.Context) error {
 	for w.env.Admission.Ready(ctx) != nil && ctx.Err() == nil {
 		time.Sleep(readyInterval)
 	}

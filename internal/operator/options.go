@@ -35,7 +35,7 @@ type Options struct {
 
 	MetricsAddress, ProbeAddress, WebhookAddress, PprofAddress string
 	MetricsCertDir, WebhookCertDir                             string
-	// Without certificate files, the operator keeps its own with these three.
+	// These three are used when there are no certificate files, and the operator issues its own certificate.
 	WebhookSecret, WebhookService, WebhookConfiguration string
 
 	LogLevel slog.Level
@@ -84,9 +84,9 @@ func (o *Options) Bind(flags *flag.FlagSet) {
 	flags.BoolVar(&o.Version, "version", false, "Print the version.")
 }
 
-func address(flags *flag.FlagSet, into *string, name, preset, usage string) {
-	*into = preset
-	flags.Func(name, fmt.Sprintf("%s %s turns it off. Default: %s.", usage, Off, preset), func(text string) error {
+func address(flags *flag.FlagSet, into *string, name, defaultValue, usage string) {
+	*into = defaultValue
+	flags.Func(name, fmt.Sprintf("%s %s turns it off. Default: %s.", usage, Off, defaultValue), func(text string) error {
 		*into = text
 		if _, _, err := splitAddress(text); err != nil && text != Off {
 			return fmt.Errorf("write [host]:port, such as :8080, or %s for off", Off)
@@ -106,7 +106,7 @@ func splitAddress(address string) (string, int, error) {
 
 func namespacesInto(into *[]string) func(string) error {
 	return func(list string) error {
-		// Not nil, as an empty list is a choice too.
+		// An empty list must not be nil, because nil means that the default applies.
 		*into = []string{}
 		for name := range strings.SplitSeq(list, ",") {
 			if name = strings.TrimSpace(name); name == "" || slices.Contains(*into, name) {

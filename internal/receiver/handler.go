@@ -37,7 +37,7 @@ func newHandler(token func() (string, error), deliver func(context.Context, []st
 	return mux
 }
 
-// ServeHTTP answers the same whether or not anything follows the repository, so a sender learns nothing of the cluster.
+// ServeHTTP answers the same whether or not a workload uses the repository, so a sender learns nothing about the cluster.
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -53,7 +53,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the receiver has no token", http.StatusServiceUnavailable)
 		return
 	}
-	if !authentic(r, body, token) {
+	if !isAuthenticated(r, body, token) {
 		http.Error(w, "the token or signature is missing or wrong", http.StatusUnauthorized)
 		return
 	}
@@ -63,11 +63,11 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if len(paths) == 0 {
-		// A ping or a pull. Some registries retry anything but success for ever.
+		// This is a ping or a pull. Some registries retry for ever unless they get a success.
 		w.WriteHeader(http.StatusOK)
 		return
 	}
-	// Only what causes work counts, so a sender without the token cannot crowd out one with it.
+	// Only authenticated pushes count towards the limit, so a sender without the token cannot use it up.
 	if !h.limiter.Allow() {
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, "too many notifications", http.StatusTooManyRequests)
@@ -81,8 +81,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusAccepted)
 }
 
-// authentic accepts the token or a signature by it, wherever one of the registries is able to put it.
-func authentic(r *http.Request, body []byte, token string) bool {
+// isAuthenticated reports whether the request has the token, or a signature made with it, in any place that a known registry uses.
+func isAuthenticated(r *http.Request, body []byte, token string) bool {
 	mac := hmac.New(sha256.New, []byte(token))
 	mac.Write(body)
 	signature := hex.EncodeToString(mac.Sum(nil))
@@ -94,7 +94,7 @@ func authentic(r *http.Request, body []byte, token string) bool {
 	return slices.ContainsFunc(tokens, equals(token)) || slices.ContainsFunc(signatures, equals(signature))
 }
 
-// equals compares hashes, so that its time tells nothing of the secret, not even its length.
+// equals returns a constant-time comparison with a secret. It compares hashes, so that timing does not reveal even the length.
 func equals(secret string) func(string) bool {
 	want := sha256.Sum256([]byte(secret))
 	return func(s string) bool {

@@ -29,15 +29,15 @@ func signature(body string) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// desk is a handler, and what it has passed on.
-type desk struct {
+// recordingHandler is a handler that records what it has delivered.
+type recordingHandler struct {
 	http.Handler
 	delivered            []string
 	tokenErr, deliverErr error
 }
 
-func newDesk() *desk {
-	d := &desk{}
+func newRecordingHandler() *recordingHandler {
+	d := &recordingHandler{}
 	d.Handler = newHandler(func() (string, error) { return testToken, d.tokenErr }, func(_ context.Context, paths []string) error {
 		d.delivered = append(d.delivered, paths...)
 		return d.deliverErr
@@ -45,7 +45,7 @@ func newDesk() *desk {
 	return d
 }
 
-func (d *desk) post(path, header, value, body string) *httptest.ResponseRecorder {
+func (d *recordingHandler) post(path, header, value, body string) *httptest.ResponseRecorder {
 	request := httptest.NewRequestWithContext(context.Background(), http.MethodPost, path, strings.NewReader(body))
 	request.Header.Set(header, value)
 	response := httptest.NewRecorder()
@@ -54,11 +54,11 @@ func (d *desk) post(path, header, value, body string) *httptest.ResponseRecorder
 }
 
 var _ = Describe("The handler", func() {
-	var d *desk
-	BeforeEach(func() { d = newDesk() })
+	var d *recordingHandler
+	BeforeEach(func() { d = newRecordingHandler() })
 	post := func(body string) *httptest.ResponseRecorder { return d.post("/push", "Authorization", testToken, body) }
 
-	DescribeTable("takes the token", func(path, header, value string) {
+	DescribeTable("accepts the token", func(path, header, value string) {
 		Expect(d.post(path, header, value, plainPush)).To(HaveHTTPStatus(http.StatusAccepted))
 		Expect(d.delivered).To(ConsistOf("shop/api"))
 	},
@@ -71,7 +71,7 @@ var _ = Describe("The handler", func() {
 		Entry("as JFrog's signature", "/push", "X-JFrog-Event-Auth", signature(plainPush)),
 	)
 
-	DescribeTable("turns away", func(path, header, value string) {
+	DescribeTable("rejects", func(path, header, value string) {
 		Expect(d.post(path, header, value, plainPush)).To(HaveHTTPStatus(http.StatusUnauthorized))
 		Expect(d.delivered).To(BeEmpty())
 	},
@@ -107,7 +107,7 @@ var _ = Describe("The handler", func() {
 		Expect(len(d.delivered)).To(BeNumerically("<=", requestBurst+1+int(time.Since(began).Seconds()*requestsPerSecond)))
 	})
 
-	It("asks the sender to try again when it cannot do its part, without saying why", func() {
+	It("asks the sender to try again after an internal failure, without saying why", func() {
 		unavailable := And(HaveHTTPStatus(http.StatusServiceUnavailable), HaveHTTPBody(Not(ContainSubstring("private"))))
 		d.deliverErr = errors.New("private")
 		Expect(post(plainPush)).To(unavailable)
@@ -116,7 +116,7 @@ var _ = Describe("The handler", func() {
 	})
 })
 
-// FuzzHandler holds that nothing gets through without the token, and that with it no body is a server error.
+// FuzzHandler checks that nothing gets through without the token, and that with it no body is a server error.
 func FuzzHandler(f *testing.F) {
 	f.Add("Authorization", "Basic Og==", plainPush)
 	f.Add("X-Hub-Signature-256", "sha256=", `{"zen":"Hello"}`)
@@ -125,7 +125,7 @@ func FuzzHandler(f *testing.F) {
 		if strings.Contains(value, testToken) || len(body) > maxBodyBytes {
 			return
 		}
-		d := newDesk()
+		d := newRecordingHandler()
 		if code := d.post("/push", header, value, body).Code; code != http.StatusUnauthorized || d.delivered != nil {
 			t.Fatalf("without the token: HTTP %d, and %q passed on", code, d.delivered)
 		}

@@ -27,9 +27,9 @@ var (
 	pathSyntax = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`)
 )
 
-// payload has the few fields that are read, of all the forms together.
+// payload has the fields that are read from the notifications of all supported registries.
 type payload struct {
-	// A string for the plain form and Quay, an object for Docker Hub and GitHub.
+	// Repository is a string in the plain form and from Quay, and an object from Docker Hub and GitHub.
 	Repository json.RawMessage `json:"repository"`
 	DockerURL  string          `json:"docker_url"` // Quay
 
@@ -63,8 +63,8 @@ type eventData struct {
 	Path      string `json:"path"`
 }
 
-// imagePath is the whole name of an image in Artifactory, whose image_name may be only the last part.
-// The path goes on with the tag and the manifest's file: team/web/1.0/manifest.json.
+// imagePath returns the full name of an image in Artifactory, whose image_name may be only the last part. The path field ends
+// with the tag and the manifest's file: team/web/1.0/manifest.json.
 func (d eventData) imagePath() string {
 	name := strings.Trim(d.Path, "/")
 	if strings.HasSuffix(name, "manifest.json") {
@@ -112,7 +112,8 @@ func parse(body []byte) ([]string, error) {
 	return paths, nil
 }
 
-// paths leaves out pulls above all: a registry reports the operator's own checks as such, which would make a loop.
+// paths returns the repositories whose tags may have changed. Pulls must be ignored: a registry reports the operator's own
+// checks as pulls, which would cause a loop.
 func (p *payload) paths() ([]string, error) {
 	harbor := cmp.Or(p.EventData.Repository.FullName, p.Data.Repository.FullName)
 	switch github := cmp.Or(p.Package, p.RegistryPackage); {
@@ -121,16 +122,16 @@ func (p *payload) paths() ([]string, error) {
 	case p.Zen != "":
 		return nil, nil
 	case p.Events != nil:
-		return changed(p.Events), nil
+		return changedRepositories(p.Events), nil
 	case p.Action != "":
-		return changed([]event{p.event}), nil
+		return changedRepositories([]event{p.event}), nil
 	case harbor != "" && slices.Contains(harborChanges, p.Type):
 		return []string{harbor}, nil
 	case p.Data.ImageName != "" && p.Data.RepoKey != "":
 		// Artifactory serves a repository under its key, or on a host name or port of its own.
 		return []string{p.Data.RepoKey + "/" + p.Data.imagePath(), p.Data.imagePath()}, nil
 	case p.Repository != nil:
-		return p.named()
+		return p.namedRepository()
 	case p.Type != "" || p.EventType != "":
 		return nil, nil
 	default:
@@ -140,7 +141,7 @@ func (p *payload) paths() ([]string, error) {
 
 var harborChanges = []string{"PUSH_ARTIFACT", "DELETE_ARTIFACT", "harbor.artifact.pushed", "harbor.artifact.deleted"}
 
-func changed(events []event) []string {
+func changedRepositories(events []event) []string {
 	var paths []string
 	for _, e := range events {
 		layer := e.Target.MediaType == "application/octet-stream"
@@ -151,8 +152,8 @@ func changed(events []event) []string {
 	return paths
 }
 
-// named reads the forms that name the repository as an image field would.
-func (p *payload) named() ([]string, error) {
+// namedRepository reads the forms that name the repository as a container's image field does.
+func (p *payload) namedRepository() ([]string, error) {
 	var hub struct {
 		Name string `json:"repo_name"`
 	}

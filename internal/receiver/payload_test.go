@@ -85,13 +85,13 @@ var _ = Describe("A payload", func() {
 		Entry("with a number for a name", `{"repository":1}`, errUnknownForm),
 		Entry("with no name", `{"repository":null}`, errBadName),
 		Entry("with a URL for a name", `{"repository":"https://registry.example/api"}`, errBadName),
-		Entry("with a name that climbs", `{"action":"push","target":{"repository":"a/../b"}}`, errBadName),
+		Entry("with .. in its name", `{"action":"push","target":{"repository":"a/../b"}}`, errBadName),
 		Entry("with too long a name", `{"action":"push","target":{"repository":"`+strings.Repeat("a", 256)+`"}}`, errBadName),
 		Entry("with too many names", pushes(maxPaths+1), errTooMany),
 	)
 })
 
-// FuzzParse holds that whatever is sent, only a few well-formed paths come out, and no error quotes it.
+// FuzzParse checks that whatever is sent, only a few well-formed paths come out, and no error quotes it.
 func FuzzParse(f *testing.F) {
 	g := NewWithT(f)
 	files, err := filepath.Glob(filepath.Join("testdata", "payloads", "*.json"))

@@ -1,5 +1,8 @@
-// Package receiver takes push notifications from registries. A notification only brings a check forward:
-// nothing in it is believed but the name of the repository.
+// Package receiver accepts push notifications from registries. A notification only makes a check happen sooner: nothing in it
+// is used but the name of the repository.
+//
+// It listens on one HTTP port, reads its token file, and reads and writes one Lease in the operator's namespace. It connects
+// to nothing but the API server.
 package receiver
 
 import (
@@ -71,7 +74,7 @@ func Setup(mgr manager.Manager, o Options, namespace string, pushed func(path st
 		elected: mgr.Elected(), pushed: pushed,
 	}
 	// A plain runnable starts only on the leader.
-	if err := mgr.Add(manager.RunnableFunc(relay.collect)); err != nil {
+	if err := mgr.Add(manager.RunnableFunc(relay.pollLease)); err != nil {
 		return err
 	}
 	listener, err := (&net.ListenConfig{}).Listen(context.Background(), "tcp", o.Address)

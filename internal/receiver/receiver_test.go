@@ -24,13 +24,13 @@ import (
 
 func TestReceiver(t *testing.T) { apiserver.RunSuite(t, "Receiver") }
 
-// added is a manager that takes note of where the receiver listens.
-type added struct {
+// recordingManager is a manager that records where the receiver listens.
+type recordingManager struct {
 	manager.Manager
 	listener net.Listener
 }
 
-func (a *added) Add(runnable manager.Runnable) error {
+func (a *recordingManager) Add(runnable manager.Runnable) error {
 	if server, ok := runnable.(*manager.Server); ok {
 		a.listener = server.Listener
 	}
@@ -39,7 +39,7 @@ func (a *added) Add(runnable manager.Runnable) error {
 
 // replica is a running manager with a receiver.
 type replica struct {
-	*added
+	*recordingManager
 	pushed chan string
 }
 
@@ -79,9 +79,9 @@ var _ = Describe("The receiver, under the shipped roles", Ordered, func() {
 			LeaderElection: !leads, LeaderElectionID: "shipkeeper", LeaderElectionNamespace: apiserver.Namespace,
 		})
 		Expect(err).NotTo(HaveOccurred())
-		r := replica{added: &added{Manager: mgr}, pushed: make(chan string, 100)}
+		r := replica{recordingManager: &recordingManager{Manager: mgr}, pushed: make(chan string, 100)}
 		o.Address = "127.0.0.1:0"
-		Expect(Setup(r.added, o, apiserver.Namespace, func(path string) { r.pushed <- path })).To(Succeed())
+		Expect(Setup(r.recordingManager, o, apiserver.Namespace, func(path string) { r.pushed <- path })).To(Succeed())
 		ctx, cancel := context.WithCancel(context.Background())
 		ended := make(chan error, 1)
 		go func() { ended <- mgr.Start(ctx) }()
@@ -146,7 +146,7 @@ var _ = Describe("The receiver, under the shipped roles", Ordered, func() {
 		Expect(others[0].pushed).To(BeEmpty())
 	})
 
-	It("keeps only the latest notes, and replaces damaged ones", func(ctx SpecContext) {
+	It("keeps only the latest notifications, and replaces damaged ones", func(ctx SpecContext) {
 		key := client.ObjectKey{Namespace: server.NewNamespace(), Name: leaseName}
 		Expect(server.Client.Create(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
 			Namespace: key.Namespace, Name: key.Name, Annotations: map[string]string{pushesAnnotation: "[{"},
@@ -157,8 +157,8 @@ var _ = Describe("The receiver, under the shipped roles", Ordered, func() {
 		}
 		r := &relay{reader: server.Client, writer: server.Client, key: key}
 		Expect(r.deliver(ctx, paths)).To(Succeed())
-		_, notes, err := r.read(ctx)
-		Expect(notes, err).To(HaveLen(maxRelayed))
-		Expect(notes[0].Path).To(Equal(paths[1]))
+		_, notifications, err := r.read(ctx)
+		Expect(notifications, err).To(HaveLen(maxRelayed))
+		Expect(notifications[0].Path).To(Equal(paths[1]))
 	})
 })

@@ -23,11 +23,12 @@ const (
 	leaseName        = "shipkeeper-pushes"
 	pushesAnnotation = "shipkeeper.dev/pushes"
 	maxRelayed       = 256
-	collectEvery     = 2 * time.Second
+	pollInterval     = 2 * time.Second
 )
 
-// relay gets a notification to the leader, which alone checks registries. Another replica notes it on a Lease that the
-// leader reads: that takes no rights beyond leader election's, no path between pods, and outlasts a change of leader.
+// relay passes notifications to the leader, which is the only replica that checks registries. Another replica writes them to a
+// Lease that the leader polls. That needs no permission beyond leader election's and no connection between pods, and survives
+// a change of leader.
 type relay struct {
 	reader  client.Reader
 	writer  client.Writer
@@ -39,8 +40,8 @@ type relay struct {
 	writing sync.Mutex
 }
 
-// note is the latest notification for a repository. ID tells it from the one before, without comparing clocks.
-type note struct {
+// notification is the latest push to a repository. ID distinguishes it from the previous one without comparing clocks.
+type notification struct {
 	Path string `json:"path"`
 	ID   string `json:"id"`
 }
@@ -58,24 +59,24 @@ func (r *relay) deliver(ctx context.Context, paths []string) error {
 	defer cancel()
 	r.writing.Lock()
 	defer r.writing.Unlock()
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	patience := wait.Backoff{Steps: 12, Duration: 10 * time.Millisecond, Factor: 1.5, Jitter: 1}
-	if err := retry.OnError(patience, raced, func() error { return r.write(ctx, paths) }); err != nil {
+	isConflict := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+	backoff := wait.Backoff{Steps: 12, Duration: 10 * time.Millisecond, Factor: 1.5, Jitter: 1}
+	if err := retry.OnError(backoff, isConflict, func() error { return r.write(ctx, paths) }); err != nil {
 		return fmt.Errorf("writing Lease %s: %w", r.key, err)
 	}
 	return nil
 }
 
 func (r *relay) write(ctx context.Context, paths []string) error {
-	lease, notes, err := r.read(ctx)
+	lease, notifications, err := r.read(ctx)
 	if err != nil {
 		return err
 	}
-	notes = slices.DeleteFunc(notes, func(n note) bool { return slices.Contains(paths, n.Path) })
+	notifications = slices.DeleteFunc(notifications, func(n notification) bool { return slices.Contains(paths, n.Path) })
 	for _, path := range paths {
-		notes = append(notes, note{Path: path, ID: rand.Text()})
+		notifications = append(notifications, notification{Path: path, ID: rand.Text()})
 	}
-	text, err := json.Marshal(notes[max(0, len(notes)-maxRelayed):])
+	text, err := json.Marshal(notifications[max(0, len(notifications)-maxRelayed):])
 	if err != nil {
 		return err
 	}
@@ -86,37 +87,37 @@ func (r *relay) write(ctx context.Context, paths []string) error {
 	return r.writer.Update(ctx, lease)
 }
 
-func (r *relay) read(ctx context.Context) (*coordinationv1.Lease, []note, error) {
+func (r *relay) read(ctx context.Context) (*coordinationv1.Lease, []notification, error) {
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: r.key.Namespace, Name: r.key.Name}}
 	if err := r.reader.Get(ctx, r.key, lease); client.IgnoreNotFound(err) != nil {
 		return nil, nil, err
 	}
-	var notes []note
-	// A damaged annotation is as good as none, and the next notification replaces it.
-	_ = json.Unmarshal([]byte(lease.Annotations[pushesAnnotation]), &notes)
-	return lease, notes, nil
+	var notifications []notification
+	// A damaged annotation is treated as empty, and the next notification replaces it.
+	_ = json.Unmarshal([]byte(lease.Annotations[pushesAnnotation]), &notifications)
+	return lease, notifications, nil
 }
 
-// collect passes on, on the leader, what other replicas have noted.
-func (r *relay) collect(ctx context.Context) error {
-	var seen []note
+// pollLease runs on the leader, and delivers the notifications that other replicas have written to the Lease.
+func (r *relay) pollLease(ctx context.Context) error {
+	var seen []notification
 	failing := false
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 		defer cancel()
-		_, notes, err := r.read(ctx)
+		_, notifications, err := r.read(ctx)
 		if err != nil && !failing {
-			r.log.Error(err, "Cannot read the notifications that other replicas took", "lease", r.key)
+			r.log.Error(err, "Cannot read the notifications that other replicas received", "lease", r.key)
 		}
 		if failing = err != nil; failing {
 			return
 		}
-		for _, n := range notes {
+		for _, n := range notifications {
 			if !slices.Contains(seen, n) {
 				r.pushed(n.Path)
 			}
 		}
-		seen = notes
-	}, collectEvery)
+		seen = notifications
+	}, pollInterval)
 	return nil
 }

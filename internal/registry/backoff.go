@@ -16,21 +16,21 @@ const (
 	maxRetryAfter = 6 * time.Hour
 )
 
-// backoff holds requests back after the registry as a whole has failed.
+// backoff pauses requests after the registry as a whole has failed.
 type backoff struct {
 	mu      sync.Mutex
 	failure *checkError
 	since   time.Time
 	delay   time.Duration
-	// demanded is set if the registry itself asked for the pause. Then nothing cuts it short.
-	demanded bool
+	// requestedByRegistry is set if the registry itself asked for the pause. Nothing ends such a pause early.
+	requestedByRegistry bool
 }
 
-// held returns the failure to report in place of a request, if it is too early for one.
-func (b *backoff) held(now, notBefore time.Time) *checkError {
+// pausedBy returns the failure that caused the pause if the pause still applies, or nil if a request may be made.
+func (b *backoff) pausedBy(now, notBefore time.Time) *checkError {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !b.active(now) || !b.demanded && notBefore.After(b.since) {
+	if !b.active(now) || !b.requestedByRegistry && notBefore.After(b.since) {
 		return nil
 	}
 	return b.failure
@@ -40,14 +40,14 @@ func (b *backoff) active(now time.Time) bool {
 	return b.failure != nil && now.Before(b.failure.retryAt)
 }
 
-// record notes how a request went, and returns its error with the time to retry.
+// record updates the back-off with a request's result, and returns the request's error with the time to retry.
 func (b *backoff) record(now time.Time, err *checkError) *checkError {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	demanded := err.demandsPause()
-	general := demanded || err != nil && err.status == 0 && (err.Reason == imageinfo.Unreachable || err.Reason == imageinfo.Timeout)
-	if b.active(now) && b.demanded && !demanded {
-		// A request that was already under way does not lift what the registry has asked for since.
+	requestedByRegistry := err.requestsPause()
+	general := requestedByRegistry || err != nil && err.status == 0 && (err.Reason == imageinfo.Unreachable || err.Reason == imageinfo.Timeout)
+	if b.active(now) && b.requestedByRegistry && !requestedByRegistry {
+		// The result of a request that was already in flight does not end a pause that the registry has asked for since.
 		return err
 	}
 	if !general {
@@ -62,7 +62,7 @@ func (b *backoff) record(now time.Time, err *checkError) *checkError {
 		b.delay = min(max(2*b.delay, firstBackoff), maxBackoff)
 		failure.retryAt = deadline.Latest(failure.retryAt, now.Add(b.delay))
 	}
-	b.failure, b.since, b.demanded = &failure, now, demanded
+	b.failure, b.since, b.requestedByRegistry = &failure, now, requestedByRegistry
 	return b.failure
 }
 

@@ -18,25 +18,25 @@ var _ = Describe("Back-off", func() {
 		var b backoff
 		now := start
 		for _, seconds := range []float64{2, 4, 8, 16, 32, 64, 128, 256, 300, 300} {
-			Expect(b.held(now, time.Time{})).To(Succeed())
+			Expect(b.pausedBy(now, time.Time{})).To(Succeed())
 			retryAt := b.record(now, down).retryAt
 			Expect(retryAt.Sub(now).Seconds()).To(Equal(seconds))
 			Expect(b.record(now, down).retryAt).To(Equal(retryAt), "requests that fail together count once")
-			Expect(b.held(retryAt.Add(-1), time.Time{})).To(HaveOccurred())
+			Expect(b.pausedBy(retryAt.Add(-1), time.Time{})).To(HaveOccurred())
 			now = retryAt
 		}
 		Expect(b.record(now, nil)).To(Succeed())
 		Expect(b.record(now, down).retryAt.Sub(now)).To(Equal(firstBackoff))
 	})
 
-	It("gives way to a check that someone asked for, unless the registry wanted the pause", func() {
+	It("lets a requested check through, unless the registry asked for the pause", func() {
 		var b backoff
 		later := start.Add(time.Second)
 		Expect(b.record(start, down)).To(HaveOccurred())
-		Expect(b.held(later, later)).To(Succeed())
+		Expect(b.pausedBy(later, later)).To(Succeed())
 		Expect(b.record(start, &checkError{Reason: imageinfo.RateLimited})).To(HaveOccurred())
 		Expect(b.record(start, nil)).To(Succeed())
-		Expect(b.held(later, later)).To(HaveField("Reason", imageinfo.RateLimited))
+		Expect(b.pausedBy(later, later)).To(HaveField("Reason", imageinfo.RateLimited))
 	})
 
 	DescribeTable("reads Retry-After", func(header string, want time.Time) {
@@ -55,7 +55,7 @@ var _ = Describe("Sweeping", func() {
 	It("frees the watches and sessions that nobody uses, and no others", func() {
 		c, err := New(Options{}, nil, "operator")
 		Expect(err).NotTo(HaveOccurred())
-		// Stopped, it checks nothing.
+		// A stopped Checker makes no requests.
 		c.stop()
 		for _, name := range []string{"kept", "gone"} {
 			pass := c.Begin(name, func() {})
@@ -76,8 +76,8 @@ var _ = Describe("Sweeping", func() {
 	})
 
 	It("keeps a result for the whole of a long interval", func() {
-		var m memo[string, int]
-		Expect(fresh(&check{interval: 24 * time.Hour, tenant: newTenant("shop", maxTenantBytes)}, &m, "tag", func() (int, *checkError) { return 1, nil })).To(Equal(1))
+		var m resultCache[string, int]
+		Expect(getFresh(&check{interval: 24 * time.Hour, budget: newNamespaceBudget("shop", maxNamespaceBytes)}, &m, "tag", func() (int, *checkError) { return 1, nil })).To(Equal(1))
 		Expect(m.sweep(time.Now().Add(23 * time.Hour))).To(ConsistOf(1))
 		Expect(m.sweep(time.Now().Add(25 * time.Hour))).To(BeEmpty())
 	})

@@ -1,4 +1,11 @@
-// Package registry tells what image registries hold, without ever making its caller wait for one.
+// Package registry asks image registries about tags and digests in the background, so that a reconcile never waits for one.
+//
+// A reconciler asks through a Pass. Each distinct query becomes a watch, which is checked for as long as a reconciler keeps
+// asking it. Watches that use the same registry and credential share a session, and so share their requests.
+//
+// It reads pull secrets and ServiceAccounts by name, and writes nothing to the cluster. It makes read-only requests to the
+// registries that images name and to their token services, but never to a loopback, link-local or metadata address. The one
+// exception is the opt-in cloud login: see the package cloud.
 //
 // A reconciler asks through a Pass. Each distinct question is a watch, which is checked in the background for as long
 // as someone asks it. Watches that use the same credential share a session, and through it their requests.
@@ -18,21 +25,21 @@ import (
 )
 
 const (
-	// keepIdle is how long a watch outlives its last subscriber.
+	// keepIdle is how long a watch is kept after its last subscriber has gone.
 	keepIdle = 10 * time.Minute
-	// keepResults is how long tokens and results outlive their last use.
+	// keepResults is how long tokens and results are kept after their last use.
 	keepResults = time.Hour
 )
 
 // Checker checks registries in the background. It is a manager.Runnable.
 type Checker struct {
-	settings    settings
-	transport   *transport
-	timeout     time.Duration
-	hugeAnswers turns
-	credentials *credentialStore
-	sessions    memo[sessionKey, *session]
-	tenants     memo[string, *tenant]
+	settings      settings
+	transport     *transport
+	timeout       time.Duration
+	hugeResponses semaphore
+	credentials   *credentialStore
+	sessions      resultCache[sessionKey, *session]
+	budgets       resultCache[string, *namespaceBudget]
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -56,14 +63,14 @@ func New(o Options, reader client.Reader, namespace string) (*Checker, error) {
 	}
 	timeout := cmp.Or(o.Timeout, defaultTimeout)
 	c := &Checker{
-		settings:    s,
-		transport:   newTransport(o, s),
-		timeout:     timeout,
-		hugeAnswers: make(turns, hugeAnswerTurns),
-		credentials: &credentialStore{reader: reader, defaultSecret: s.defaultSecret},
-		watches:     map[watchKey]*watch{},
-		asked:       map[string]map[*watch]bool{},
-		counts:      map[string]*watchCount{},
+		settings:      s,
+		transport:     newTransport(o, s),
+		timeout:       timeout,
+		hugeResponses: make(semaphore, hugeResponseSlots),
+		credentials:   &credentialStore{reader: reader, defaultSecret: s.defaultSecret},
+		watches:       map[watchKey]*watch{},
+		asked:         map[string]map[*watch]bool{},
+		counts:        map[string]*watchCount{},
 	}
 	c.sessions.size = (*session).size
 	if o.CloudCredentials {
@@ -89,8 +96,8 @@ func (c *Checker) Start(ctx context.Context) error {
 	}
 }
 
-// Pushed checks whatever is being followed in the repositories of that path, now and twice more soon after.
-// The host does not count, as a registry seldom knows the name by which the cluster reaches it.
+// Pushed checks every watch on a repository with that path, now and twice more soon after. The host is ignored, because a
+// registry seldom knows the name by which the cluster reaches it.
 func (c *Checker) Pushed(path string) {
 	now := time.Now()
 	c.mu.Lock()
@@ -104,22 +111,22 @@ func (c *Checker) Pushed(path string) {
 	}
 }
 
-// isPushed allows the followed path one more leading part: Artifactory serves an image under the key of each
-// virtual repository too, and a notification does not name those.
+// isPushed reports whether a notification is about a followed path. The followed path may have one more leading part:
+// Artifactory also serves an image under the key of each virtual repository, and a notification does not name those.
 func isPushed(followed, pushed string) bool {
 	_, rest, _ := strings.Cut(followed, "/")
 	return strings.EqualFold(followed, pushed) || rest != "" && strings.EqualFold(rest, pushed)
 }
 
 func (c *Checker) session(host string, cred credential) *session {
-	return c.sessions.once(sessionKey{host, cred}, func() *session {
+	return c.sessions.getOrCreate(sessionKey{host, cred}, func() *session {
 		return newSession(host, cred, c.settings.insecure.match(location{host: host}))
 	})
 }
 
-func (c *Checker) tenant(namespace string, interval time.Duration) *tenant {
-	defer c.tenants.hold(namespace, interval)
-	return c.tenants.once(namespace, func() *tenant { return newTenant(namespace, maxTenantBytes) })
+func (c *Checker) budgetOf(namespace string, interval time.Duration) *namespaceBudget {
+	defer c.budgets.keepFor(namespace, interval)
+	return c.budgets.getOrCreate(namespace, func() *namespaceBudget { return newNamespaceBudget(namespace, maxNamespaceBytes) })
 }
 
 func (c *Checker) sweep(now time.Time) {
@@ -128,7 +135,7 @@ func (c *Checker) sweep(now time.Time) {
 	for _, s := range c.sessions.sweep(now.Add(-maxRetryAfter - keepResults)) {
 		s.sweep(now.Add(-keepResults))
 	}
-	c.tenants.sweep(now.Add(-maxRetryAfter - keepResults))
+	c.budgets.sweep(now.Add(-maxRetryAfter - keepResults))
 	for _, notify := range c.sweepWatches(now) {
 		notify()
 	}

@@ -17,7 +17,7 @@ import (
 var _ = Describe("Following a tag", func() {
 	var (
 		server *registrytest.Server
-		w      *world
+		w      *fixture
 		dev    registry.Request
 		first  string
 	)
@@ -57,7 +57,7 @@ var _ = Describe("Following a tag", func() {
 		Expect(sent).To(BeNumerically("<=", 1+int(time.Since(began)/interval)))
 	})
 
-	It("tells a subscriber of the first answer and of a change, and of nothing else", func() {
+	It("notifies a subscriber only of the first answer and of changes", func() {
 		var told atomic.Int32
 		ask := func() imageinfo.Answer { return w.Begin("workload", func() { told.Add(1) }).Tag(every(often, dev)) }
 		Expect(ask().Pending).To(BeTrue())

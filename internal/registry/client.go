@@ -41,15 +41,15 @@ type roundTripFunc func(*http.Request) (*http.Response, error)
 
 func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
-// call is the HTTP transport for one use of go-containerregistry, such as a HEAD or all the pages of a tag list.
-// It chooses the scheme, follows redirects and logs in. Every error that it returns is an *checkError.
+// call is the HTTP transport for one use of go-containerregistry, such as a HEAD or all the pages of a tag list. It chooses
+// the scheme, follows redirects and logs in. Every error that it returns is a *checkError.
 type call struct {
 	repository
 	op   operation
 	read int // bytes so far
 }
 
-// puller returns a client that leaves pings and retries out, so that a check is one request.
+// puller returns a client that makes no pings or retries, so that a check is one request.
 func (c *call) puller(options ...remote.Option) (*remote.Puller, name.Repository, error) {
 	registry, err := name.NewRegistry(c.apiHost())
 	if err != nil {
@@ -109,7 +109,7 @@ func (c *call) wrongScheme(plain bool, resp *http.Response, err error) bool {
 	return ok && !failed.Timeout() && !refused
 }
 
-// follow sends a request and follows its redirects. The library would follow them for ever, but never to a private
+// follow sends a request and follows its redirects. The library has no limit on redirects, and refuses those to a private
 // address, where a registry's storage often is.
 func (c *call) follow(req *http.Request, plain bool) (*http.Response, error) {
 	first := req.Clone(req.Context())
@@ -123,7 +123,7 @@ func (c *call) follow(req *http.Request, plain bool) (*http.Response, error) {
 	return client.Do(first)
 }
 
-// send makes one request and reads its answer into memory. An answer that no caller could use is an *checkError.
+// send makes one request and reads its response into memory. A response that no caller could use becomes a *checkError.
 func (c *call) send(req *http.Request, authorization string) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), c.checker.timeout)
 	defer cancel()
@@ -139,17 +139,17 @@ func (c *call) send(req *http.Request, authorization string) (*http.Response, er
 	defer resp.Body.Close()
 	limit := maxErrorBytes
 	if resp.StatusCode == http.StatusOK {
-		// One byte more shows that the answer is too large.
+		// Reading one extra byte shows whether the response is too large.
 		limit = sizeLimits[c.op].bytes - c.read + 1
 	}
-	body, err := readAnswer(ctx, io.LimitReader(resp.Body, int64(limit)), c.check.tenant.largeAnswers, c.checker.hugeAnswers)
+	body, err := readBody(ctx, io.LimitReader(resp.Body, int64(limit)), c.check.budget.largeResponses, c.checker.hugeResponses)
 	if err != nil {
 		return nil, err
 	}
 	if resp.StatusCode/100 != 3 {
 		countRequest(c.host, c.op, resp.StatusCode)
 	}
-	if failure := c.judge(resp, body); failure != nil {
+	if failure := c.validateResponse(resp, body); failure != nil {
 		return nil, failure
 	}
 	// The length is set for a HEAD too: the library demands one, and not every registry sends it.
@@ -157,8 +157,8 @@ func (c *call) send(req *http.Request, authorization string) (*http.Response, er
 	return resp, nil
 }
 
-// judge finds what is wrong with an answer to any kind of request.
-func (c *call) judge(resp *http.Response, body []byte) *checkError {
+// validateResponse returns the failures that apply to every kind of request: rate limiting and responses that are too large.
+func (c *call) validateResponse(resp *http.Response, body []byte) *checkError {
 	retryAt := retryAfter(resp.Header.Get("Retry-After"), time.Now())
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests:
@@ -181,10 +181,10 @@ func (c *call) judge(resp *http.Response, body []byte) *checkError {
 	return nil
 }
 
-// failure words an error of the HTTP client, and counts the request if it got no answer.
+// failure converts an error of the HTTP client, and counts the request if it got no response.
 func (c *call) failure(err error) *checkError {
-	if worded, ok := errors.AsType[*checkError](err); ok {
-		return worded
+	if checkErr, ok := errors.AsType[*checkError](err); ok {
+		return checkErr
 	}
 	countRequest(c.host, c.op, 0)
 	return transportFailure(c.host, err)

@@ -12,15 +12,16 @@ import (
 // maxManifestsPerImage bounds the downloads that one index, which may be nested, can cause.
 const maxManifestsPerImage = 16
 
-// build is an image that a node might run. Builds are told apart by their config's digest, which outlives a change of
-// index, manifest format or compression.
+// build is an image that a node might run. It is identified by its config's digest, which stays the same when the index,
+// manifest format or compression changes.
 type build struct {
 	config string
 	// labelled is set if an index says that the image is for the node's platform. If not, only its config tells.
 	labelled bool
 }
 
-// compare asks only the repository that the pod names: imageID may name another, for which the workload has no credential.
+// compare reports whether the running image is the build that digest names. It asks only the repository in the pod's spec: the
+// imageID may name another one, for which the workload has no credential.
 func (r repository) compare(ctx context.Context, running imageinfo.ImageID, digest string, p imageinfo.Platform) (imageinfo.Verdict, *checkError) {
 	wanted, err := r.builds(ctx, digest, p)
 	if err != nil {
@@ -84,15 +85,15 @@ func (r repository) runningBuilds(ctx context.Context, running imageinfo.ImageID
 	if err.hasStatus(http.StatusNotFound, http.StatusBadRequest) {
 		return asConfig, nil
 	}
-	// Some registries fail when asked for a config as a manifest. Finding the config tells that from an outage.
+	// Some registries answer with a server error when asked for a config as a manifest. If the config exists, this is no outage.
 	if found, configErr := r.platform(ctx, running.Digest); configErr == nil && found.OS != "" {
 		return asConfig, nil
 	}
 	return nil, err
 }
 
-// canRun reports whether the node can run one of the wanted builds. It can run another platform's if the container
-// already does, as under emulation.
+// canRun reports whether the node can run one of the wanted builds. A build for another platform counts if the container
+// already runs that platform, as under emulation.
 func (r repository) canRun(ctx context.Context, wanted, has []build, p imageinfo.Platform) (bool, *checkError) {
 	for _, next := range wanted {
 		if next.labelled {

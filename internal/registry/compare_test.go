@@ -20,7 +20,7 @@ var amd64 = imageinfo.Platform{OS: "linux", Architecture: "amd64"}
 var _ = Describe("Comparing a container with a digest", func() {
 	var (
 		server      *registrytest.Server
-		w           *world
+		w           *fixture
 		name, index string
 	)
 	push := func(amd, arm string) string {
@@ -117,7 +117,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 		Expect(compare(name+"@"+index, server.Push("shop/api", "dev", "2"), amd64)).To(failWith(imageinfo.Unreachable, "HTTP 502 for the config"))
 	})
 
-	It("does not let a running digest that Harbor withholds stand in the way of its fix", func() {
+	It("is not blocked by a running digest that Harbor withholds", func() {
 		answerWith(server, index, http.StatusPreconditionFailed)
 		fix := push("amd 2", "arm 2")
 		Expect(verdict(name+"@"+index, fix, amd64)).To(Equal(imageinfo.Unknown))
@@ -125,7 +125,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 		Expect(compare(name+"@"+fix, index, amd64)).To(failWith(imageinfo.Withheld, "HTTP 412"))
 	})
 
-	It("takes a server error for a bare digest as a no only if that is a config", func() {
+	It("ignores a server error for a bare digest only if the digest is a config's", func() {
 		answerWith(server, index, http.StatusInternalServerError)
 		Expect(compare(index, push("amd 1", "arm 2"), amd64)).To(failWith(imageinfo.Unreachable, "HTTP 500"))
 
@@ -136,7 +136,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 		Expect(verdict(config, push("amd 2", "arm 2"), amd64)).To(Equal(imageinfo.Different))
 	})
 
-	It("downloads each manifest once, and none for a container on the very digest", func() {
+	It("downloads each manifest once, and none for a container that already runs the digest", func() {
 		Expect(verdict(name+"@"+index, index, amd64)).To(Equal(imageinfo.Same))
 		Expect(server.Requests()).To(BeEmpty())
 		moved := push("amd 1", "arm 2")
@@ -155,7 +155,7 @@ var _ = Describe("Comparing a container with a digest", func() {
 		Expect(compare(registrytest.ConfigDigest("amd 1"), index, amd64)).To(failWith(imageinfo.BadResponse, "something else"))
 	})
 
-	It("follows nested indexes only so far", func() {
+	It("follows nested indexes up to a limit", func() {
 		nested := index
 		nest := func(times int) string {
 			for range times {

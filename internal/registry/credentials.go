@@ -68,12 +68,12 @@ type credentialStore struct {
 	defaultSecret types.NamespacedName
 	cloud         *cloud.Identity // nil unless opted in
 
-	accounts memo[types.NamespacedName, []string]
-	keyrings memo[types.NamespacedName, keyring]
-	logins   memo[string, cloud.Login]
+	accounts resultCache[types.NamespacedName, []string]
+	keyrings resultCache[types.NamespacedName, keyring]
+	logins   resultCache[string, cloud.Login]
 }
 
-// find returns the credentials to try, in order, and what kept it from finding more. A problem has the reason
+// find returns the credentials to try, in order, and the problems that kept it from finding more. A problem has the reason
 // Unreachable if it may hide a credential that the kubelet has, and BadResponse if it makes the kubelet fail every pull.
 func (s *credentialStore) find(ctx context.Context, c *check, access Access, l location) (found []credential, problems []*checkError) {
 	add := func(credentials []credential, err *checkError) {
@@ -102,7 +102,7 @@ func (s *credentialStore) find(ctx context.Context, c *check, access Access, l l
 	if s.defaultSecret.Name != "" {
 		ring, err := s.keyring(ctx, c, s.defaultSecret)
 		if err != nil && err.Reason == imageinfo.BadResponse {
-			// No pod names this Secret, so it stops no pull.
+			// No pod names this Secret, so a malformed entry in it fails no pull.
 			err = failf(imageinfo.Unreachable, "%s", err.Message)
 		}
 		add(ring.lookupForNode(l), err)
@@ -113,7 +113,7 @@ func (s *credentialStore) find(ctx context.Context, c *check, access Access, l l
 	return found, problems
 }
 
-func problemOf(problems []*checkError, reason imageinfo.Reason) *checkError {
+func findProblem(problems []*checkError, reason imageinfo.Reason) *checkError {
 	if i := slices.IndexFunc(problems, func(problem *checkError) bool { return problem.Reason == reason }); i >= 0 {
 		return problems[i]
 	}
@@ -121,7 +121,7 @@ func problemOf(problems []*checkError, reason imageinfo.Reason) *checkError {
 }
 
 func (s *credentialStore) accountSecrets(ctx context.Context, c *check, key types.NamespacedName) ([]string, *checkError) {
-	return recent(c, &s.accounts, key, func() ([]string, *checkError) {
+	return getRecent(c, &s.accounts, key, func() ([]string, *checkError) {
 		var account corev1.ServiceAccount
 		err := s.read(ctx, "ServiceAccount", key, &account)
 		return secretNames(account.ImagePullSecrets), err
@@ -129,12 +129,12 @@ func (s *credentialStore) accountSecrets(ctx context.Context, c *check, key type
 }
 
 func (s *credentialStore) keyring(ctx context.Context, c *check, key types.NamespacedName) (keyring, *checkError) {
-	return recent(c, &s.keyrings, key, func() (keyring, *checkError) {
+	return getRecent(c, &s.keyrings, key, func() (keyring, *checkError) {
 		var secret corev1.Secret
 		if err := s.read(ctx, "Secret", key, &secret); err != nil {
 			return nil, err
 		}
-		// Like the kubelet this goes by the Secret's type, so no other Secret is ever sent anywhere.
+		// Like the kubelet, check the Secret's type, so that no other kind of Secret is ever sent to a registry.
 		if secret.Type != corev1.SecretTypeDockerConfigJson && secret.Type != corev1.SecretTypeDockercfg {
 			return nil, failf(imageinfo.Unauthorized, "Secret %s is not a valid %s Secret", key, corev1.SecretTypeDockerConfigJson)
 		}
@@ -183,13 +183,13 @@ func (s *credentialStore) cloudLogin(ctx context.Context, c *check, host string)
 }
 
 func (s *credentialStore) sweep(now time.Time) {
-	// Secrets are not kept for longer than they are of use.
+	// Secrets are dropped from memory as soon as they are too old to use.
 	s.accounts.sweep(now.Add(-maxSecretAge))
 	s.keyrings.sweep(now.Add(-maxSecretAge))
 	s.logins.sweep(now.Add(-time.Hour))
 }
 
-func recent[V any](c *check, m *memo[types.NamespacedName, V], key types.NamespacedName, fetch func() (V, *checkError)) (V, *checkError) {
+func getRecent[V any](c *check, m *resultCache[types.NamespacedName, V], key types.NamespacedName, fetch func() (V, *checkError)) (V, *checkError) {
 	got := m.get(key, func(r result[V]) bool { return isRecent(c, r) }, fetch)
 	return got.value, got.err
 }

@@ -15,7 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
 
-// requirePassword has a registry answer a wrong password with a status.
+// requirePassword makes a registry answer a wrong password with a status.
 func requirePassword(server *registrytest.Server, password string, status int) {
 	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		_, given, ok := r.BasicAuth()
@@ -66,7 +66,7 @@ var _ = Describe("Credentials", func() {
 		Expect(w.tag(r)).To(failWith(imageinfo.Unauthorized, "gets none from its ServiceAccount"))
 	}, Entry("a Secret for another registry", "elsewhere"), Entry("an entry with no name", ""))
 
-	It("are of no use beside a Secret that the kubelet cannot decode", func() {
+	It("are not used if the pod also lists a Secret that the kubelet cannot decode", func() {
 		options.DefaultPullSecret = "shop/broken"
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
@@ -94,7 +94,7 @@ var _ = Describe("Credentials", func() {
 		Eventually(poll).Should(haveDigest(digest))
 	})
 
-	It("tell a namespace without them nothing that another has learnt", func() {
+	It("keep one namespace's results from a namespace that lacks them", func() {
 		w := start(options)
 		w.login("shop/pull", server.Host(), "secret")
 		rng, err := imageinfo.ParseRange("*")

@@ -20,14 +20,15 @@ type checkError struct {
 	Reason  imageinfo.Reason
 	Message string
 
-	// retryAt is when to ask again, if that is not after the usual interval.
+	// retryAt is when to ask again. Zero means after the usual interval.
 	retryAt time.Time
-	// status is that of the registry's answer, if the failure is down to this one answer.
+	// status is the HTTP status of the response, if that one response caused the failure.
 	status int
-	// explained is set if the answer had an error code of the registry protocol.
-	explained bool
-	// unshared is set if the failure says nothing about what was asked, so that another namespace must ask for itself.
-	unshared bool
+	// hasErrorCode is set if the response had an error code of the registry protocol.
+	hasErrorCode bool
+	// namespaceLocal is set if the failure is due to one namespace's limits or back-off. It is not cached, so other namespaces make
+	// their own request.
+	namespaceLocal bool
 }
 
 func (e *checkError) Error() string { return e.Message }
@@ -44,8 +45,8 @@ func (e *checkError) hasStatus(statuses ...int) bool {
 	return e != nil && slices.Contains(statuses, e.status)
 }
 
-// demandsPause reports whether the registry itself has asked to be left alone.
-func (e *checkError) demandsPause() bool {
+// requestsPause reports whether the registry itself has asked for a pause.
+func (e *checkError) requestsPause() bool {
 	return e != nil && (e.Reason == imageinfo.RateLimited || !e.retryAt.IsZero())
 }
 
@@ -53,7 +54,8 @@ func failf(reason imageinfo.Reason, format string, args ...any) *checkError {
 	return &checkError{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// transportFailure words an error of the HTTP client, whose own text has ports that vary and may quote the server.
+// transportFailure turns an error of the HTTP client into a stable message. The client's own text has ports that vary, and may
+// quote the server.
 func transportFailure(host string, err error) *checkError {
 	var (
 		refusal   refusalError
@@ -65,9 +67,9 @@ func transportFailure(host string, err error) *checkError {
 	switch {
 	case errors.As(err, &refusal):
 		return failf(imageinfo.Refused, "registry %s is not checked: %s", host, refusal)
-	case errors.Is(err, errNoTurn):
-		failure := failf(imageinfo.Timeout, "registry %s sent a large answer, which was not read in time as other large answers were being read", host)
-		failure.unshared = true
+	case errors.Is(err, errNoReadSlot):
+		failure := failf(imageinfo.Timeout, "registry %s sent a large response, which timed out while waiting for other large responses to be read", host)
+		failure.namespaceLocal = true
 		return failure
 	case errors.As(err, &dns):
 		return failf(imageinfo.Unreachable, "registry %s is unreachable: its name, or one that it refers to, does not resolve", host)
@@ -86,7 +88,7 @@ func transportFailure(host string, err error) *checkError {
 	}
 }
 
-// statusFailure words an unwanted status. subject is what was asked for, such as "tag dev of shop/api".
+// statusFailure turns an unexpected HTTP status into a message. subject is what was asked for, such as "shop/api:dev".
 func statusFailure(host, subject string, status int) *checkError {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:

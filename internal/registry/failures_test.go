@@ -23,7 +23,7 @@ func hang(_ http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
-// answerWith has a registry answer a status to every request whose path has that ending.
+// answerWith makes a registry answer with a status to every request whose path has that ending.
 func answerWith(server *registrytest.Server, ending string, status int) {
 	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		matches := strings.HasSuffix(r.URL.Path, ending)
@@ -82,7 +82,7 @@ var _ = Describe("A failing registry", func() {
 		Entry(nil, http.StatusBadGateway, false),
 	)
 
-	It("does not lose a digest while a proxy answers 404 in its place", func() {
+	It("does not report a digest as deleted while a proxy answers 404 in its place", func() {
 		server.Fail(http.StatusNotFound)
 		exists := start(registrytest.Options(server)).follow(func(p *registry.Pass) imageinfo.Answer { return p.Exists(every(often, dev), digest) })
 		Eventually(exists).Should(HaveField("Pending", false))
@@ -92,7 +92,7 @@ var _ = Describe("A failing registry", func() {
 		Expect(exists().Err.Unpullable()).To(BeFalse())
 	})
 
-	It("does not lose a digest by coming back right after a proxy's 404", func() {
+	It("does not report a digest as deleted when it comes back right after a proxy's 404", func() {
 		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 			if r.Method == http.MethodGet {
 				server.Intercept(nil)
@@ -103,7 +103,7 @@ var _ = Describe("A failing registry", func() {
 		Expect(start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Exists(dev, digest) })).To(haveDigest(digest))
 	})
 
-	It("does not have a digest just because a web page answers for it", func() {
+	It("does not report that a digest exists just because a web page answers for it", func() {
 		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 			_, _ = io.WriteString(w, "<html>")
 			return true
@@ -141,7 +141,7 @@ var _ = Describe("A failing registry", func() {
 		Expect(start(o).tag(every(often, dev))).To(failWith(imageinfo.Timeout, "did not answer in time"))
 	})
 
-	It("delays no other while it hangs", func() {
+	It("delays no other registry while it hangs", func() {
 		healthy := newServer()
 		server.Intercept(hang)
 		o := registrytest.Options(server, healthy)
@@ -183,7 +183,7 @@ var _ = Describe("A failing registry", func() {
 		Eventually(poll).Should(haveDigest(digest))
 	})
 
-	It("holds back only the credential that it limited, and a new one is noticed", func() {
+	It("pauses only the credential that it limited, and a new one is noticed", func() {
 		limit("3600")
 		w := start(registrytest.Options(server))
 		poll := w.followTag(every(often, dev))
@@ -195,7 +195,7 @@ var _ = Describe("A failing registry", func() {
 		Expect(w.tag(in("other", dev))).To(failWith(imageinfo.RateLimited, "429"))
 	})
 
-	DescribeTable("cannot send what it likes as a manifest", func(body func() string, message string) {
+	DescribeTable("is reported when its manifest is", func(body func() string, message string) {
 		server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 			_, _ = io.WriteString(w, body())
 			return true

@@ -15,15 +15,15 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
 
-var _ = Describe("One namespace's trouble with a registry", func() {
+var _ = Describe("A namespace with a slow or failing repository", func() {
 	var (
 		server  *registrytest.Server
 		options registry.Options
 		dev     registry.Request
 		digest  string
 	)
-	// trouble has handle answer for the repositories under "slow".
-	trouble := func(handle func(http.ResponseWriter, *http.Request) bool) {
+	// interceptSlow lets handle answer for the repositories under "slow".
+	interceptSlow := func(handle func(http.ResponseWriter, *http.Request) bool) {
 		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 			return strings.HasPrefix(r.URL.Path, "/v2/slow/") && handle(w, r)
 		})
@@ -38,12 +38,12 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 		server = newServer()
 		digest, dev = server.Push("shop/api", "1.0", "1"), request(server.Host()+"/shop/api:1.0")
 		options = registrytest.Options(server)
-		// An answer then shows that nothing waited for a slow repository.
+		// With this timeout, getting an answer shows that nothing waited for a slow repository.
 		options.Timeout = time.Hour
 	})
 
-	DescribeTable("delays no other while its repositories hang, even for a tag that both follow", func(namespaces int) {
-		trouble(hang)
+	DescribeTable("delays no other namespace while its repositories hang, even for a tag that both follow", func(namespaces int) {
+		interceptSlow(hang)
 		w := start(options)
 		for n := range namespaces {
 			for i := range 10 {
@@ -56,15 +56,15 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 		Expect(w.tag(dev)).To(haveDigest(digest))
 	}, Entry("alone", 1), Entry("with enough others to take every shared slot", 5))
 
-	It("puts no other into its back-off, even for a tag that both follow", func() {
-		trouble(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) })
+	It("does not put other namespaces into its back-off, even for a tag that both follow", func() {
+		interceptSlow(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) })
 		w := start(options)
 		Expect(w.tag(slow("noisy", 0))).To(failWith(imageinfo.Unreachable, "the connection failed"))
 		Eventually(w.followTag(in("noisy", dev))).Should(HaveField("Pending", false))
 		Expect(w.tag(dev)).To(haveDigest(digest))
 	})
 
-	It("keeps no other from reading a large answer", func() {
+	It("does not keep other namespaces from reading a large response", func() {
 		large := strings.Repeat(" ", 2<<20)
 		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 			if strings.HasSuffix(r.URL.Path, "/tags/list") {
@@ -84,16 +84,16 @@ var _ = Describe("One namespace's trouble with a registry", func() {
 		Expect(w.await(highest(dev))).To(haveDigest(digest))
 	})
 
-	It("costs only itself what is remembered, when it asks for more than its memory holds", func() {
+	It("loses only its own cached results when it passes its memory limit", func() {
 		tags := `{"tags":["1.0"` + strings.Repeat(`,"1.0-`+strings.Repeat("x", 120)+`"`, 15_000) + `]}`
-		trouble(func(w http.ResponseWriter, r *http.Request) bool {
+		interceptSlow(func(w http.ResponseWriter, r *http.Request) bool {
 			if r.Method == http.MethodGet {
 				_, _ = io.WriteString(w, tags)
 			}
 			return r.Method == http.MethodGet
 		})
 		w := start(options)
-		// Each range is a new question, which is answered from the list if that is remembered.
+		// Each range is a new query, which is answered from the tag list if that is still cached.
 		highest := func(r registry.Request, rng string) {
 			GinkgoHelper()
 			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange(rng)) })).To(HaveField("Err", BeNil()))

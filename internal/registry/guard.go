@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	// Cloud metadata services outside the link-local ranges, and "this host".
+	// forbiddenRanges has the cloud metadata services outside the link-local ranges, and the ranges that mean "this host".
 	forbiddenRanges = []netip.Prefix{
 		netip.MustParsePrefix("0.0.0.0/8"),
 		netip.MustParsePrefix("::/96"),
@@ -33,9 +33,10 @@ var (
 		netip.MustParsePrefix("fd20:ce::254/128"),   // Google Cloud
 	}
 	nat64 = netip.MustParsePrefix("64:ff9b::/96")
-	// Some resolvers, a proxy's among them, read "2130706433" and "0x7f.1" as addresses.
+	// localName matches localhost, and names such as "2130706433" and "0x7f.1", which some resolvers and proxies read as
+	// addresses.
 	localName = regexp.MustCompile(`(^localhost|(^|\.)([0-9]+|0x[0-9a-f]*))\.?$`)
-	// In a k3d cluster, such a name resolves to the registry's private address.
+	// underLocalhost matches names such as a k3d registry's, which resolves to the registry's private address.
 	underLocalhost = regexp.MustCompile(`(?i)\.localhost\.?$`)
 )
 
@@ -47,14 +48,14 @@ func forbidden(addr netip.Addr) bool {
 	return !addr.IsGlobalUnicast() || slices.ContainsFunc(forbiddenRanges, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-// guard keeps requests, whose host a tenant chooses, away from the operator's own pod and node.
-type guard struct {
+// addressGuard keeps requests away from the operator's own pod and node, because a tenant chooses the host.
+type addressGuard struct {
 	resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 	dial    func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // addresses resolves host, and refuses it if any of its addresses is forbidden.
-func (g guard) addresses(ctx context.Context, host string) ([]netip.Addr, error) {
+func (g addressGuard) addresses(ctx context.Context, host string) ([]netip.Addr, error) {
 	addr, err := netip.ParseAddr(host)
 	addrs := []netip.Addr{addr}
 	if err != nil {
@@ -71,8 +72,8 @@ func (g guard) addresses(ctx context.Context, host string) ([]netip.Addr, error)
 	return addrs, nil
 }
 
-// dialContext dials the very addresses that it checked, so a second DNS answer cannot lead elsewhere.
-func (g guard) dialContext(ctx context.Context, network, address string) (net.Conn, error) {
+// dialContext dials exactly the addresses that it checked, so a second DNS answer cannot lead elsewhere.
+func (g addressGuard) dialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err
@@ -83,12 +84,12 @@ func (g guard) dialContext(ctx context.Context, network, address string) (net.Co
 	}
 	failures := []error{errors.New("no address answered")}
 	for i, addr := range addrs {
-		// A silent address, such as IPv6 without a route, must leave time for the next.
-		patience := 3 * time.Second
+		// An address that never answers, such as IPv6 without a route, must leave time for the next one.
+		timeout := 3 * time.Second
 		if i == len(addrs)-1 {
-			patience = 30 * time.Second
+			timeout = 30 * time.Second
 		}
-		attempt, cancel := context.WithTimeout(ctx, patience)
+		attempt, cancel := context.WithTimeout(ctx, timeout)
 		conn, err := g.dial(attempt, network, net.JoinHostPort(addr.Unmap().String(), port))
 		cancel()
 		if err == nil {

@@ -10,12 +10,12 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// Nothing here opens a socket: the resolver is a list, and the dialer only takes notes.
+// Nothing here opens a socket: the resolver is a list, and the dialer only records addresses.
 var _ = Describe("The address guard", func() {
 	var dialled []string
 	BeforeEach(func() { dialled = nil })
-	resolvingTo := func(addresses ...string) guard {
-		return guard{
+	resolvingTo := func(addresses ...string) addressGuard {
+		return addressGuard{
 			resolve: func(context.Context, string) (addrs []netip.Addr, _ error) {
 				for _, address := range addresses {
 					addrs = append(addrs, netip.MustParseAddr(address))
@@ -56,7 +56,7 @@ var _ = Describe("The address guard", func() {
 		Expect(resolvingTo("127.0.0.1").addresses(ctx, "k3d-registry.localhost")).Error().To(MatchError(errLocalAddress))
 	})
 
-	It("dials the very addresses that it checked, private ones too, each in turn", func(ctx SpecContext) {
+	It("dials exactly the addresses that it checked, private ones too, each in turn", func(ctx SpecContext) {
 		g := resolvingTo("fd12::1", "::ffff:10.0.0.1", "192.0.2.1")
 		Expect(g.dialContext(ctx, "tcp", "registry.example:5000")).Error().To(MatchError(ContainSubstring("not connected")))
 		Expect(dialled).To(Equal([]string{"[fd12::1]:5000", "10.0.0.1:5000", "192.0.2.1:5000"}))

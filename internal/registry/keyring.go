@@ -35,7 +35,7 @@ type keyringEntry struct {
 	credential credential
 }
 
-// parseKeyring reads a pull secret of either type. As for the kubelet, one bad entry spoils all of it.
+// parseKeyring reads a pull secret of either type. As in the kubelet, one bad entry makes the whole Secret invalid.
 func parseKeyring(secret *corev1.Secret) (keyring, bool) {
 	var config struct {
 		Auths map[string]authn.AuthConfig `json:"auths"`
@@ -69,8 +69,8 @@ func parseKey(key string) location {
 	return location{host: strings.ToLower(host), path: path}
 }
 
-// lookup returns what the kubelet would try from a pod's pull secrets. It reads only user names and passwords, so an
-// entry with neither is an anonymous try. Docker Hub's usual key counts only if no other key matches.
+// lookup returns the credentials that the kubelet would try from a pod's pull secrets. The kubelet reads only user names and
+// passwords, so an entry with neither is anonymous. The key index.docker.io is used only if no other key matches.
 func (k keyring) lookup(l location) []credential {
 	found := k.match(l)
 	if len(found) == 0 && l.host == imageinfo.DockerHub {
@@ -86,8 +86,8 @@ func (k keyring) lookup(l location) []credential {
 	return found
 }
 
-// lookupForNode is for credentials that nodes hold. The container runtime may be what reads those, so tokens count,
-// and so does each of Docker Hub's names.
+// lookupForNode is lookup for credentials that are configured on nodes. The container runtime may read those itself, so tokens
+// are used too, and every name of Docker Hub matches.
 func (k keyring) lookupForNode(l location) []credential {
 	k = slices.Clone(k)
 	for i := range k {

@@ -14,7 +14,7 @@ import (
 
 var locationSyntax = regexp.MustCompile(`^([a-zA-Z0-9*.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[a-z0-9._-]+)*$`)
 
-// location is a repository, or the start of one.
+// location is a repository, or a prefix of repositories.
 type location struct {
 	host string // with its port, if it has one
 	path string
@@ -95,7 +95,7 @@ func (p patterns) match(l location) bool {
 	})
 }
 
-// mirrors has the most specific entry first.
+// mirrors is the list from --registry-mirrors, with the most specific entry first.
 type mirrors []mirror
 
 type mirror struct{ from, to location }

@@ -23,14 +23,14 @@ var (
 	writeScope      = regexp.MustCompile(`[:,](push|delete|\*)(,|$)`)
 )
 
-// loginKey is what a login is good for. A tag list has its own, as ACR names another scope for it.
+// loginKey identifies the requests that can share a login. A tag list has its own, because ACR needs another scope for it.
 type loginKey struct {
 	server, path string
-	// own is set for the registry itself. A server that it redirects to gets an anonymous login.
+	// own is set for the registry itself. A server that the registry redirects to gets an anonymous login.
 	own, tags bool
 }
 
-// login is the answer to a challenge. The zero value is for a server that has asked for none.
+// login is the authorization that satisfies a server's challenge. The zero value is for a server that has sent no challenge.
 type login struct {
 	challenge     *remotetransport.Challenge
 	authorization string
@@ -48,8 +48,8 @@ func (l login) size() int {
 	return size
 }
 
-// sendAuthorized sends a request with the remembered login, and once more if the server asks for another.
-// Like a container runtime it goes by the challenge to the request itself, which may differ from that to a ping.
+// sendAuthorized sends a request with the cached login, and once more if the server asks for another login. Like a container
+// runtime, it uses the challenge in the response to this request, which may differ from a ping's.
 func (c *call) sendAuthorized(req *http.Request, own bool) (*http.Response, error) {
 	key := loginKey{server: req.URL.Host, path: c.path, own: own, tags: c.op == opTags}
 	sent, failure := c.authorization(req.Context(), key, nil, "")
@@ -74,8 +74,8 @@ func (c *call) sendAuthorized(req *http.Request, own bool) (*http.Response, erro
 	return c.send(req, renewed)
 }
 
-// parseChallenge reads the headers of a 401, and prefers a token to a password.
-// The library parses a challenge only within Ping, so that is given the headers in place of a connection.
+// parseChallenge reads the headers of a 401, and prefers a token to a password. The library parses challenges only inside
+// Ping, so Ping is given a transport that replays the headers.
 func parseChallenge(ctx context.Context, header http.Header) (*remotetransport.Challenge, error) {
 	for _, value := range header.Values("WWW-Authenticate") {
 		if bearer := bearerChallenge.FindStringSubmatch(value); bearer != nil {
@@ -88,8 +88,8 @@ func parseChallenge(ctx context.Context, header http.Header) (*remotetransport.C
 	}))
 }
 
-// authorization returns the header to send, and renews a token that is near its end.
-// challenge is set if the server has just turned down the header rejected.
+// authorization returns the Authorization header to send, and renews a token that is about to expire. If the server has just
+// refused a header, rejected is that header and challenge is the server's new challenge.
 func (c *call) authorization(ctx context.Context, key loginKey, challenge *remotetransport.Challenge, rejected string) (string, *checkError) {
 	asked := time.Now()
 	// A failed login forgets its challenge, since the realm may have moved.
@@ -104,7 +104,7 @@ func (c *call) authorization(ctx context.Context, key loginKey, challenge *remot
 			return last.lifetime == 0 || time.Since(r.began) < last.lifetime*9/10
 		}
 	}, func() (login, *checkError) { return c.logIn(ctx, cmp.Or(challenge, last.challenge), key.own) })
-	c.logins.charge(c.check.tenant, key, got.value)
+	c.logins.charge(c.check.budget, key, got.value)
 	return got.value.authorization, got.err
 }
 
@@ -176,8 +176,8 @@ func (c *call) askTokenService(req *http.Request) (*http.Response, error) {
 }
 
 func (c *call) tokenFailure(err error) *checkError {
-	if worded, ok := errors.AsType[*checkError](err); ok {
-		return worded
+	if checkErr, ok := errors.AsType[*checkError](err); ok {
+		return checkErr
 	}
 	switch denied, ok := errors.AsType[*remotetransport.Error](err); {
 	case !ok:
@@ -185,7 +185,7 @@ func (c *call) tokenFailure(err error) *checkError {
 	case denied.StatusCode >= http.StatusInternalServerError:
 		return failf(imageinfo.Unreachable, "the token service of registry %s failed with HTTP %d", c.host, denied.StatusCode)
 	default:
-		// Not NotFound, even for a 404: that would pass for a pruned image.
+		// Even a 404 is Unauthorized here, because NotFound would mean that the image was deleted.
 		return failf(imageinfo.Unauthorized, "registry %s denied access to %s (HTTP %d from its token service)", c.host, c.path, denied.StatusCode)
 	}
 }

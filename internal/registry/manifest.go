@@ -18,13 +18,13 @@ func canRunImage(p imageinfo.Platform, image v1.Platform) bool {
 }
 
 var (
-	// The other names that container runtimes accept for an architecture.
+	// architectureNames maps the other names that container runtimes accept for an architecture.
 	architectureNames = map[string]string{"x86_64": "amd64", "x86-64": "amd64", "aarch64": "arm64"}
-	// The variant that a runtime picks when an index offers several for an architecture.
+	// baseVariants has the variant that a runtime picks when an index offers several for an architecture.
 	baseVariants = map[string]string{"amd64": "v1", "arm64": "v8"}
 )
 
-// normalPlatform keeps only what tells nodes apart, under the names that nodes use.
+// normalPlatform keeps only the OS, architecture and variant, and names the architecture as a node's label does.
 func normalPlatform(p *v1.Platform) v1.Platform {
 	if p == nil {
 		return v1.Platform{}
@@ -48,7 +48,7 @@ type indexEntry struct {
 
 func (e indexEntry) labelled() bool { return e.platform.OS != "" || e.platform.Architecture != "" }
 
-// parseManifest goes by the content, since registries do not always send the right media type.
+// parseManifest tells an image from an index by the content, because registries do not always send the right media type.
 func parseManifest(got *remote.Descriptor) (*manifest, bool) {
 	m := &manifest{digest: got.Digest.String()}
 	if image, err := v1.ParseManifest(bytes.NewReader(got.Manifest)); err == nil && image.Config.Digest.Hex != "" {

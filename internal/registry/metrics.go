@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 )
 
-// Tenants choose registries, so only this many get a label value of their own.
+// maxRegistryLabels bounds the metric's label values, because tenants choose the registries.
 const maxRegistryLabels = 20
 
 var (
@@ -34,7 +34,7 @@ const (
 	opToken    operation = "token"
 )
 
-// countRequest takes the status 0 for a request that got no answer.
+// countRequest counts one request. The status is 0 if there was no response.
 func countRequest(host string, op operation, status int) {
 	result := "error"
 	switch status {
@@ -55,7 +55,8 @@ type boundedLabel struct {
 	seen map[string]bool
 }
 
-// value names a host only once it has answered, so that typos do not use up the names.
+// value returns the label value for a host. A host gets its own only once it has responded, so that typos do not use up the
+// limit.
 func (b *boundedLabel) value(host string, answered bool) string {
 	b.mu.Lock()
 	defer b.mu.Unlock()

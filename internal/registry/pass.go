@@ -28,7 +28,7 @@ func sameAnswer(a, b imageinfo.Answer) bool {
 	return a.Tag == b.Tag && a.Digest == b.Digest && a.Verdict == b.Verdict
 }
 
-// Pass is the questions of one reconcile. It is for one goroutine.
+// Pass collects the queries of one reconcile. It is not safe for concurrent use.
 type Pass struct {
 	checker *Checker
 	key     string
@@ -36,16 +36,16 @@ type Pass struct {
 	asked   map[*watch]bool
 }
 
-// Begin starts a pass for the subscriber key. Its questions are checked at their interval until a later pass of that
-// key ends without asking them. notify is called, and must not block, when an answer arrives or changes.
+// Begin starts a pass for the subscriber key. Each query is checked at its interval until a later pass with the same key ends
+// without asking it. notify is called when an answer arrives or changes, and must not block.
 func (c *Checker) Begin(key string, notify func()) *Pass {
 	return &Pass{checker: c, key: key, notify: notify, asked: map[*watch]bool{}}
 }
 
-// Forget drops all of a subscriber's questions.
+// Forget drops all of a subscriber's queries.
 func (c *Checker) Forget(key string) { c.Begin(key, nil).End() }
 
-// End drops the subscriber's questions that this pass did not ask.
+// End drops the subscriber's queries that this pass did not ask.
 func (p *Pass) End() {
 	c := p.checker
 	c.mu.Lock()
@@ -90,7 +90,7 @@ func (p *Pass) Semver(r Request, rng imageinfo.Range) imageinfo.Answer {
 	})
 }
 
-// Exists asks whether the repository still has a digest. If it will not serve it, the error is Unpullable.
+// Exists asks whether the repository still has a digest. If the registry will not serve it, the error is Unpullable.
 func (p *Pass) Exists(r Request, digest string) imageinfo.Answer {
 	if !imageinfo.IsDigest(digest) {
 		return notDigest(digest)
@@ -124,9 +124,9 @@ func notDigest(s string) imageinfo.Answer {
 	return imageinfo.Answer{Err: failf(imageinfo.NotFound, "%.80q is not a digest", s).public()}
 }
 
-func (p *Pass) ask(r Request, text string, constant bool, ask question) imageinfo.Answer {
+func (p *Pass) ask(r Request, text string, constant bool, ask query) imageinfo.Answer {
 	key := watchKey{
-		question: text, repository: r.Image.Repository(), cloudIdentity: r.Access.CloudIdentity,
+		query: text, repository: r.Image.Repository(), cloudIdentity: r.Access.CloudIdentity,
 		namespace: r.Access.Namespace, account: r.Access.ServiceAccount, secrets: strings.Join(r.Access.PullSecrets, "\x00"),
 		ownSecrets: r.Access.OwnPullSecrets,
 	}
@@ -146,12 +146,12 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) imageinf
 		}
 	}
 	delete(c.counts[key.namespace].idle, w)
-	if len(w.subscribers) == 0 && !w.settled() && time.Now().After(w.expiry()) {
+	if len(w.subscribers) == 0 && !w.isFinal() && time.Now().After(w.expiry()) {
 		// Nobody has kept this answer up to date.
 		w.answer = imageinfo.Answer{}
 	}
 	if earlier := w.subscribers[p.key]; p.asked[w] && earlier != nil {
-		// Two containers of one workload ask the same, perhaps under different policies.
+		// Two containers of one workload make the same query, perhaps under different policies.
 		s.interval, s.notBefore = min(s.interval, earlier.interval), deadline.Latest(s.notBefore, earlier.notBefore)
 	}
 	s.waiting = !w.covers(s.notBefore)
@@ -160,7 +160,7 @@ func (p *Pass) ask(r Request, text string, constant bool, ask question) imageinf
 		c.asked[p.key] = map[*watch]bool{}
 	}
 	c.asked[p.key][w] = true
-	w.heed(s)
+	w.mergeSubscriber(s)
 	c.schedule(w)
 	if !w.covers(r.NotBefore) {
 		return imageinfo.Answer{Pending: true}

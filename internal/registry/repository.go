@@ -18,35 +18,35 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
-// repository reads one repository under one credential, for one check, through the session's memory.
+// repository reads one repository with one credential, for one check, through the session's caches.
 type repository struct {
 	*session
 	checker *Checker
 	check   *check
-	queue   *queue
+	queue   *namespaceQueue
 	path    string
 }
 
-// descriptor is what a HEAD tells of a manifest.
+// descriptor is what a HEAD request returns about a manifest.
 type descriptor struct {
 	digest string
 	index  bool
 }
 
-// do makes one call, and words its error without the library's text, which quotes the server.
-// subject is what is asked for, such as "shop/api:dev".
+// do makes one call. It replaces the library's error text, which quotes the server, with a message of its own. subject is what
+// is asked for, such as "shop/api:dev".
 func (r repository) do(op operation, subject string, use func(*call) error) *checkError {
 	return r.attempt(r.queue, r.check.notBefore, func() *checkError {
 		err := use(&call{repository: r, op: op})
 		if err == nil {
 			return nil
 		}
-		if worded, ok := errors.AsType[*checkError](err); ok {
-			return worded
+		if checkErr, ok := errors.AsType[*checkError](err); ok {
+			return checkErr
 		}
-		if answer, ok := errors.AsType[*remotetransport.Error](err); ok {
-			failure := statusFailure(r.host, subject, answer.StatusCode)
-			failure.status, failure.explained = answer.StatusCode, len(answer.Errors) > 0
+		if response, ok := errors.AsType[*remotetransport.Error](err); ok {
+			failure := statusFailure(r.host, subject, response.StatusCode)
+			failure.status, failure.hasErrorCode = response.StatusCode, len(response.Errors) > 0
 			return failure
 		}
 		failure := failf(imageinfo.BadResponse, "registry %s sent something else for %s", r.host, subject)
@@ -82,7 +82,7 @@ func (r repository) subject(reference string) string {
 
 // describe returns what a tag or digest names now.
 func (r repository) describe(ctx context.Context, reference string) (descriptor, *checkError) {
-	return fresh(r.check, &r.digests, object{r.path, reference}, func() (descriptor, *checkError) {
+	return getFresh(r.check, &r.digests, object{r.path, reference}, func() (descriptor, *checkError) {
 		var head *v1.Descriptor
 		err := r.pull(opHead, reference, func(puller *remote.Puller, ref name.Reference) (err error) {
 			head, err = puller.Head(ctx, ref)
@@ -106,7 +106,7 @@ func (r repository) describe(ctx context.Context, reference string) (descriptor,
 
 // manifest downloads a manifest once: it cannot change, and Docker Hub counts each download as a pull.
 func (r repository) manifest(ctx context.Context, digest string) (*manifest, *checkError) {
-	return immutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *checkError) { return r.download(ctx, digest) })
+	return getImmutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *checkError) { return r.download(ctx, digest) })
 }
 
 func (r repository) download(ctx context.Context, reference string) (*manifest, *checkError) {
@@ -116,8 +116,9 @@ func (r repository) download(ctx context.Context, reference string) (*manifest, 
 		return err
 	}
 	err := r.pull(opManifest, reference, get)
-	if err.hasStatus(http.StatusNotFound) && !err.explained && imageinfo.IsDigest(reference) {
-		// A lost digest makes pods drop their pin, so the 404 must be the registry's own. It may have only just come back.
+	if err.hasStatus(http.StatusNotFound) && !err.hasErrorCode && imageinfo.IsDigest(reference) {
+		// Pods drop their pin when a digest is deleted, so make sure that the 404 comes from the registry and not from a proxy.
+		// The registry may have come back just before the ping, so ask again after it.
 		if err = r.ping(ctx); err == nil {
 			err = r.pull(opManifest, reference, get)
 		}
@@ -135,7 +136,7 @@ func (r repository) download(ctx context.Context, reference string) (*manifest, 
 	return m, nil
 }
 
-// ping fails if no registry is there. While a registry is down, the proxy before it may answer 404 to everything.
+// ping fails if no registry is at the address. While a registry is down, a proxy in front of it may answer 404 to everything.
 func (r repository) ping(ctx context.Context) *checkError {
 	err := r.do(opPing, "its API", func(c *call) error {
 		api := url.URL{Scheme: "https", Host: r.apiHost(), Path: "/v2/"}
@@ -158,7 +159,7 @@ func (r repository) ping(ctx context.Context) *checkError {
 
 // platform downloads an image's config once, and returns the platform that it names.
 func (r repository) platform(ctx context.Context, config string) (v1.Platform, *checkError) {
-	return immutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *checkError) {
+	return getImmutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *checkError) {
 		var found v1.Platform
 		err := r.do(opConfig, "the config "+r.subject(config), func(c *call) error {
 			puller, repo, err := c.puller()

@@ -23,7 +23,7 @@ func mustRange(text string) imageinfo.Range {
 var _ = Describe("A semver check", func() {
 	var server *registrytest.Server
 	BeforeEach(func() { server = newServer() })
-	// highest has page answer for the tag list, with the tags and the Link header for each value of "last".
+	// highest runs a semver check. page returns the tags and the Link header for each value of "last".
 	highest := func(page func(last string) (tags, link string)) imageinfo.Answer {
 		GinkgoHelper()
 		server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
@@ -70,6 +70,6 @@ var _ = Describe("A semver check", func() {
 	},
 		Entry("that never ends", `"a"`, 0, next, "more than 1000 pages"),
 		Entry("of too many versions", `"1"`, 50_000, "", "more than 50000 versions"),
-		Entry("that is no JSON", `<`, 0, "", "sent no list"),
+		Entry("that is not JSON", `<`, 0, "", "sent no list"),
 	)
 })

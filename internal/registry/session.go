@@ -12,16 +12,16 @@ import (
 )
 
 const (
-	// namespaceSlots is how many checks one namespace has under way in a session.
+	// namespaceSlots is how many checks one namespace may run at a time in a session.
 	namespaceSlots = 8
-	// sessionSlots is how many calls all namespaces together have under way in a session. A call gives up its slot
-	// after slowCall, so that slow repositories cannot keep the others waiting.
+	// sessionSlots is how many calls all namespaces together may make at a time in a session. A call gives up its slot after
+	// slowCall, so that slow repositories cannot keep the others waiting.
 	sessionSlots = 32
 	slowCall     = time.Second
 )
 
-// session is all that is known about one registry under one credential. Sessions share no results or
-// back-off, so neither can cross from one credential to another, and a dead registry holds up only its own callers.
+// session holds the cached results and back-off for one registry and one credential. Sessions share nothing, so one credential
+// never sees another's results, and a registry that is down delays only its own callers.
 type session struct {
 	host       string
 	credential credential
@@ -29,20 +29,20 @@ type session struct {
 
 	slots     chan struct{}
 	plainHTTP atomic.Bool
-	// pause is the back-off that the registry has asked for. It binds every namespace.
+	// pause is the back-off that the registry has asked for. It applies to every namespace.
 	pause  backoff
-	queues memo[string, *queue] // by namespace
+	queues resultCache[string, *namespaceQueue] // by namespace
 
-	logins    memo[loginKey, login]
-	digests   memo[object, descriptor]
-	manifests memo[object, *manifest]
-	platforms memo[object, v1.Platform] // by the config's digest
-	tagLists  memo[string, []string]
+	logins    resultCache[loginKey, login]
+	digests   resultCache[object, descriptor]
+	manifests resultCache[object, *manifest]
+	platforms resultCache[object, v1.Platform] // by the config's digest
+	tagLists  resultCache[string, []string]
 }
 
-// queue is one namespace's use of a session. Timeouts and failed connections may be down to the repositories that
-// the namespace asks about, so they hold back no other.
-type queue struct {
+// namespaceQueue is one namespace's slots and back-off in a session. Timeouts and failed connections may be caused by the repositories
+// that the namespace asks about, so they do not pause other namespaces.
+type namespaceQueue struct {
 	slots   chan struct{}
 	backoff backoff
 }
@@ -68,25 +68,25 @@ func (s *session) apiHost() string {
 	return s.host
 }
 
-func (s *session) queueOf(namespace string) *queue {
-	return s.queues.once(namespace, func() *queue { return &queue{slots: make(chan struct{}, namespaceSlots)} })
+func (s *session) queueOf(namespace string) *namespaceQueue {
+	return s.queues.getOrCreate(namespace, func() *namespaceQueue { return &namespaceQueue{slots: make(chan struct{}, namespaceSlots)} })
 }
 
-// attempt makes a call unless a back-off forbids it. notBefore lets a check that someone asked for through a
-// back-off that began earlier.
-func (s *session) attempt(q *queue, notBefore time.Time, call func() *checkError) *checkError {
+// attempt makes a call unless a back-off forbids it. A back-off that began before notBefore is ignored, so that a check which
+// a user or a push asked for goes ahead.
+func (s *session) attempt(q *namespaceQueue, notBefore time.Time, call func() *checkError) *checkError {
 	s.slots <- struct{}{}
 	release := sync.OnceFunc(func() { <-s.slots })
 	defer release()
 	defer time.AfterFunc(slowCall, release).Stop()
 
-	if held := cmp.Or(s.pause.held(time.Now(), notBefore), q.backoff.held(time.Now(), notBefore)); held != nil {
-		failure := *held
-		failure.unshared = true
+	if pausedBy := cmp.Or(s.pause.pausedBy(time.Now(), notBefore), q.backoff.pausedBy(time.Now(), notBefore)); pausedBy != nil {
+		failure := *pausedBy
+		failure.namespaceLocal = true
 		return &failure
 	}
 	err := call()
-	if err.demandsPause() {
+	if err.requestsPause() {
 		return s.pause.record(time.Now(), err)
 	}
 	_ = s.pause.record(time.Now(), nil)

@@ -35,7 +35,7 @@ func TestRegistry(t *testing.T) {
 	RunSpecs(t, "Registry")
 }
 
-// often is an interval at which a spec sees many checks. With the default of request, it sees one.
+// often is an interval at which a spec sees many checks. With the default interval of request, it sees one.
 const often = 20 * time.Millisecond
 
 func newServer() *registrytest.Server {
@@ -68,18 +68,18 @@ func alias(o registry.Options, name string, server *registrytest.Server) registr
 	return o
 }
 
-// world is a running Checker, and the Secrets and ServiceAccounts that it can read.
-type world struct {
+// fixture is a running Checker, with the Secrets and ServiceAccounts that it can read.
+type fixture struct {
 	*registry.Checker
 	client.Reader
 
-	// Both are by namespace/name. A Secret may also be the error that reading it gives.
+	// Both maps are keyed by namespace/name. A Secret's value may also be the error that reading it returns.
 	secrets, accounts sync.Map
 }
 
-func start(o registry.Options) *world {
+func start(o registry.Options) *fixture {
 	GinkgoHelper()
-	w := &world{}
+	w := &fixture{}
 	var err error
 	w.Checker, err = registry.New(o, w, "operator")
 	Expect(err).NotTo(HaveOccurred())
@@ -93,7 +93,7 @@ func start(o registry.Options) *world {
 	return w
 }
 
-func (w *world) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+func (w *fixture) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
 	if account, ok := into.(*corev1.ServiceAccount); ok {
 		if name, ok := w.accounts.Load(key.String()); ok {
 			account.ImagePullSecrets = []corev1.LocalObjectReference{{Name: name.(string)}}
@@ -112,19 +112,19 @@ func (w *world) Get(_ context.Context, key client.ObjectKey, into client.Object,
 }
 
 // login stores a pull secret, named namespace/name, with a password of the user "user".
-func (w *world) login(secret, key, password string) {
+func (w *fixture) login(secret, key, password string) {
 	w.store(secret, key, map[string]string{"username": "user", "password": password})
 }
 
-func (w *world) store(secret, key string, auth map[string]string) {
+func (w *fixture) store(secret, key string, auth map[string]string) {
 	GinkgoHelper()
 	config, err := json.Marshal(map[string]map[string]map[string]string{"auths": {key: auth}})
 	Expect(err).NotTo(HaveOccurred())
 	w.secrets.Store(secret, &corev1.Secret{Type: corev1.SecretTypeDockerConfigJson, Data: map[string][]byte{corev1.DockerConfigJsonKey: config}})
 }
 
-// follow returns what a subscriber of its own is told each time that it asks.
-func (w *world) follow(ask func(*registry.Pass) imageinfo.Answer) func() imageinfo.Answer {
+// follow returns a function that asks as one new subscriber, and returns the current answer.
+func (w *fixture) follow(ask func(*registry.Pass) imageinfo.Answer) func() imageinfo.Answer {
 	key := rand.String(12)
 	return func() imageinfo.Answer {
 		pass := w.Begin(key, func() {})
@@ -133,12 +133,12 @@ func (w *world) follow(ask func(*registry.Pass) imageinfo.Answer) func() imagein
 	}
 }
 
-func (w *world) followTag(r registry.Request) func() imageinfo.Answer {
+func (w *fixture) followTag(r registry.Request) func() imageinfo.Answer {
 	return w.follow(func(p *registry.Pass) imageinfo.Answer { return p.Tag(r) })
 }
 
 // await returns the first answer.
-func (w *world) await(ask func(*registry.Pass) imageinfo.Answer) (answer imageinfo.Answer) {
+func (w *fixture) await(ask func(*registry.Pass) imageinfo.Answer) (answer imageinfo.Answer) {
 	GinkgoHelper()
 	poll := w.follow(ask)
 	Eventually(func() bool {
@@ -148,12 +148,12 @@ func (w *world) await(ask func(*registry.Pass) imageinfo.Answer) (answer imagein
 	return answer
 }
 
-func (w *world) tag(r registry.Request) imageinfo.Answer {
+func (w *fixture) tag(r registry.Request) imageinfo.Answer {
 	GinkgoHelper()
 	return w.await(func(p *registry.Pass) imageinfo.Answer { return p.Tag(r) })
 }
 
-// request is from the namespace "shop".
+// request returns a request from the namespace "shop".
 func request(ref string, pullSecrets ...string) registry.Request {
 	GinkgoHelper()
 	image, err := imageinfo.ParseImage(ref)

@@ -35,12 +35,12 @@ func keepNextLink(header http.Header) {
 
 // versions returns the repository's tags that are versions.
 func (r repository) versions(ctx context.Context) ([]string, *checkError) {
-	return fresh(r.check, &r.tagLists, r.path, func() ([]string, *checkError) {
+	return getFresh(r.check, &r.tagLists, r.path, func() ([]string, *checkError) {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 		defer cancel()
 		list, err := r.listTags(ctx, tagPageSize)
 		if err == nil && list.unconfirmed == tagPageSize {
-			// The page was full, and the registry has no way to go on from there.
+			// The page was full and the registry does not support paging, so ask for the whole list.
 			list, err = r.listTags(ctx, 0)
 		}
 		switch {
@@ -55,14 +55,14 @@ func (r repository) versions(ctx context.Context) ([]string, *checkError) {
 	})
 }
 
-// tagList is the pages of a tag list so far.
+// tagList accumulates the pages of a tag list.
 type tagList struct {
 	versions []string
 	tags     int
 	// linked is set once the registry has linked to a next page. After that, a page with no link is the last.
 	linked bool
-	// last ends a page that had no link but may have been cut short, and unconfirmed is the length of that page.
-	// Both are cleared when the registry shows what comes after it.
+	// last is the final tag of a page that had no link but may have been truncated, and unconfirmed is that page's length. Both
+	// are cleared when the registry shows what comes after it.
 	last        string
 	unconfirmed int
 }
@@ -87,7 +87,7 @@ func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *chec
 			if err != nil {
 				return err
 			}
-			// The lister goes on from page.Next, which a registry can also set in the body, to any address.
+			// The lister requests page.Next, which a registry can set to any address in the body, so it is always rebuilt here.
 			page.Next = pageURL(repo, list.add(page, pageSize))
 			if len(list.versions) > maxVersions {
 				return failf(imageinfo.BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, subject)
@@ -102,7 +102,7 @@ func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *chec
 	return list, err
 }
 
-// add takes in a page, and returns the query for the next one, or "" at the end.
+// add records a page, and returns the query string for the next one, or "" at the end.
 func (l *tagList) add(page *remote.Tags, pageSize int) string {
 	count := len(page.Tags)
 	if l.last != "" && count == l.unconfirmed && page.Tags[count-1] == l.last {

@@ -18,10 +18,10 @@ import (
 
 // paging is how a registry that sends no Link header treats the query of a tag list.
 type paging struct {
-	// most is the registry's own limit on a page, if it has one.
-	most                               int
+	// maxPageSize is the registry's own limit on a page, or 0 for none.
+	maxPageSize                        int
 	ignoresN, ignoresLast, refusesLast bool
-	// failsLater has every page but the first fail.
+	// failsLater makes every page but the first fail.
 	failsLater bool
 }
 
@@ -40,8 +40,8 @@ func (p paging) serve(w http.ResponseWriter, r *http.Request, tags []string) {
 	if n, err := strconv.Atoi(r.FormValue("n")); err == nil && !p.ignoresN {
 		tags = tags[:min(n, len(tags))]
 	}
-	if p.most > 0 {
-		tags = tags[:min(p.most, len(tags))]
+	if p.maxPageSize > 0 {
+		tags = tags[:min(p.maxPageSize, len(tags))]
 	}
 	_ = json.NewEncoder(w).Encode(map[string][]string{"tags": tags})
 }
@@ -78,7 +78,7 @@ var _ = Describe("A tag list with no Link header", func() {
 		Entry("when it is short", 7, paging{}, 1),
 		Entry("when it is cut at n, as by Nexus", 1202, paging{}, 2),
 		Entry("when it ends with a full page", 2000, paging{}, 3),
-		Entry("when it is cut at the registry's own limit", 205, paging{most: 100}, 3),
+		Entry("when it is cut at the registry's own limit", 205, paging{maxPageSize: 100}, 3),
 		Entry("when the registry does not page", 1210, paging{ignoresN: true, ignoresLast: true}, 1),
 		Entry("when it only looks cut", 100, paging{ignoresLast: true}, 2),
 		Entry("when it only looks cut, and the registry refuses last", 100, paging{refusesLast: true}, 2),
@@ -86,12 +86,12 @@ var _ = Describe("A tag list with no Link header", func() {
 		Entry("when it is cut at n, and the registry refuses last", 1202, paging{refusesLast: true}, 3),
 	)
 
-	It("is no answer if its end cannot be had", func() {
+	It("is an error if its last page cannot be read", func() {
 		Expect(highest(listing(1202, paging{failsLater: true}))).To(failWith(imageinfo.Unreachable, "HTTP 502"))
-		Expect(highest(listing(1202, paging{most: 1000, ignoresLast: true}))).To(failWith(imageinfo.BadResponse, "lists only 1000 tags"))
+		Expect(highest(listing(1202, paging{maxPageSize: 1000, ignoresLast: true}))).To(failWith(imageinfo.BadResponse, "lists only 1000 tags"))
 	})
 
-	DescribeTable("is no answer if it has not even the running tag", func(body string) {
+	DescribeTable("is an error if it is empty", func(body string) {
 		Expect(highest(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })).
 			To(failWith(imageinfo.BadResponse, "lists no tags"))
 	}, Entry(nil, `{"errors":[{"code":"UNAVAILABLE"}]}`), Entry(nil, `{"tags":null}`))

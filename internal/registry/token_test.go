@@ -15,7 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/registry/registrytest"
 )
 
-// requireToken has a registry accept the one token that valid returns, and name realm to everyone else.
+// requireToken makes a registry accept only the token that valid returns, and send other requests to realm.
 func requireToken(server *registrytest.Server, realm string, valid func() string) *atomic.Int32 {
 	var denials atomic.Int32
 	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
@@ -30,7 +30,7 @@ func requireToken(server *registrytest.Server, realm string, valid func() string
 	return &denials
 }
 
-// challenge turns down a request unless its token is from grantScope, for that scope.
+// challenge refuses a request unless its token is from grantScope, for that scope.
 func challenge(w http.ResponseWriter, r *http.Request, service *registrytest.Server, scope string) bool {
 	if r.Header.Get("Authorization") == "Bearer "+scope {
 		return false
@@ -40,7 +40,7 @@ func challenge(w http.ResponseWriter, r *http.Request, service *registrytest.Ser
 	return true
 }
 
-// grantScope has a token service give anyone the first scope that they ask for. It counts the credentials that it is sent.
+// grantScope makes a token service give anyone the first scope that they ask for. It counts the credentials that it is sent.
 func grantScope(service *registrytest.Server) *atomic.Int32 {
 	var credentials atomic.Int32
 	service.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
@@ -56,13 +56,13 @@ func grantScope(service *registrytest.Server) *atomic.Int32 {
 var _ = Describe("Token authentication", func() {
 	var (
 		server, service *registrytest.Server
-		w               *world
+		w               *fixture
 		dev             registry.Request
 		digest          string
 		epoch, denials  *atomic.Int32
 	)
 	valid := func() string { return fmt.Sprint("token-", epoch.Load()) }
-	// issue answers a correct login with a document that has a place for the token.
+	// issue answers a correct login with the document, in which TOKEN is replaced by the token.
 	issue := func(document string) {
 		service.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 			_, password, _ := r.BasicAuth()
@@ -156,7 +156,7 @@ var _ = Describe("Token authentication", func() {
 		Expect(w.tag(dev)).To(haveDigest(digest))
 	}, Entry("in two headers", `Basic realm="a"`, "TOKEN"), Entry("in one", `Basic realm="a", TOKEN`))
 
-	It("lends no token to another credential", func() {
+	It("does not share a token with another credential", func() {
 		Expect(w.tag(dev)).To(haveDigest(digest))
 		w.login("other/pull", server.Host(), "guess")
 		Expect(w.tag(in("other", dev))).To(failWith(imageinfo.Unauthorized, "HTTP 401 from its token service"))

@@ -13,9 +13,9 @@ import (
 
 const maxRedirects = 5
 
-// transport applies the guard to every request: redirects and token realms pass through it too.
+// transport applies the address guard to every request: redirects and token realms pass through it too.
 type transport struct {
-	guard    guard
+	guard    addressGuard
 	insecure patterns
 	proxy    func(*http.Request) (*url.URL, error)
 
@@ -23,7 +23,7 @@ type transport struct {
 }
 
 func newTransport(o Options, s settings) *transport {
-	t := &transport{guard: guard{resolve: o.Resolve, dial: o.Dial}, insecure: s.insecure, proxy: o.Proxy}
+	t := &transport{guard: addressGuard{resolve: o.Resolve, dial: o.Dial}, insecure: s.insecure, proxy: o.Proxy}
 	if t.guard.resolve == nil {
 		t.guard.resolve = func(ctx context.Context, host string) ([]netip.Addr, error) {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
@@ -62,10 +62,10 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return t.direct.RoundTrip(req)
 	}
 	if underLocalhost.MatchString(req.URL.Hostname()) {
-		// Whatever the name means here, the proxy may take it for itself.
+		// The proxy may resolve such a name to its own loopback address.
 		return nil, errLocalAddress
 	}
-	// Behind a proxy, outside names often do not resolve here. Those are the proxy's to judge.
+	// Behind a proxy, external names often do not resolve in this pod. They are left to the proxy to allow or refuse.
 	ctx, cancel := context.WithTimeout(req.Context(), 2*time.Second)
 	defer cancel()
 	if _, err := t.guard.addresses(ctx, req.URL.Hostname()); errors.Is(err, errLocalAddress) {

@@ -7,39 +7,39 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
-// minSpacing is the least time between two checks of a watch, however many pushes and requests call for one.
+// minSpacing is the shortest time between two checks of a watch, however many pushes and requests ask for one.
 const minSpacing = time.Second
 
-// afterPush is when a notification calls for checks. One is not enough: distribution notifies before it moves
-// the tag, and a replicated registry may answer from a copy that lags.
+// afterPush lists the delays after a push notification at which to check. One check is not enough: the distribution registry
+// notifies before it moves the tag, and a replicated registry may answer from a stale replica.
 var afterPush = []time.Duration{0, 3 * time.Second, 30 * time.Second}
 
 type watchKey struct {
-	question, repository string
-	namespace, account   string
-	secrets              string
-	ownSecrets           bool
-	cloudIdentity        bool
+	query, repository  string
+	namespace, account string
+	secrets            string
+	ownSecrets         bool
+	cloudIdentity      bool
 }
 
-// watch is one question about one repository, from workloads with the same access. The Checker's lock guards it.
+// watch is one query about one repository, shared by workloads with the same access. The Checker's lock guards it.
 type watch struct {
 	key    watchKey
 	image  imageinfo.Image
 	access Access
-	ask    question
+	ask    query
 	// constant is set if an answer, once there is one, can never change.
 	constant bool
 
 	subscribers map[string]*subscriber
-	// The shortest interval and the earliest unmet notBefore among the subscribers, so that asking costs the same
-	// however many there are. Each check brings them up to date.
+	// interval is the subscribers' shortest interval, and wanted is their earliest notBefore that no check has met yet. Both are
+	// stored so that a query's cost does not grow with the subscribers. Each check recomputes them.
 	interval time.Duration
 	wanted   time.Time
 
-	answer  imageinfo.Answer
-	good    imageinfo.Answer // the last one that was no error
-	expires time.Time
+	answer      imageinfo.Answer
+	lastSuccess imageinfo.Answer // the last answer without an error
+	expires     time.Time
 	// checkedFor is the interval that expires was worked out for.
 	checkedFor time.Duration
 
@@ -52,17 +52,17 @@ type subscriber struct {
 	notify    func()
 	interval  time.Duration
 	notBefore time.Time
-	// waiting is set if it was told Pending, and so must hear of the next answer even if that is no news.
+	// waiting is set if the subscriber was told Pending. It is then notified of the next answer, even an unchanged one.
 	waiting bool
 }
 
-func (w *watch) settled() bool {
+func (w *watch) isFinal() bool {
 	return w.constant && !w.answer.CheckedAt.IsZero() && w.answer.Err == nil
 }
 
-// covers reports whether the answer is recent enough for someone who wants nothing from before notBefore.
+// covers reports whether the answer comes from a check that began at or after notBefore, or can never change.
 func (w *watch) covers(notBefore time.Time) bool {
-	return w.settled() || !w.answer.CheckedAt.IsZero() && !w.answer.CheckedAt.Before(notBefore)
+	return w.isFinal() || !w.answer.CheckedAt.IsZero() && !w.answer.CheckedAt.Before(notBefore)
 }
 
 // pushChecks returns the last time up to t, and the first after it, at which the latest push calls for a check.
@@ -78,7 +78,7 @@ func (w *watch) pushChecks(t time.Time) (last, next time.Time) {
 	return last, time.Time{}
 }
 
-// expiry is when the answer stops being good, by its age or by a push.
+// expiry returns when the answer becomes stale, through its age or a push.
 func (w *watch) expiry() time.Time {
 	_, next := w.pushChecks(w.began)
 	return deadline.Earliest(w.expires, next)
@@ -98,7 +98,7 @@ func (c *Checker) schedule(w *watch) {
 	if w.timer != nil {
 		w.timer.Stop()
 	}
-	if len(w.subscribers) > 0 && !w.running && !w.settled() && c.ctx.Err() == nil {
+	if len(w.subscribers) > 0 && !w.running && !w.isFinal() && c.ctx.Err() == nil {
 		w.timer = time.AfterFunc(time.Until(w.due()), func() { c.run(w) })
 	}
 }
@@ -108,7 +108,7 @@ func (c *Checker) run(w *watch) {
 	if chk == nil {
 		return
 	}
-	chk.tenant = c.tenant(w.access.Namespace, chk.interval)
+	chk.budget = c.budgetOf(w.access.Namespace, chk.interval)
 	answer, err := c.answer(c.ctx, chk, w.image, w.access, w.ask)
 	answer.Err = err.public()
 	if c.ctx.Err() != nil {
@@ -136,19 +136,19 @@ func (c *Checker) begin(w *watch) *check {
 	return chk
 }
 
-// finish stores an answer, and returns whom to tell.
+// finish stores an answer, and returns the subscribers to notify.
 func (c *Checker) finish(w *watch, chk *check, answer imageinfo.Answer) []func() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := time.Now()
 	answer.CheckedAt = chk.asOf
 	if answer.Err == nil {
-		// An outage in between does not make a digest new again.
+		// Since is kept across an outage, so that a digest does not look new again.
 		answer.Since = now
-		if !w.good.Since.IsZero() && sameAnswer(w.good, answer) {
-			answer.Since = w.good.Since
+		if !w.lastSuccess.Since.IsZero() && sameAnswer(w.lastSuccess, answer) {
+			answer.Since = w.lastSuccess.Since
 		}
-		w.good = answer
+		w.lastSuccess = answer
 	}
 	changed := !sameAnswer(answer, w.answer)
 	w.answer, w.running, w.expires, w.checkedFor = answer, false, chk.expires, chk.interval
@@ -156,22 +156,22 @@ func (c *Checker) finish(w *watch, chk *check, answer imageinfo.Answer) []func()
 		w.expires = now.Add(chk.interval)
 	}
 
-	var tell []func()
+	var callbacks []func()
 	w.interval, w.wanted = 0, time.Time{}
 	for _, s := range w.subscribers {
 		covered := w.covers(s.notBefore)
 		if changed || s.waiting && covered {
-			tell = append(tell, s.notify)
+			callbacks = append(callbacks, s.notify)
 		}
 		s.waiting = !covered
-		w.heed(s)
+		w.mergeSubscriber(s)
 	}
 	c.schedule(w)
-	return tell
+	return callbacks
 }
 
-// heed takes a subscriber's needs into account.
-func (w *watch) heed(s *subscriber) {
+// mergeSubscriber merges a subscriber's interval and notBefore into the watch.
+func (w *watch) mergeSubscriber(s *subscriber) {
 	if w.interval == 0 || s.interval < w.interval {
 		w.interval = s.interval
 	}

@@ -14,7 +14,7 @@ const maxWatches = 10_000
 // watchCount is one namespace's watches. The Checker's lock guards it.
 type watchCount struct {
 	total int
-	// idle has the watches with no subscriber, which make way for new ones.
+	// idle has the watches with no subscriber. They are dropped when a new watch needs room.
 	idle map[*watch]bool
 	// refused has the subscribers to notify when there is room again.
 	refused map[string]func()
@@ -50,8 +50,8 @@ func (c *Checker) removeWatch(w *watch) {
 	count.total--
 }
 
-// sweepWatches drops the watches that have long been idle, and returns whom to tell that there is room.
-func (c *Checker) sweepWatches(now time.Time) (tell []func()) {
+// sweepWatches drops the watches that have been idle for keepIdle, and returns the refused subscribers that now have room.
+func (c *Checker) sweepWatches(now time.Time) (callbacks []func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for namespace, count := range c.counts {
@@ -61,12 +61,12 @@ func (c *Checker) sweepWatches(now time.Time) (tell []func()) {
 			}
 		}
 		if count.total-len(count.idle) < maxWatches {
-			tell = slices.AppendSeq(tell, maps.Values(count.refused))
+			callbacks = slices.AppendSeq(callbacks, maps.Values(count.refused))
 			clear(count.refused)
 		}
 		if count.total == 0 {
 			delete(c.counts, namespace)
 		}
 	}
-	return tell
+	return callbacks
 }

@@ -14,7 +14,7 @@ var _ = Describe("A namespace with too many watches", func() {
 	It("is refused another until one is idle, and takes no room from other namespaces", func() {
 		c, err := New(Options{}, nil, "operator")
 		Expect(err).NotTo(HaveOccurred())
-		// Stopped, it checks nothing.
+		// A stopped Checker makes no requests.
 		c.stop()
 		told := 0
 		ask := func(namespace string, i int) imageinfo.Answer {

@@ -1,4 +1,6 @@
 // Package upgrade asks OLM not to replace the operator in the middle of an action.
+//
+// It reads and writes only the operator's own OperatorCondition, and does nothing in an install without OLM.
 package upgrade
 
 import (
@@ -25,7 +27,7 @@ const (
 )
 
 const (
-	// conditionNameVariable is set by OLM v0 alone.
+	// conditionNameVariable is set only by OLM v0.
 	conditionNameVariable = "OPERATOR_CONDITION_NAME"
 	writeTimeout          = 5 * time.Second
 	retryInterval         = 10 * time.Second
@@ -36,11 +38,11 @@ type Gate struct {
 	condition conditions.Condition
 	changed   chan struct{}
 
-	mutex sync.Mutex
-	holds holds
+	mutex   sync.Mutex
+	actions actionTracker
 }
 
-// NewGate returns a Gate that reports while mgr leads, or nil where there is no OperatorCondition.
+// NewGate returns a Gate that writes the condition while mgr is the leader, or nil if there is no OperatorCondition.
 func NewGate(mgr manager.Manager) (*Gate, error) {
 	if os.Getenv(conditionNameVariable) == "" {
 		return nil, nil //nolint:nilnil // A nil Gate is a working Gate that does nothing.
@@ -71,56 +73,56 @@ func newGate(condition conditions.Condition) *Gate {
 
 // Hold marks the action named key as under way. It is idempotent and does not block.
 func (g *Gate) Hold(key string) {
-	g.change(func(h *holds) { h.add(key, time.Now()) })
+	g.change(func(t *actionTracker) { t.add(key, time.Now()) })
 }
 
 // Release marks the action named key as over. It is idempotent and does not block.
 func (g *Gate) Release(key string) {
-	g.change(func(h *holds) { h.remove(key) })
+	g.change(func(t *actionTracker) { t.remove(key) })
 }
 
-func (g *Gate) change(edit func(*holds)) {
+func (g *Gate) change(edit func(*actionTracker)) {
 	if g == nil {
 		return
 	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	edit(&g.holds)
+	edit(&g.actions)
 	select {
 	case g.changed <- struct{}{}:
 	default:
 	}
 }
 
-func (g *Gate) verdict() verdict {
+func (g *Gate) currentState() blockState {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return g.holds.advance(time.Now())
+	return g.actions.advance(time.Now())
 }
 
-// run keeps the condition current until ctx ends. Its first write clears whatever a crashed predecessor left.
+// run keeps the condition current until ctx ends. Its first write clears a block that a crashed leader left.
 func (g *Gate) run(ctx context.Context) error {
 	var reported, blocked bool
 	for {
-		verdict := g.verdict()
-		if !reported || blocked != verdict.blocked {
-			blocked = verdict.blocked
+		state := g.currentState()
+		if !reported || blocked != state.blocked {
+			blocked = state.blocked
 			reported = g.report(ctx, blocked)
 		}
 		var wake <-chan time.Time
 		changed := g.changed
 		if !reported {
-			// Waking on changes now would turn every action into a failing request.
+			// After a failed write, ignore changes until the retry, or every action would cause another failing request.
 			wake, changed = time.After(retryInterval), nil
-		} else if !verdict.until.IsZero() {
-			wake = time.After(time.Until(verdict.until))
+		} else if !state.until.IsZero() {
+			wake = time.After(time.Until(state.until))
 		}
 		select {
 		case <-changed:
 		case <-wake:
 		case <-ctx.Done():
 			if blocked || !reported {
-				// There may be no successor to lift the block.
+				// Lift the block on shutdown, because there may be no next leader to do it.
 				g.report(ctx, false)
 			}
 			return nil
@@ -128,7 +130,7 @@ func (g *Gate) run(ctx context.Context) error {
 	}
 }
 
-// report writes the condition, also once ctx has ended, and tells whether that worked.
+// report writes the condition, even after ctx has ended, and returns whether that worked.
 func (g *Gate) report(ctx context.Context, blocked bool) bool {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()

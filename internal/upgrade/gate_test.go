@@ -41,7 +41,7 @@ func (r *recorder) setBroken(broken bool) {
 	r.broken = broken
 }
 
-// history lets the gate settle and spells its writes, one letter each.
+// history waits until the gate is idle, and returns the statuses that it wrote, one letter each.
 func (r *recorder) history() string {
 	synctest.Wait()
 	r.mutex.Lock()

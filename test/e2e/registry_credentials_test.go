@@ -13,7 +13,7 @@ import (
 )
 
 var _ = Describe("Registries", Label("registry"), func() {
-	It("let a check in with just the pull secrets that let the kubelet in", func() {
+	It("accept a check with exactly the pull secrets that work for the kubelet", func() {
 		namespace := NewNamespace()
 		private := StartRegistry(RegistryOptions{TLS: true, Username: "shop", Password: "secret"})
 		for name, auths := range map[string]string{

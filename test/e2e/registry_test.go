@@ -31,7 +31,7 @@ func registryWaitForError(watch PolicyRef, name, cause string) {
 		Should(And(HaveField("State", v1alpha1.StateRegistryError), HaveField("Message", ContainSubstring(cause))))
 }
 
-// registryFront stands before the shared registry, and lets fail answer while failing is set.
+// registryFront starts a proxy for the shared registry, and lets fail answer while failing is set.
 func registryFront(failing *atomic.Bool, fail http.HandlerFunc) string {
 	GinkgoHelper()
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: Registry.Host})
@@ -44,7 +44,7 @@ func registryFront(failing *atomic.Bool, fail http.HandlerFunc) string {
 	}))
 }
 
-// registryFootprint changes when a Deployment is patched, or a pod of it is replaced or restarted.
+// registryFootprint returns a text that changes when a Deployment is patched, or one of its pods is replaced or restarted.
 func registryFootprint(namespace, name string) string {
 	GinkgoHelper()
 	return Kubectl("get", "deployment", name, "-n", namespace, "-o=jsonpath={.metadata.generation}") + " " +
@@ -84,7 +84,7 @@ var _ = Describe("Registries", Label("registry"), func() {
 		digest := private.Push(ref, App{Build: "2"})
 		bothRun("2")
 
-		By("telling the other namespace nothing of it")
+		By("showing the other namespace nothing about the push")
 		strangers.Check()
 		registryWaitForError(strangers, "stranger", "denied access")
 		Expect(Kubectl("get", "imagewatches,workloadrecords,deployments,replicasets,events", "-n", outside, "-o=yaml")).
@@ -101,7 +101,7 @@ var _ = Describe("Registries", Label("registry"), func() {
 		bothRun("3")
 	})
 
-	It("restart nothing and hold up no other while down, slow, rate limiting or without the tag", func(ctx SpecContext) {
+	It("restart nothing and delay no other registry while down, slow, rate limiting or without the tag", func(ctx SpecContext) {
 		namespace, down := NewNamespace(), StartRegistry(RegistryOptions{})
 		var failing atomic.Bool
 		hosts := map[string]string{
@@ -162,7 +162,7 @@ var _ = Describe("Registries", Label("registry"), func() {
 		watch.WaitForCondition(v1alpha1.ConditionRegistriesReachable, metav1.ConditionTrue)
 	})
 
-	It("bring a check forward by notifying the receiver", func() {
+	It("trigger an early check by notifying the receiver", func() {
 		namespace := NewNamespace()
 		service := Reload(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: "shipkeeper-receiver"}})
 		notifying := StartRegistry(RegistryOptions{
@@ -186,7 +186,7 @@ var _ = Describe("Registries", Label("registry"), func() {
 			watch.WaitForState(name, v1alpha1.StateCurrent)
 		}
 
-		// The silent one shows that nothing but the notification caused the check.
+		// The registry that sends no notification shows that nothing but the notification caused the check.
 		before := registryFootprint(namespace, "silent")
 		push("silent", "2")
 		push("notifying", "2")

@@ -16,94 +16,95 @@ import (
 	"shipkeeper.dev/shipkeeper/test/secretproviders"
 )
 
-// secretsEverChanging makes each sync write new data, which must not pass for a person's fix.
-const secretsEverChanging = `target: {template: {mergePolicy: Merge, data: {synced: "{{ now }}"}}}`
+// secretsNewDataEachSync makes each sync write new data, which must not be mistaken for a person's fix.
+const secretsNewDataEachSync = `target: {template: {mergePolicy: Merge, data: {synced: "{{ now }}"}}}`
 
-// secretsSoonStable is not for specs that count attempts: on a busy node, a crashed container can seem to run that long.
-const secretsSoonStable = "stableAfter: 10s"
+// secretsShortStableAfter must not be used in specs that count attempts: on a busy node, a crashed container can seem to run that
+// long.
+const secretsShortStableAfter = "stableAfter: 10s"
 
 var _ = Describe("A CrashLoopPolicy with the External Secrets Operator", Label("secrets"), func() {
-	It("cures ten replicas of a stale password, and touches no other Secret", func() {
-		site := newSecretsSite()
-		site.sync("db", secretproviders.ExternalSecret("db"))
-		site.sync("unused", secretproviders.ExternalSecret("unused"))
-		site.sync("generated", secretproviders.GeneratedSecret("generated"))
-		bystanders := func() string {
-			return Kubectl("get", "--namespace", site.namespace, "secret/unused", "secret/generated", "externalsecret/unused", "externalsecret/generated",
+	It("recovers ten replicas from a stale password, and touches no other Secret", func() {
+		fixture := newSecretsFixture()
+		fixture.sync("db", secretproviders.ExternalSecret("db"))
+		fixture.sync("unused", secretproviders.ExternalSecret("unused"))
+		fixture.sync("generated", secretproviders.GeneratedSecret("generated"))
+		otherSecrets := func() string {
+			return Kubectl("get", "--namespace", fixture.namespace, "secret/unused", "secret/generated", "externalsecret/unused", "externalsecret/generated",
 				"--output=jsonpath={.items[*].metadata['uid','annotations']} {.items[*].data}")
 		}
-		site.deploy(10, "generated", "db")
-		before := bystanders()
+		fixture.deploy(10, "generated", "db")
+		before := otherSecrets()
 		Expect(before).To(ContainSubstring("password"))
-		site.rotate("fresh")
-		Expect(site.secret("db").Data).To(HaveKeyWithValue("password", []byte("stale")))
+		fixture.rotate("fresh")
+		Expect(fixture.secret("db").Data).To(HaveKeyWithValue("password", []byte("stale")))
 
-		policy := site.policy(secretsSoonStable, "secrets: {refresh: true}")
-		site.waitUntilCured(policy, 10)
-		Eventually(site.events).Should(ContainElement(HavePrefix(secretsync.ReasonRefreshed)))
-		Expect(bystanders()).To(Equal(before))
+		policy := fixture.policy(secretsShortStableAfter, "secrets: {refresh: true}")
+		fixture.waitUntilRecovered(policy, 10)
+		Eventually(fixture.events).Should(ContainElement(HavePrefix(secretsync.ReasonRefreshed)))
+		Expect(otherSecrets()).To(Equal(before))
 	})
 
-	It("has a Secret written anew that is never synced again", func() {
-		site := newSecretsSite()
-		site.allowRecreate()
-		site.sync("db", secretproviders.ExternalSecret("db", "refreshPolicy: CreatedOnce"))
-		old := site.secret("db")
-		site.deploy(1, "db")
-		site.rotate("fresh")
+	It("recreates a Secret that its provider never syncs again", func() {
+		fixture := newSecretsFixture()
+		fixture.allowRecreate()
+		fixture.sync("db", secretproviders.ExternalSecret("db", "refreshPolicy: CreatedOnce"))
+		old := fixture.secret("db")
+		fixture.deploy(1, "db")
+		fixture.rotate("fresh")
 
-		policy := site.policy(secretsSoonStable, `secrets: {refresh: true, recreate: {selector: {matchLabels: {refreshable: "true"}}}}`)
-		site.waitUntilCured(policy, 1)
-		Expect(site.secret("db").UID).NotTo(Equal(old.UID))
-		Eventually(site.events).Should(ContainElements(HavePrefix(secretsync.ReasonDeleted), HavePrefix(secretsync.ReasonRecreated)))
-		Eventually(site.secret).WithArguments(secretsync.BackupName("db")).Should(BeNil())
+		policy := fixture.policy(secretsShortStableAfter, `secrets: {refresh: true, recreate: {selector: {matchLabels: {refreshable: "true"}}}}`)
+		fixture.waitUntilRecovered(policy, 1)
+		Expect(fixture.secret("db").UID).NotTo(Equal(old.UID))
+		Eventually(fixture.events).Should(ContainElements(HavePrefix(secretsync.ReasonDeleted), HavePrefix(secretsync.ReasonRecreated)))
+		Eventually(fixture.secret).WithArguments(secretsync.BackupName("db")).Should(BeNil())
 	})
 
 	It("gives up after maxAttempts though each refresh changes the Secret, and tries once more after a person's change", func() {
 		const backoff = 3 * time.Second
-		site := newSecretsSite()
-		site.sync("db", secretproviders.ExternalSecret("db", secretsEverChanging))
-		site.deploy(1, "db")
+		fixture := newSecretsFixture()
+		fixture.sync("db", secretproviders.ExternalSecret("db", secretsNewDataEachSync))
+		fixture.deploy(1, "db")
 
-		policy := site.policy("secrets: {refresh: true}", "maxAttempts: 2", "backoff: "+backoff.String())
-		site.waitUntilGivenUp(policy, 2)
-		Expect(site.events()).To(ContainElement(ContainSubstring("refreshed, with new data")))
-		created := site.podCreations()
+		policy := fixture.policy("secrets: {refresh: true}", "maxAttempts: 2", "backoff: "+backoff.String())
+		fixture.waitUntilGivenUp(policy, 2)
+		Expect(fixture.events()).To(ContainElement(ContainSubstring("refreshed, with new data")))
+		created := fixture.podCreations()
 		Expect(created[2].Sub(created[1])).To(BeNumerically(">=", 2*backoff))
 
-		site.rotate("still wrong")
-		Kubectl("annotate", "--namespace", site.namespace, "--overwrite", "externalsecret/db", "force-sync=by-hand")
-		site.waitUntilGivenUp(policy, 3)
+		fixture.rotate("still wrong")
+		Kubectl("annotate", "--namespace", fixture.namespace, "--overwrite", "externalsecret/db", "force-sync=by-hand")
+		fixture.waitUntilGivenUp(policy, 3)
 	})
 
 	It("restores a Secret whose provider is down, and keeps count of attempts, across a kill", Serial, func() {
-		down, hopeless := newSecretsSite(), newSecretsSite()
-		hopeless.sync("db", secretproviders.ExternalSecret("db", secretsEverChanging))
-		hopeless.deploy(1, "db")
-		counting := hopeless.policy("secrets: {refresh: true}", "maxAttempts: 2", "backoff: 5s")
+		providerDown, neverRecovers := newSecretsFixture(), newSecretsFixture()
+		neverRecovers.sync("db", secretproviders.ExternalSecret("db", secretsNewDataEachSync))
+		neverRecovers.deploy(1, "db")
+		counting := neverRecovers.policy("secrets: {refresh: true}", "maxAttempts: 2", "backoff: 5s")
 
-		down.allowRecreate()
-		down.sync("db", secretproviders.ExternalSecret("db"))
-		down.stopProvider()
-		original := down.secret("db")
-		down.deploy(1, "db")
-		Eventually(hopeless.events).Should(ContainElement(HavePrefix("AttemptFailed")))
+		providerDown.allowRecreate()
+		providerDown.sync("db", secretproviders.ExternalSecret("db"))
+		providerDown.stopProvider()
+		original := providerDown.secret("db")
+		providerDown.deploy(1, "db")
+		Eventually(neverRecovers.events).Should(ContainElement(HavePrefix("AttemptFailed")))
 
-		down.policy(`secrets: {timeout: 20s, recreate: {selector: {matchLabels: {refreshable: "true"}}}}`, "maxAttempts: 1")
-		Eventually(down.secret).WithArguments("db").Should(BeNil())
+		providerDown.policy(`secrets: {timeout: 20s, recreate: {selector: {matchLabels: {refreshable: "true"}}}}`, "maxAttempts: 1")
+		Eventually(providerDown.secret).WithArguments("db").Should(BeNil())
 		Operator.Kill()
 
-		Eventually(down.secret).WithArguments(secretsync.BackupName("db")).Should(BeNil())
-		Expect(down.secret("db")).To(And(
+		Eventually(providerDown.secret).WithArguments(secretsync.BackupName("db")).Should(BeNil())
+		Expect(providerDown.secret("db")).To(And(
 			HaveField("Data", original.Data), HaveField("Type", original.Type),
 			HaveField("Labels", original.Labels), HaveField("Annotations", original.Annotations),
 			HaveField("OwnerReferences", ConsistOf(HaveField("UID", original.OwnerReferences[0].UID)))))
-		Eventually(down.events).Should(ContainElement(HavePrefix(secretsync.ReasonRestored)))
-		hopeless.waitUntilGivenUp(counting, 2)
+		Eventually(providerDown.events).Should(ContainElement(HavePrefix(secretsync.ReasonRestored)))
+		neverRecovers.waitUntilGivenUp(counting, 2)
 	})
 })
 
-func (s secretsSite) waitUntilCured(policy PolicyRef, replicas int) {
+func (s secretsFixture) waitUntilRecovered(policy PolicyRef, replicas int) {
 	GinkgoHelper()
 	Eventually(func() int {
 		return len(slices.DeleteFunc(Pods(s.namespace, "app"), func(pod corev1.Pod) bool { return !PodReady(pod) }))
@@ -112,7 +113,7 @@ func (s secretsSite) waitUntilCured(policy PolicyRef, replicas int) {
 	WaitForRollout(s.namespace, "app")
 }
 
-func (s secretsSite) waitUntilGivenUp(policy PolicyRef, attempts int) {
+func (s secretsFixture) waitUntilGivenUp(policy PolicyRef, attempts int) {
 	GinkgoHelper()
 	Eventually(func() int { return len(s.podCreations()) }).Should(BeNumerically(">", attempts), "pods created")
 	Expect(policy.WaitForState("app", v1alpha1.StateGaveUp).Message).To(ContainSubstring("exit code 7 (Error)"))
@@ -124,7 +125,7 @@ func (s secretsSite) waitUntilGivenUp(policy PolicyRef, attempts int) {
 }
 
 // podCreations says when each pod was created, by the ReplicaSet's Events: the operator's own may be lost in a kill.
-func (s secretsSite) podCreations() []time.Time {
+func (s secretsFixture) podCreations() []time.Time {
 	GinkgoHelper()
 	var events corev1.EventList
 	Expect(K8s.List(context.Background(), &events, client.InNamespace(s.namespace), client.MatchingFields{"reason": "SuccessfulCreate"})).To(Succeed())

@@ -1,4 +1,5 @@
-// Package registrytest is an image registry in memory, for tests.
+// Package registrytest is an in-memory image registry for tests. It listens on loopback, and its Options let a Checker reach
+// nothing else.
 package registrytest
 
 import (
@@ -131,14 +132,14 @@ func (s *Server) Delete(path, reference string) {
 	maps.DeleteFunc(s.tags[path], func(tag, digest string) bool { return tag == reference || digest == reference })
 }
 
-// Intercept shows each request to handle first, which returns true if it has answered. nil ends that.
+// Intercept passes each request to handle first, which returns true if it has answered. nil removes the handler.
 func (s *Server) Intercept(handle func(http.ResponseWriter, *http.Request) bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.intercept = handle
 }
 
-// Fail answers every request with a status. 0 ends that.
+// Fail answers every request with a status. 0 restores normal answers.
 func (s *Server) Fail(status int) {
 	s.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 		if status != 0 {

@@ -35,7 +35,7 @@ func TestMadeUpTokensDoNotLockOutAReader(t *testing.T) {
 	g.Eventually(limiter.review).WithArguments(t.Context(), server, "made-up", "/metrics").WithPolling(0).WithTimeout(time.Minute).
 		Should(Equal(http.StatusTooManyRequests))
 
-	// The flood goes on, and takes every review that strangers may have.
+	// The flood continues, and uses up the limit for unknown tokens.
 	limiter.unknown = flowcontrol.NewFakeNeverRateLimiter()
 	g.Expect(limiter.review(t.Context(), server, "prometheus", "/metrics")).To(Equal(http.StatusOK))
 

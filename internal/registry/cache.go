@@ -7,17 +7,17 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
-// memo remembers one result for each key, and lets callers that want the same one share a single fetch.
-type memo[K comparable, V any] struct {
+// resultCache caches one result for each key. Callers that want the same key at the same time share one fetch.
+type resultCache[K comparable, V any] struct {
 	mu      sync.Mutex
-	entries map[K]*memoEntry[V]
+	entries map[K]*cacheEntry[V]
 	// size returns the bytes that a value holds. It is nil for values of a small, fixed size.
 	size func(V) int
 }
 
-type memoEntry[V any] struct {
-	used  time.Time // under the memo's lock
-	claim *claim
+type cacheEntry[V any] struct {
+	used time.Time // guarded by the cache's lock
+	ref  *entryRef
 
 	mu     sync.Mutex
 	result result[V]
@@ -29,15 +29,15 @@ type result[V any] struct {
 	began, ended time.Time
 }
 
-// get returns the remembered result if usable accepts it, and fetches a new one if not.
-func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *checkError)) result[V] {
+// get returns the cached result if usable accepts it, and fetches a new one if not.
+func (m *resultCache[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *checkError)) result[V] {
 	m.mu.Lock()
 	entry := m.entries[key]
 	if entry == nil {
 		if m.entries == nil {
-			m.entries = map[K]*memoEntry[V]{}
+			m.entries = map[K]*cacheEntry[V]{}
 		}
-		entry = &memoEntry[V]{claim: newClaim(func() { m.remove(key, entry) })}
+		entry = &cacheEntry[V]{ref: newEntryRef(func() { m.remove(key, entry) })}
 		m.entries[key] = entry
 	}
 	entry.used = deadline.Latest(entry.used, time.Now())
@@ -49,7 +49,7 @@ func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *c
 		began := time.Now()
 		value, err := fetch()
 		fetched := result[V]{value: value, err: err, began: began, ended: time.Now()}
-		if err != nil && err.unshared {
+		if err != nil && err.namespaceLocal {
 			return fetched
 		}
 		entry.result = fetched
@@ -57,13 +57,13 @@ func (m *memo[K, V]) get(key K, usable func(result[V]) bool, fetch func() (V, *c
 	return entry.result
 }
 
-// once returns the key's value, and creates it if there is none.
-func (m *memo[K, V]) once(key K, create func() V) V {
+// getOrCreate returns the key's value, and creates it if there is none.
+func (m *resultCache[K, V]) getOrCreate(key K, create func() V) V {
 	return m.get(key, func(result[V]) bool { return true }, func() (V, *checkError) { return create(), nil }).value
 }
 
-// charge counts a key, with the value that it has, towards the memory that a namespace may use.
-func (m *memo[K, V]) charge(t *tenant, key K, value V) {
+// charge counts a key and its value towards a namespace's memory limit.
+func (m *resultCache[K, V]) charge(t *namespaceBudget, key K, value V) {
 	m.mu.Lock()
 	entry := m.entries[key]
 	m.mu.Unlock()
@@ -74,10 +74,10 @@ func (m *memo[K, V]) charge(t *tenant, key K, value V) {
 	if m.size != nil {
 		size += m.size(value)
 	}
-	t.charge(entry.claim, size)
+	t.charge(entry.ref, size)
 }
 
-func (m *memo[K, V]) remove(key K, entry *memoEntry[V]) {
+func (m *resultCache[K, V]) remove(key K, entry *cacheEntry[V]) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.entries[key] == entry {
@@ -85,8 +85,8 @@ func (m *memo[K, V]) remove(key K, entry *memoEntry[V]) {
 	}
 }
 
-// hold counts a key as in use for a while, so that a long interval's result is still there for others to share.
-func (m *memo[K, V]) hold(key K, interval time.Duration) {
+// keepFor keeps a key for at least the interval, so that other checks can still share a result with a long interval.
+func (m *resultCache[K, V]) keepFor(key K, interval time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if entry := m.entries[key]; entry != nil {
@@ -94,8 +94,8 @@ func (m *memo[K, V]) hold(key K, interval time.Duration) {
 	}
 }
 
-// sweep drops what nobody has asked for lately, and returns the values that are left and not being fetched.
-func (m *memo[K, V]) sweep(unusedSince time.Time) []V {
+// sweep drops the entries that have not been used since a time. It returns the remaining values, except those being fetched.
+func (m *resultCache[K, V]) sweep(unusedSince time.Time) []V {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var left []V
@@ -105,7 +105,7 @@ func (m *memo[K, V]) sweep(unusedSince time.Time) []V {
 		}
 		if entry.used.Before(unusedSince) {
 			delete(m.entries, key)
-			entry.claim.remove.Store(nil)
+			entry.ref.remove.Store(nil)
 		} else if !entry.result.ended.IsZero() {
 			left = append(left, entry.result.value)
 		}

@@ -24,16 +24,16 @@ var _ = BeforeInstall(func(*InstallSettings) {
 		"--filename", RepoPath("config", "components", "secret-recreate", "role.yaml"))
 })
 
-// A secretsSite is a namespace with an External Secrets Operator of its own, whose store holds the password "stale".
-type secretsSite struct {
+// secretsFixture is a namespace with an External Secrets Operator of its own, whose store holds the password "stale".
+type secretsFixture struct {
 	namespace    string
 	upstream     *corev1.Secret
 	stopProvider func()
 }
 
-func newSecretsSite() secretsSite {
+func newSecretsFixture() secretsFixture {
 	GinkgoHelper()
-	s := secretsSite{namespace: NewNamespace()}
+	s := secretsFixture{namespace: NewNamespace()}
 	s.upstream = Create(&corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: "upstream"},
 		Data:       map[string][]byte{"password": []byte("stale"), "note": []byte("é\r\n")},
@@ -44,13 +44,13 @@ func newSecretsSite() secretsSite {
 	return s
 }
 
-func (s secretsSite) waitUntilReady(object string) {
+func (s secretsFixture) waitUntilReady(object string) {
 	GinkgoHelper()
 	Kubectl("wait", "--namespace", s.namespace, "--for=condition=Ready", "--timeout", Patience.String(), object)
 }
 
 // sync applies an ExternalSecret and waits for its Secret.
-func (s secretsSite) sync(name, yaml string) {
+func (s secretsFixture) sync(name, yaml string) {
 	GinkgoHelper()
 	Apply(s.namespace, yaml)
 	s.waitUntilReady("externalsecret/" + name)
@@ -64,19 +64,19 @@ func (s secretsSite) sync(name, yaml string) {
 }
 
 // rotate changes the password in the store. The provider's own next sync is an hour away.
-func (s secretsSite) rotate(password string) {
+func (s secretsFixture) rotate(password string) {
 	GinkgoHelper()
 	Change(s.upstream, func() { s.upstream.Data["password"] = []byte(password) })
 }
 
-func (s secretsSite) allowRecreate() {
+func (s secretsFixture) allowRecreate() {
 	GinkgoHelper()
 	Kubectl("create", "rolebinding", "shipkeeper-secret-recreate", "--namespace", s.namespace,
 		"--clusterrole=shipkeeper-secret-recreate", "--serviceaccount="+Operator.Namespace+":"+Operator.Name)
 }
 
 // deploy runs "app", which takes its password from the last of the Secrets, and waits until every pod has crashed on it.
-func (s secretsSite) deploy(replicas int32, secrets ...string) {
+func (s secretsFixture) deploy(replicas int32, secrets ...string) {
 	GinkgoHelper()
 	ref := Registry.Ref(s.namespace, "app:1")
 	Registry.Push(ref, App{Build: "1", Script: `[ "$password" = fresh ] || exit 7` + "\n" + IdleScript})
@@ -96,21 +96,21 @@ func (s secretsSite) deploy(replicas int32, secrets ...string) {
 }
 
 // policy creates a CrashLoopPolicy. Each of spec is a further line of its spec.
-func (s secretsSite) policy(spec ...string) PolicyRef {
+func (s secretsFixture) policy(spec ...string) PolicyRef {
 	GinkgoHelper()
 	Apply(s.namespace, `
 apiVersion: shipkeeper.dev/v1alpha1
 kind: CrashLoopPolicy
-metadata: {name: cure}
+metadata: {name: renew}
 spec:
   restartThreshold: 1
   placement: Anywhere
   `+strings.Join(spec, "\n  "))
-	return Policy(v1alpha1.KindCrashLoopPolicy, s.namespace, "cure")
+	return Policy(v1alpha1.KindCrashLoopPolicy, s.namespace, "renew")
 }
 
 // secret returns nil if there is none.
-func (s secretsSite) secret(name string) *corev1.Secret {
+func (s secretsFixture) secret(name string) *corev1.Secret {
 	GinkgoHelper()
 	secret := &corev1.Secret{}
 	err := K8s.Get(context.Background(), client.ObjectKey{Namespace: s.namespace, Name: name}, secret)
@@ -121,4 +121,4 @@ func (s secretsSite) secret(name string) *corev1.Secret {
 	return secret
 }
 
-func (s secretsSite) events() []string { return EventsOf(s.namespace, "app") }
+func (s secretsFixture) events() []string { return EventsOf(s.namespace, "app") }

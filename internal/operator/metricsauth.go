@@ -16,16 +16,16 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
-// Each request with a token costs the API server a review, and anyone can send one.
+// Reviews are rate limited, because anyone can send a token and each one costs the API server a request.
 const (
 	reviewsPerSecond = 10
 	reviewBurst      = 50
-	// maxReaders bounds the tokens that are remembered as having been admitted.
+	// maxReaders bounds the number of tokens that are remembered as authorized.
 	maxReaders = 64
 )
 
-// reviewLimiter limits the reviews. Tokens that were admitted before have a limit of their own,
-// so that a flood of made-up tokens does not lock Prometheus out.
+// reviewLimiter limits the rate of reviews. Tokens that were authorized before have a limit of their own, so that a flood of
+// invalid tokens does not lock Prometheus out.
 type reviewLimiter struct {
 	readers        *lru.Cache
 	known, unknown flowcontrol.RateLimiter
@@ -39,10 +39,10 @@ func newReviewLimiter() reviewLimiter {
 	}
 }
 
-// review returns the HTTP status for a request. A token is reviewed every time, also one that was admitted before.
+// review returns the HTTP status for a request. A token is reviewed every time, even if it was authorized before.
 func (l reviewLimiter) review(ctx context.Context, c client.Client, token, path string) (int, error) {
 	key, limit := sha256.Sum256([]byte(token)), l.unknown
-	if _, admitted := l.readers.Get(key); admitted {
+	if _, authorized := l.readers.Get(key); authorized {
 		limit = l.known
 	}
 	if !limit.TryAccept() {
@@ -57,11 +57,11 @@ func (l reviewLimiter) review(ctx context.Context, c client.Client, token, path 
 	return status, err
 }
 
-// guardMetrics admits whoever may get the path as a non-resource URL. controller-runtime's filter does the same,
-// but links the API server's libraries, which would make the binary half as large again.
-func guardMetrics(c client.Client) func(*rest.Config, *http.Client) (metricsserver.Filter, error) {
+// metricsAuthFilter returns a filter that allows callers who may get the path as a non-resource URL. controller-runtime's filter
+// does the same, but links the API server's libraries, which would make the binary 50% larger.
+func metricsAuthFilter(c client.Client) func(*rest.Config, *http.Client) (metricsserver.Filter, error) {
 	limiter := newReviewLimiter()
-	guard := func(logger logr.Logger, next http.Handler) http.Handler {
+	filter := func(logger logr.Logger, next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			var status int
 			var err error
@@ -72,7 +72,7 @@ func guardMetrics(c client.Client) func(*rest.Config, *http.Client) (metricsserv
 				status, err = limiter.review(r.Context(), c, token, r.URL.Path)
 			}
 			if err != nil {
-				logger.Error(err, "Cannot check who asks for the metrics")
+				logger.Error(err, "Cannot authorize a request for metrics")
 			}
 			if status != http.StatusOK {
 				http.Error(w, http.StatusText(status), status)
@@ -82,30 +82,30 @@ func guardMetrics(c client.Client) func(*rest.Config, *http.Client) (metricsserv
 		})
 	}
 	return func(*rest.Config, *http.Client) (metricsserver.Filter, error) {
-		return func(logger logr.Logger, next http.Handler) (http.Handler, error) { return guard(logger, next), nil }, nil
+		return func(logger logr.Logger, next http.Handler) (http.Handler, error) { return filter(logger, next), nil }, nil
 	}
 }
 
 func review(ctx context.Context, c client.Client, token, path string) (int, error) {
-	who := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}
-	if err := c.Create(ctx, who); err != nil {
+	tokenReview := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}
+	if err := c.Create(ctx, tokenReview); err != nil {
 		return http.StatusInternalServerError, err
 	}
-	if !who.Status.Authenticated {
+	if !tokenReview.Status.Authenticated {
 		return http.StatusUnauthorized, nil
 	}
-	user := who.Status.User
-	may := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+	user := tokenReview.Status.User
+	accessReview := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
 		NonResourceAttributes: &authorizationv1.NonResourceAttributes{Verb: "get", Path: path},
 	}}
 	for key, values := range user.Extra {
-		may.Spec.Extra[key] = authorizationv1.ExtraValue(values)
+		accessReview.Spec.Extra[key] = authorizationv1.ExtraValue(values)
 	}
-	if err := c.Create(ctx, may); err != nil {
+	if err := c.Create(ctx, accessReview); err != nil {
 		return http.StatusInternalServerError, err
 	}
-	if !may.Status.Allowed {
+	if !accessReview.Status.Allowed {
 		return http.StatusForbidden, nil
 	}
 	return http.StatusOK, nil
