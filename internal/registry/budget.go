@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// maxNamespaceBytes is the memory limit for one namespace's sessions, tokens and results. It is twice the largest tag list.
+	// maxNamespaceBytes is the memory limit for one namespace's sessions, tokens and results. It can hold the versions of the
+	// largest allowed tag list twice.
 	maxNamespaceBytes = 16 << 20
 	// entryBytes is an estimate for a cache entry with its key, and stringBytes is the size of a string's header.
 	entryBytes  = 1 << 10

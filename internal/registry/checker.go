@@ -6,9 +6,6 @@
 // It reads pull secrets and ServiceAccounts by name, and writes nothing to the cluster. It makes read-only requests to the
 // registries that images name and to their token services, but never to a loopback, link-local or metadata address. The one
 // exception is the opt-in cloud login: see the package cloud.
-//
-// A reconciler asks through a Pass. Each distinct question is a watch, which is checked in the background for as long
-// as someone asks it. Watches that use the same credential share a session, and through it their requests.
 package registry
 
 import (
