@@ -2,14 +2,15 @@ package imageinfo_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/test/property"
 )
 
 func mustRange(text string) imageinfo.Range {
@@ -18,6 +19,25 @@ func mustRange(text string) imageinfo.Range {
 	Expect(err).NotTo(HaveOccurred())
 	return rng
 }
+
+// versionTag is a tag such as v1.2.3-rc1-alpine, in its parts.
+type versionTag struct {
+	Prefix, PreRelease, Flavour string
+	Numbers                     []int
+}
+
+func (v versionTag) String() string {
+	return fmt.Sprintf("%s%d.%d.%d%s%s", v.Prefix, v.Numbers[0], v.Numbers[1], v.Numbers[2], v.PreRelease, v.Flavour)
+}
+
+var versionTags = rapid.Custom(func(t *rapid.T) versionTag {
+	return versionTag{
+		Prefix:     rapid.SampledFrom([]string{"", "v"}).Draw(t, "prefix"),
+		PreRelease: rapid.SampledFrom([]string{"", "", "-rc1"}).Draw(t, "pre-release"),
+		Flavour:    rapid.SampledFrom([]string{"", "-alpine"}).Draw(t, "flavour"),
+		Numbers:    []int{rapid.IntRange(0, 3).Draw(t, "major"), rapid.IntRange(0, 11).Draw(t, "minor"), rapid.IntRange(0, 11).Draw(t, "patch")},
+	}
+})
 
 var _ = Describe("Semver", func() {
 	DescribeTable("picks a tag", func(rng, current, tags, want string) {
@@ -40,35 +60,23 @@ var _ = Describe("Semver", func() {
 	)
 
 	It("keeps the flavour, stays in range and never moves down, in whatever order tags come", func() {
-		random := rand.New(rand.NewPCG(4, 4))
 		rng := mustRange(">=1.1 <3")
-		type tag struct {
-			prefix, early, suffix string
-			number                []int
-		}
-		draw := func() tag {
-			pick := func(from ...string) string { return from[random.IntN(len(from))] }
-			return tag{pick("", "v"), pick("", "", "-rc1"), pick("", "-alpine"), []int{random.IntN(4), random.IntN(12), random.IntN(12)}}
-		}
-		text := func(t tag) string {
-			return fmt.Sprintf("%s%d.%d.%d%s%s", t.prefix, t.number[0], t.number[1], t.number[2], t.early, t.suffix)
-		}
-		for range 200 {
-			current := draw()
-			current.early = ""
+		property.Check(200, func(t *rapid.T, g Gomega) {
+			current := versionTags.Draw(t, "current")
+			current.PreRelease = ""
 			want := current
 			var tags []string
-			for range 20 {
-				t := draw()
-				tags = append(tags, text(t))
-				inRange := slices.Compare(t.number, []int{1, 1, 0}) >= 0 && t.number[0] < 3
-				if inRange && t.early == "" && t.prefix == want.prefix && t.suffix == want.suffix && slices.Compare(t.number, want.number) > 0 {
-					want = t
+			for _, tag := range rapid.SliceOfN(versionTags, 20, 20).Draw(t, "tags") {
+				tags = append(tags, tag.String())
+				inRange := slices.Compare(tag.Numbers, []int{1, 1, 0}) >= 0 && tag.Numbers[0] < 3
+				sameShape := tag.Prefix == want.Prefix && tag.Flavour == want.Flavour
+				if inRange && sameShape && tag.PreRelease == "" && slices.Compare(tag.Numbers, want.Numbers) > 0 {
+					want = tag
 				}
 			}
-			Expect(rng.Highest(text(current), tags)).To(Equal(text(want)), "from %s among %v", text(current), tags)
-			Expect(imageinfo.Newer(text(current), text(want))).To(BeFalse())
-		}
+			g.Expect(rng.Highest(current.String(), tags)).To(Equal(want.String()), "from %s among %v", current, tags)
+			g.Expect(imageinfo.Newer(current.String(), want.String())).To(BeFalse())
+		})
 	})
 
 	It("says what to write for a bad range", func() {
