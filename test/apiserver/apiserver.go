@@ -1,5 +1,5 @@
-// Package apiserver runs a real API server with no kubelets and no controllers, and the operator inside the
-// test's process, under the shipped roles. It is for what needs no running pod.
+// Package apiserver is for tests that need no running pod. It starts a real etcd and API server on localhost, with no kubelets and
+// no controllers, and runs the operator inside the test's process, under the shipped roles.
 package apiserver
 
 import (
@@ -24,15 +24,15 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 )
 
-// Namespace is the operator's own, and so the admin namespace.
+// Namespace is the operator's own namespace, and therefore the admin namespace.
 const Namespace = "shipkeeper-system"
 
-// Patience is how long Eventually waits. It allows for a busy machine and the race detector.
+// Patience is the default timeout of Eventually. It allows for a busy machine and the race detector.
 const Patience = time.Minute
 
 // Server is a running API server, with config/default applied.
 type Server struct {
-	// Client and Config are an administrator's. The client is uncached.
+	// Client and Config have an administrator's permissions. The client is uncached.
 	Client client.WithWatch
 	Config *rest.Config
 	Env    *envtest.Environment
@@ -40,7 +40,7 @@ type Server struct {
 	Kubeconfig string
 }
 
-// RunSuite runs a package's specs, with waits that suit an API server.
+// RunSuite runs a package's specs, with timeouts that suit an API server.
 func RunSuite(t *testing.T, description string) {
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(Patience)
@@ -51,8 +51,8 @@ func RunSuite(t *testing.T, description string) {
 	RunSpecs(t, description)
 }
 
-// Start starts a server, which stops with the node that started it: call it in BeforeSuite or BeforeAll.
-// Each option may change the environment first, for example to add CRDs.
+// Start starts a server, which stops when the calling Ginkgo node is cleaned up. Call it in BeforeSuite or BeforeAll. Each option
+// may change the environment first, for example to add CRDs.
 func Start(options ...func(*envtest.Environment)) *Server {
 	GinkgoHelper()
 	Expect(os.Getenv("KUBEBUILDER_ASSETS")).NotTo(BeEmpty(), "these specs need etcd and kube-apiserver: run them with `make test-unit`")
@@ -105,7 +105,7 @@ func (s *Server) Kubectl(stdin string, args ...string) (string, error) {
 	return string(output), err
 }
 
-// NewNamespace makes a namespace and returns its name. With no controllers, a namespace is never removed.
+// NewNamespace creates a namespace and returns its name. The namespace is never removed, because no controller runs.
 func (s *Server) NewNamespace() string {
 	GinkgoHelper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}

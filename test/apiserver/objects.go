@@ -16,7 +16,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// Create creates objects, and deletes them when the node that called it ends.
+// Create creates objects, and deletes them when the calling Ginkgo node is cleaned up.
 func (s *Server) Create(objects ...client.Object) {
 	GinkgoHelper()
 	for _, object := range objects {
@@ -73,7 +73,7 @@ func (s *Server) Target(policy v1alpha1.Policy, name string) v1alpha1.TargetStat
 	return v1alpha1.TargetStatus{}
 }
 
-// Check has a policy evaluated now, and returns the status that answers.
+// Check sets a policy's check annotation, and returns the status once the operator has handled it.
 func (s *Server) Check(policy v1alpha1.Policy) v1alpha1.PolicyStatus {
 	GinkgoHelper()
 	token := rand.String(8)
@@ -95,7 +95,7 @@ func (s *Server) Events(object client.Object) []string {
 	return lines
 }
 
-// Withhold takes a resource out of the operator's role, until restore is called or the spec ends.
+// Withhold removes a resource from the operator's role, until restore is called or the spec ends.
 func (s *Server) Withhold(resource string) (restore func()) {
 	GinkgoHelper()
 	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "shipkeeper-manager"}}

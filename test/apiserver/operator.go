@@ -16,30 +16,30 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/operator"
 )
 
-// OperatorUser is who the operator is to the API server.
+// OperatorUser is the operator's user name at the API server.
 const OperatorUser = "system:serviceaccount:" + Namespace + ":shipkeeper-controller-manager"
 
 // Operator is an operator that runs in this process.
 type Operator struct {
 	Env *engine.Env
-	// Stop ends it and waits. It may be called twice.
+	// Stop stops the operator and waits for it to end. It may be called more than once.
 	Stop func()
 
 	mutex  sync.Mutex
 	writes []string
 }
 
-// Settings is how an Operator is started.
+// Settings holds the options with which an Operator is started.
 type Settings struct {
 	operator.Options
-	// Config is the operator's connection. Wrap it to see or break requests.
+	// Config is the operator's connection. Wrap it to observe requests or to make them fail.
 	Config *rest.Config
 }
 
-// NoWebhook is a change to Settings. Only one Operator at a time can serve the webhooks.
+// NoWebhook turns an Operator's webhooks off. Only one Operator at a time can serve them.
 func NoWebhook(s *Settings) { s.WebhookAddress = operator.Off }
 
-// StartOperator runs the kinds that setup adds, until the node that started it ends. It returns once it is ready.
+// StartOperator runs the kinds that setup adds, until the calling Ginkgo node is cleaned up. It returns once the operator is ready.
 func (s *Server) StartOperator(setup func(*engine.Env) error, changes ...func(*Settings)) *Operator {
 	GinkgoHelper()
 	hooks := &s.Env.WebhookInstallOptions
@@ -51,7 +51,7 @@ func (s *Server) StartOperator(setup func(*engine.Env) error, changes ...func(*S
 	o := &Operator{}
 	settings.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return RoundTripFunc(func(request *http.Request) (*http.Response, error) {
-			o.note(request)
+			o.recordWrite(request)
 			return next.RoundTrip(request)
 		})
 	})
@@ -93,7 +93,7 @@ func (o *Operator) Writes() []string {
 	return append([]string(nil), o.writes...)
 }
 
-func (o *Operator) note(request *http.Request) {
+func (o *Operator) recordWrite(request *http.Request) {
 	if request.Method != http.MethodGet {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()

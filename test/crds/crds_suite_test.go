@@ -1,4 +1,4 @@
-// Package crds_test checks what the API server refuses and fills in, with no operator running.
+// Package crds_test checks what a local API server rejects and which defaults it applies, with no operator running.
 package crds_test
 
 import (
@@ -23,13 +23,13 @@ var server *apiserver.Server
 
 var _ = BeforeSuite(func() { server = apiserver.Start() })
 
-// policy builds a minimal policy with further fields in its spec, in YAML's flow style.
+// policy builds a minimal policy. fields adds to its spec, in YAML's flow style.
 func policy(kind, fields string) *unstructured.Unstructured {
 	GinkgoHelper()
-	var spec, further map[string]any
+	var spec, extra map[string]any
 	Expect(yaml.Unmarshal([]byte("--- {"+minimal[kind]+"}"), &spec)).To(Succeed())
-	Expect(yaml.Unmarshal([]byte("--- {"+fields+"}"), &further)).To(Succeed())
-	maps.Copy(spec, further)
+	Expect(yaml.Unmarshal([]byte("--- {"+fields+"}"), &extra)).To(Succeed())
+	maps.Copy(spec, extra)
 	object := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
 	object.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind))
 	object.SetNamespace(metav1.NamespaceDefault)
@@ -42,7 +42,7 @@ func dryRun(ctx context.Context, object client.Object) error {
 }
 
 var _ = Describe("The samples", func() {
-	It("apply as they stand, one of each kind, and show in kubectl get shipkeeper", func() {
+	It("can be applied unchanged, include each kind, and appear in kubectl get shipkeeper", func() {
 		output, err := server.Kubectl("", "apply", "--kustomize", apiserver.RepoPath("config", "samples"))
 		Expect(err).NotTo(HaveOccurred(), output)
 		output, err = server.Kubectl("", "get", "shipkeeper", "--all-namespaces")

@@ -22,7 +22,7 @@ var _ = Describe("Defaults", func() {
 		Entry(crashLoopPolicy+" with secrets", crashLoopPolicy, `secrets: {refresh: true}`, crashLoop+`, secrets: {refresh: true, timeout: 1m}`),
 	)
 
-	It("make a CrashLoopPolicy with no spec whole", func(ctx SpecContext) {
+	It("are also applied to a CrashLoopPolicy with no spec", func(ctx SpecContext) {
 		stored := policy(crashLoopPolicy, ``)
 		delete(stored.Object, "spec")
 		Expect(dryRun(ctx, stored)).To(Succeed())

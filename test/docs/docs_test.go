@@ -1,3 +1,4 @@
+// Package docs_test checks the manual against the code. It reads the repository, and dry-runs the examples on a local API server.
 package docs_test
 
 import (

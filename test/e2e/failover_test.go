@@ -31,11 +31,11 @@ spec: {containers: [{requests: {cpu: 1m}}]}`)
 			pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/never"}}
 			Expect(Create(pod).Spec.Containers[0].Resources.Requests).To(HaveKey(corev1.ResourceCPU), pod.Name)
 		}
-		trusted := func() string {
+		createPodAndReadCA := func() string {
 			createPod()
 			return Kubectl("get", "mutatingwebhookconfiguration/shipkeeper-webhooks", "--output=jsonpath={.webhooks[0].clientConfig.caBundle}")
 		}
-		leader, bundle := Operator.Leader(), trusted()
+		leader, bundle := Operator.Leader(), createPodAndReadCA()
 		Kubectl("delete", "--namespace", OperatorNamespace, "--wait=false", "pod/"+leader)
 		Eventually(func() []corev1.Pod {
 			createPod()
@@ -45,8 +45,8 @@ spec: {containers: [{requests: {cpu: 1m}}]}`)
 		Expect(Operator.Leader()).NotTo(Equal(leader))
 
 		Kubectl("delete", "--namespace", OperatorNamespace, "secret/shipkeeper-webhook-certificate")
-		Eventually(trusted).ShouldNot(Equal(bundle))
-		Consistently(trusted).ShouldNot(Equal(bundle))
+		Eventually(createPodAndReadCA).ShouldNot(Equal(bundle))
+		Consistently(createPodAndReadCA).ShouldNot(Equal(bundle))
 		Eventually(policy.Status).Should(HaveField("Counts", HaveKeyWithValue(BeEquivalentTo("Defaulted"), BeEquivalentTo(created))))
 		Expect(policy.Condition("AdmissionReady").Status).To(Equal(metav1.ConditionTrue))
 	})

@@ -37,7 +37,7 @@ type monitoringServiceMonitor struct {
 	}
 }
 
-// monitoringConfig does the Prometheus Operator's part: it turns the ServiceMonitor into a configuration.
+// monitoringConfig turns the ServiceMonitor into a Prometheus configuration, as the Prometheus Operator would.
 func monitoringConfig() string {
 	GinkgoHelper()
 	monitor := monitoring.Read[monitoringServiceMonitor](RepoPath(), "service_monitor.yaml")

@@ -22,14 +22,14 @@ type monitoringDashboard struct {
 }
 
 var _ = Describe("The monitoring component", Label("monitoring"), func() {
-	It("gives a real Prometheus data for each alert and panel, and a deleted policy's series go", func() {
+	It("gives a real Prometheus data for each alert and panel, and removes a deleted policy's series", func() {
 		crds := monitoring.Tool(RepoPath(), "crds.yaml")
 		Kubectl("apply", "--server-side", "--filename", crds)
 		Kubectl("wait", "--for=condition=Established", "--timeout", Patience.String(), "--filename", crds)
 		Apply("", Kubectl("kustomize", RepoPath("config", "components", "monitoring")))
 		monitoringStartPrometheus()
 
-		By("delivering an image, and stalling a policy")
+		By("rolling out an image, and stalling a policy")
 		namespace := NewNamespace()
 		ref := Registry.Ref(namespace, "app:latest")
 		Registry.Push(ref, App{Build: "1"})

@@ -23,7 +23,7 @@ var _ = Describe("The installed operator", Label("operator"), func() {
 		Entry("change a Secret", "update", "secrets", "--namespace=default"),
 		Entry("create pods", "create", "pods", "--namespace=default"),
 		Entry("delete nodes", "delete", "nodes", "--all-namespaces"),
-		Entry("change another's webhooks", "patch", "mutatingwebhookconfigurations/other", "--all-namespaces"),
+		Entry("change other webhook configurations", "patch", "mutatingwebhookconfigurations/other", "--all-namespaces"),
 	)
 
 	It("shows its metrics only to those who are bound to the reader role", func(ctx context.Context) {

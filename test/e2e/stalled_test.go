@@ -12,7 +12,7 @@ import (
 )
 
 var _ = Describe("An ImageWatch with a typo in its podSelector", Label("image"), func() {
-	It("is Stalled, keeps a rejected image out of new pods, and forgets nothing", func(ctx context.Context) {
+	It("is Stalled, keeps a rejected image out of new pods, and keeps its record", func(ctx context.Context) {
 		namespace := NewNamespace()
 		ref := imagePushed(namespace, "app:dev")
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))

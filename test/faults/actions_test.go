@@ -7,9 +7,8 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
-	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/registry"
@@ -20,26 +19,25 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/test/apiserver"
 	"shipkeeper.dev/shipkeeper/test/cluster/image"
 )
 
 // expectedAction is something that a policy does, as seen from the API server.
 type expectedAction struct {
-	// path is where it writes, and writes how often.
+	// path is the end of the URL path that the action writes to, and writes is how often it does so.
 	path   string
 	writes int
-	// state is where it leaves its target.
+	// state is the target's state after the action.
 	state   v1alpha1.State
 	arrange func(namespace string) v1alpha1.Policy
-	// react, if set, plays the cluster's answer to what has been written so far.
+	// react, if set, simulates how the cluster's controllers respond to the writes so far.
 	react func(namespace string)
 }
 
 var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 	var (
-		binary, oldImage string
-		images           *httptest.Server
+		oldImage string
+		images   *httptest.Server
 	)
 	running := func() corev1.ContainerStatus {
 		return corev1.ContainerStatus{Ready: true, ImageID: oldImage, State: corev1.ContainerState{
@@ -48,12 +46,13 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 	}
 	named := func(namespace string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: namespace, Name: "p"} }
 
-	BeforeAll(func(ctx context.Context) {
-		binary = filepath.Join(GinkgoT().TempDir(), "manager")
-		output, err := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", binary, apiserver.RepoPath()).CombinedOutput()
+	BeforeAll(func() {
+		// The build may take longer than an Eventually waits.
+		output, err := buildBinary()
 		Expect(err).NotTo(HaveOccurred(), "%s", output)
 
-		// The registry is its own proxy. Agreeing to a tunnel lets the operator find that it speaks no TLS.
+		// The registry is also the operator's HTTP proxy. It accepts CONNECT requests, so that the operator finds out that it has no
+		// TLS.
 		store := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
 		images = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method != http.MethodConnect {
@@ -70,27 +69,38 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 		push("new")
 	})
 
-	play := func(a expectedAction, t *trap) {
-		t.binary, t.namespace, t.registryProxy = binary, server.NewNamespace(), images.URL
-		p := a.arrange(t.namespace)
-		defer t.set()()
+	runAction := func(a expectedAction, proxy *faultProxy) {
+		proxy.namespace, proxy.registryProxy = server.NewNamespace(), images.URL
+		p := a.arrange(proxy.namespace)
+		defer proxy.listen()()
 		writes := func() int {
-			if t.revive(); a.react != nil {
-				a.react(t.namespace)
+			if proxy.restartIfKilled(); a.react != nil {
+				a.react(proxy.namespace)
 			}
-			return t.writesTo(strings.ReplaceAll(a.path, "NAMESPACE", t.namespace))
+			return proxy.writesTo(strings.ReplaceAll(a.path, "NAMESPACE", proxy.namespace))
 		}
-		Eventually(writes).Should(BeNumerically(">=", a.writes))
+		run := fmt.Sprintf("in namespace %s, killing at write %d, with the write made: %t", proxy.namespace, proxy.killAt, proxy.afterWrite)
+		Eventually(writes).Should(BeNumerically(">=", a.writes), run)
 
 		check := client.RawPatch(client.Merge.Type(), []byte(`{"metadata": {"annotations": {"shipkeeper.dev/check": "now"}}}`))
 		Expect(server.Client.Patch(context.Background(), p, check)).To(Succeed())
 		Eventually(func() v1alpha1.PolicyStatus {
 			writes()
 			return server.Status(p)
-		}).Should(And(HaveField("LastHandledCheck", "now"), HaveField("Counts", Equal(map[v1alpha1.State]int32{a.state: 1}))))
-		Expect(writes()).To(Equal(a.writes))
+		}).Should(And(HaveField("LastHandledCheck", "now"), HaveField("Counts", Equal(map[v1alpha1.State]int32{a.state: 1}))), run)
+		Expect(writes()).To(Equal(a.writes), run)
 	}
-	follow := func(namespace string) v1alpha1.Policy {
+	// killAtEveryOtherWrite repeats the action until it finishes before the write at which the operator would be killed.
+	killAtEveryOtherWrite := func(a expectedAction, first int, afterWrite bool) {
+		for at := first; ; at += 2 {
+			proxy := &faultProxy{killAt: at, afterWrite: afterWrite}
+			if runAction(a, proxy); !proxy.triggered() {
+				Expect(at).To(BeNumerically(">", a.writes), "the operator was not killed at every write")
+				return
+			}
+		}
+	}
+	watchImage := func(namespace string) v1alpha1.Policy {
 		deploy(namespace, running())
 		p := &v1alpha1.ImageWatch{ObjectMeta: named(namespace), Spec: v1alpha1.ImageWatchSpec{
 			WriteTo: v1alpha1.WriteToTemplate, Images: []v1alpha1.ImageRule{{Tags: v1alpha1.Patterns{"dev"}}},
@@ -113,8 +123,8 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 			server.Create(p)
 			return p
 		}}),
-		Entry("a delivery", expectedAction{path: "/deployments/app", writes: 1, state: v1alpha1.StateUpdating, arrange: follow}),
-		Entry("a delivery and its rollback", expectedAction{path: "/deployments/app", writes: 2, state: v1alpha1.StateRolledBack, arrange: follow, react: crashFirstRollout}),
+		Entry("an image rollout", expectedAction{path: "/deployments/app", writes: 1, state: v1alpha1.StateUpdating, arrange: watchImage}),
+		Entry("an image rollout and its rollback", expectedAction{path: "/deployments/app", writes: 2, state: v1alpha1.StateRolledBack, arrange: watchImage, react: crashFirstRollout}),
 		Entry("an eviction", expectedAction{path: "/pods/app/eviction", writes: 1, state: v1alpha1.StateRemediating, arrange: func(namespace string) v1alpha1.Policy {
 			deploy(namespace, crashing())
 			p := newCrashLoopPolicy(namespace)
@@ -124,20 +134,21 @@ var _ = Describe("The real binary", Ordered, ContinueOnFailure, func() {
 	}
 
 	DescribeTable("killed before and after each write, acts exactly once and keeps track of it", func(a expectedAction) {
-		sprung := func(at int, after bool) bool {
-			By(fmt.Sprintf("killing at write %d, with the write made: %t", at, after))
-			t := &trap{at: at, after: after}
-			play(a, t)
-			return t.sprung()
+		// A run spends most of its time waiting, and has its own namespace and process, so four run at a time:
+		// killing before and after the odd writes, and before and after the even ones.
+		var runs sync.WaitGroup
+		for _, first := range []int{1, 2} {
+			for _, afterWrite := range []bool{false, true} {
+				runs.Go(func() {
+					defer GinkgoRecover()
+					killAtEveryOtherWrite(a, first, afterWrite)
+				})
+			}
 		}
-		at := 1
-		for ; sprung(at, false); at++ {
-			sprung(at, true)
-		}
-		Expect(at).To(BeNumerically(">", a.writes), "the operator was not killed at every write")
+		runs.Wait()
 	}, actions)
 
 	DescribeTable("with a conflict and a 429 before each write, acts exactly once and keeps track of it", func(a expectedAction) {
-		play(a, &trap{refuse: true})
+		runAction(a, &faultProxy{reject: true})
 	}, actions)
 })

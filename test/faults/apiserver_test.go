@@ -23,59 +23,59 @@ import (
 
 var _ = Describe("The operator", func() {
 	var (
-		way       *link
-		operator  *apiserver.Operator
-		namespace string
-		taints    *v1alpha1.TaintPolicy
-		cures     *v1alpha1.CrashLoopPolicy
+		connection *faultyConnection
+		operator   *apiserver.Operator
+		namespace  string
+		taints     *v1alpha1.TaintPolicy
+		crashLoops *v1alpha1.CrashLoopPolicy
 	)
 	patchesOf := func(node string) []string {
 		return slices.DeleteFunc(operator.Writes(), func(write string) bool { return write != "PATCH /api/v1/nodes/"+node })
 	}
 
 	BeforeEach(func() {
-		way, namespace = &link{}, server.NewNamespace()
-		taints, cures = newTaintPolicy(namespace), newCrashLoopPolicy(namespace)
-		server.Create(taints, cures, newNode(namespace+"-old"), newPod(namespace, "old"))
-		operator = server.StartOperator(allKinds, way.install, apiserver.NoWebhook)
+		connection, namespace = &faultyConnection{}, server.NewNamespace()
+		taints, crashLoops = newTaintPolicy(namespace), newCrashLoopPolicy(namespace)
+		server.Create(taints, crashLoops, newNode(namespace+"-old"), newPod(namespace, "old"))
+		operator = server.StartOperator(allKinds, connection.install, apiserver.NoWebhook)
 		awaitMatched(taints, 1)
-		awaitMatched(cures, 1)
+		awaitMatched(crashLoops, 1)
 	})
 
-	It("carries on after the API server restarts, and does nothing twice", func(ctx context.Context) {
+	It("continues after the API server restarts, and does nothing twice", func(ctx context.Context) {
 		api := server.Env.ControlPlane.GetAPIServer()
-		// Open watches would hold up the shutdown.
-		way.set(unreachable)
+		// Open watches would delay the shutdown.
+		connection.set(unreachable)
 		Expect(api.Stop()).To(Succeed())
-		way.set(nil)
+		connection.set(nil)
 		Expect(api.Start()).To(Succeed())
 		Eventually(server.Client.List).WithArguments(ctx, &v1alpha1.TaintPolicyList{}).Should(Succeed())
 
 		server.Create(newNode(namespace+"-new"), newPod(namespace, "new"))
 		awaitMatched(taints, 2)
-		awaitMatched(cures, 2)
+		awaitMatched(crashLoops, 2)
 		Expect(patchesOf(namespace + "-old")).To(HaveLen(1))
 	})
 
-	It("finds what came and went while its watches had expired", func(ctx context.Context) {
-		way.set(unreachable)
+	It("finds the objects that were created and deleted while its watches had expired", func(ctx context.Context) {
+		connection.set(unreachable)
 		Expect(server.Client.Delete(ctx, newPod(namespace, "old"))).To(Succeed())
 		server.Create(newNode(namespace + "-new"))
 		expired := map[string]bool{}
-		way.set(func(request *http.Request) (*http.Response, error) {
+		connection.set(func(request *http.Request) (*http.Response, error) {
 			if !isWatch(request) || expired[request.URL.Path] {
 				return nil, nil
 			}
 			expired[request.URL.Path] = true
-			return refusal(http.StatusGone, metav1.StatusReasonExpired)
+			return errorResponse(http.StatusGone, metav1.StatusReasonExpired)
 		})
 		awaitMatched(taints, 2)
-		awaitMatched(cures, 0)
+		awaitMatched(crashLoops, 0)
 		Expect(patchesOf(namespace + "-old")).To(HaveLen(1))
 	})
 
-	It("gets a patch, a status and an Event through conflicts and 429s", func() {
-		way.set(new(refusals).next)
+	It("writes a patch, a status and an Event despite conflicts and 429s", func() {
+		connection.set(new(writeRejecter).next)
 		node := newNode(namespace + "-new")
 		server.Create(node)
 		Eventually(server.Target).WithArguments(taints, node.Name).Should(HaveField("State", v1alpha1.StateTainted))
@@ -83,20 +83,20 @@ var _ = Describe("The operator", func() {
 		Expect(patchesOf(node.Name)).To(HaveLen(1))
 	})
 
-	It("says which permission was withdrawn, while the other kinds carry on", func() {
+	It("says which permission was withdrawn, while the other kinds continue", func() {
 		restore := server.Withhold("replicasets")
-		// The API server checks a watch only as it begins.
-		way.set(nil)
-		Eventually(server.Condition).WithArguments(cures, v1alpha1.ConditionReady).
+		// The API server authorizes a watch only when it starts, so the open watches are closed.
+		connection.set(nil)
+		Eventually(server.Condition).WithArguments(crashLoops, v1alpha1.ConditionReady).
 			Should(And(HaveField("Reason", v1alpha1.ReasonMissingPermission), HaveField("Message", ContainSubstring(`"replicasets"`))))
 
 		server.Create(newNode(namespace + "-new"))
 		awaitMatched(taints, 2)
 		restore()
-		awaitMatched(cures, 1)
+		awaitMatched(crashLoops, 1)
 	})
 
-	It("picks up Argo Rollouts when they are installed, and carries on when they are removed", func() {
+	It("picks up Argo Rollouts when they are installed, and continues when they are removed", func() {
 		crds := envtest.CRDInstallOptions{MaxTime: apiserver.Patience, CRDs: []*extensions.CustomResourceDefinition{{
 			ObjectMeta: metav1.ObjectMeta{Name: "rollouts.argoproj.io"},
 			Spec: extensions.CustomResourceDefinitionSpec{
@@ -111,12 +111,12 @@ var _ = Describe("The operator", func() {
 		Eventually(server.Kubectl).WithArguments(`{"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout", "metadata": {"name": "canary"},
 			"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "app"}]}}}}`,
 			"create", "--namespace", namespace, "--validate=false", "--filename=-").Should(ContainSubstring("created"))
-		Eventually(server.Target).WithArguments(cures, "canary").Should(HaveField("Kind", "Rollout"))
+		Eventually(server.Target).WithArguments(crashLoops, "canary").Should(HaveField("Kind", "Rollout"))
 
 		Expect(envtest.UninstallCRDs(server.Config, crds)).To(Succeed())
-		awaitMatched(cures, 1)
+		awaitMatched(crashLoops, 1)
 		server.Create(newPod(namespace, "new"))
-		awaitMatched(cures, 2)
+		awaitMatched(crashLoops, 2)
 	})
 
 	It("asks External Secrets for a sync once that is installed, and stops waiting for it once it is removed", func(ctx context.Context) {

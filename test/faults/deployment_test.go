@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// These functions play the controllers and the kubelet for the Deployment "app".
+// These functions simulate the controllers and the kubelet for the Deployment "app".
 
-// deploy makes it, with one pod in the given state.
+// deploy creates the Deployment, with one pod in the given state.
 func deploy(namespace string, status corev1.ContainerStatus) {
 	GinkgoHelper()
 	pod, labels := newPod(namespace, "app"), map[string]string{"app": "app"}
@@ -25,10 +25,10 @@ func deploy(namespace string, status corev1.ContainerStatus) {
 	}}
 	server.Create(deployment)
 	addRevision(deployment, "app", status)
-	observe(deployment, 1)
+	setDeploymentStatus(deployment, 1)
 }
 
-// crashFirstRollout gives the second template a pod that crashes, and the third one that works.
+// crashFirstRollout creates a crashing pod for the second template, and a healthy pod for the third.
 func crashFirstRollout(namespace string) {
 	GinkgoHelper()
 	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "app"}}
@@ -37,13 +37,13 @@ func crashFirstRollout(namespace string) {
 	case deployment.Status.ObservedGeneration:
 	case 2:
 		addRevision(deployment, "bad", crashing())
-		observe(deployment, 2)
+		setDeploymentStatus(deployment, 2)
 	default:
 		addRevision(deployment, "good", corev1.ContainerStatus{Ready: true})
 		for _, name := range []string{"app", "bad"} {
 			Expect(server.Client.Delete(context.Background(), newPod(namespace, name), client.GracePeriodSeconds(0))).To(Succeed())
 		}
-		observe(deployment, 1)
+		setDeploymentStatus(deployment, 1)
 	}
 }
 
@@ -52,7 +52,7 @@ func crashing() corev1.ContainerStatus {
 	return corev1.ContainerStatus{RestartCount: 5, State: crash, LastTerminationState: crash}
 }
 
-// addRevision makes a ReplicaSet and its pod from the current template.
+// addRevision creates a ReplicaSet and its pod from the current template.
 func addRevision(deployment *appsv1.Deployment, name string, status corev1.ContainerStatus) {
 	GinkgoHelper()
 	template := deployment.Spec.Template.DeepCopy()
@@ -74,7 +74,7 @@ func addRevision(deployment *appsv1.Deployment, name string, status corev1.Conta
 	Expect(server.Client.Status().Update(context.Background(), pod)).To(Succeed())
 }
 
-func observe(deployment *appsv1.Deployment, pods int32) {
+func setDeploymentStatus(deployment *appsv1.Deployment, pods int32) {
 	GinkgoHelper()
 	before := deployment.DeepCopy()
 	deployment.Status = appsv1.DeploymentStatus{

@@ -1,6 +1,9 @@
+// Package faults_test checks how all four kinds behave when the API server fails, a permission is missing or the operator
+// is killed, and what the operator logs. It uses only a local API server and a local registry.
 package faults_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -15,12 +18,13 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-func TestFaults(t *testing.T) { apiserver.RunSuite(t, "Faults that reach all kinds") }
+func TestFaults(t *testing.T) { apiserver.RunSuite(t, "Faults that affect all kinds") }
 
 var server *apiserver.Server
 
 var _ = BeforeSuite(func() {
-	// In a folder that it did not make, the API server keeps its certificate across a restart.
+	binary = filepath.Join(GinkgoT().TempDir(), "manager")
+	// The API server keeps its certificate across a restart only in a directory that it did not create itself.
 	server = apiserver.Start(func(env *envtest.Environment) { env.ControlPlane.GetAPIServer().CertDir = GinkgoT().TempDir() })
 })
 
@@ -33,7 +37,7 @@ func newNode(name string) *corev1.Node {
 	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
 }
 
-// newTaintPolicy taints the nodes whose names start with its own.
+// newTaintPolicy returns a policy that taints the nodes whose names start with the policy's name.
 func newTaintPolicy(name string) *v1alpha1.TaintPolicy {
 	return &v1alpha1.TaintPolicy{
 		ObjectMeta: metav1.ObjectMeta{Namespace: apiserver.Namespace, Name: name},
@@ -45,7 +49,7 @@ func newTaintPolicy(name string) *v1alpha1.TaintPolicy {
 }
 
 func newCrashLoopPolicy(namespace string) *v1alpha1.CrashLoopPolicy {
-	return &v1alpha1.CrashLoopPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "cure"}}
+	return &v1alpha1.CrashLoopPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "crash-loops"}}
 }
 
 func newPod(namespace, name string) *corev1.Pod {

@@ -23,11 +23,11 @@ func forbidByQuota(ctx context.Context, namespace string) {
 	Expect(server.Client.Status().Update(ctx, quota)).To(Succeed())
 }
 
-// forbidByAdmission refuses in the words of the API server's authorization.
+// forbidByAdmission rejects records with a message that looks like an RBAC error.
 func forbidByAdmission(_ context.Context, namespace string) {
 	named := metav1.ObjectMeta{Name: namespace}
 	server.Create(&admissionv1.ValidatingAdmissionPolicy{ObjectMeta: named, Spec: admissionv1.ValidatingAdmissionPolicySpec{
-		MatchConstraints: &admissionv1.MatchResources{NamespaceSelector: only(namespace), ResourceRules: []admissionv1.NamedRuleWithOperations{{
+		MatchConstraints: &admissionv1.MatchResources{NamespaceSelector: selectOnly(namespace), ResourceRules: []admissionv1.NamedRuleWithOperations{{
 			RuleWithOperations: admissionv1.RuleWithOperations{
 				Operations: []admissionv1.OperationType{admissionv1.Create},
 				Rule:       admissionv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{"workloadrecords"}},
@@ -47,24 +47,24 @@ func forbidByTerminating(ctx context.Context, namespace string) {
 
 var _ = Describe("An admin policy over several namespaces", func() {
 	var (
-		troubled, healthy string
-		p                 *v1alpha1.ResourceDefaultPolicy
+		forbidden, healthy string
+		p                  *v1alpha1.ResourceDefaultPolicy
 	)
 	BeforeEach(func() {
-		troubled, healthy = server.NewNamespace(), server.NewNamespace()
-		p = newTemplateDefaults(apiserver.Namespace, troubled)
+		forbidden, healthy = server.NewNamespace(), server.NewNamespace()
+		p = newTemplateDefaults(apiserver.Namespace, forbidden)
 		p.Spec.NamespaceSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-			{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: []string{troubled, healthy}},
+			{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: []string{forbidden, healthy}},
 		}}
 	})
 
 	DescribeTable("stays Ready, and fails the one target whose record is forbidden", func(ctx context.Context, forbid func(context.Context, string), message string) {
-		other := newAPI(healthy)
+		other := newDeployment(healthy)
 		other.Name = "other"
-		server.Create(newAPI(troubled), other)
-		forbid(ctx, troubled)
+		server.Create(newDeployment(forbidden), other)
+		forbid(ctx, forbidden)
 		Eventually(func() error {
-			probe := &v1alpha1.WorkloadRecord{ObjectMeta: metav1.ObjectMeta{Namespace: troubled, Name: "probe"}, Spec: v1alpha1.WorkloadRecordSpec{Format: 1}}
+			probe := &v1alpha1.WorkloadRecord{ObjectMeta: metav1.ObjectMeta{Namespace: forbidden, Name: "probe"}, Spec: v1alpha1.WorkloadRecordSpec{Format: 1}}
 			return server.Client.Create(ctx, probe, client.DryRunAll)
 		}).Should(MatchError(ContainSubstring(message)))
 		server.Create(p)
@@ -77,16 +77,16 @@ var _ = Describe("An admin policy over several namespaces", func() {
 	},
 		Entry("by a quota", forbidByQuota, "exceeded quota"),
 		Entry("by an admission policy", forbidByAdmission, "denied request"),
-		Entry("as its namespace is terminating", forbidByTerminating, "being terminated"),
+		Entry("because its namespace is terminating", forbidByTerminating, "being terminated"),
 	)
 
 	It("is not Ready when the operator itself may not write records", func() {
 		server.Create(p)
 		server.StartOperator(allKinds, apiserver.NoWebhook)
 		awaitMatched(p, 0)
-		// The open watch goes on, so only the write is refused.
+		// The open watch stays authorized, so only the write is refused.
 		server.Withhold("workloadrecords")
-		server.Create(newAPI(troubled))
+		server.Create(newDeployment(forbidden))
 		Eventually(server.Condition).WithArguments(p, v1alpha1.ConditionReady).
 			Should(And(HaveField("Reason", v1alpha1.ReasonMissingPermission), HaveField("Message", ContainSubstring(`cannot create resource "workloadrecords"`))))
 	})

@@ -2,7 +2,6 @@ package faults_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"log"
@@ -23,28 +22,30 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// registryHost is reserved for documentation. It is never dialled: the operator reaches it through a proxy.
+// registryHost is in a range that is reserved for documentation. It is never dialled, because the operator uses a local HTTP proxy.
 const registryHost = "192.0.2.1:5000"
 
-// trap stands between the real binary and the API server. It kills the binary at one of its writes, or refuses each at first.
-type trap struct {
-	binary, namespace, registryProxy string
-	// at counts the writes of an action from 1. The write is made if after is set, and lost if not.
-	at    int
-	after bool
-	// refuse has every write meet a conflict and a 429 before it gets through.
-	refuse bool
+// faultProxy is a proxy between the real binary and the API server. It either kills the binary at one of its writes, or rejects
+// each write twice before it lets it through.
+type faultProxy struct {
+	namespace, registryProxy string
+	// killAt is the number of the write at which the binary is killed, counted from 1. If afterWrite is true, that write reaches
+	// the API server first. Otherwise it is lost.
+	killAt     int
+	afterWrite bool
+	// reject answers each write with a conflict and then a 429 before it lets the write through.
+	reject bool
 
 	kubeconfig string
 	mutex      sync.Mutex
 	process    *exec.Cmd
 	seen       int
-	refusals   refusals
-	// made lists the writes that the API server accepted, without those that only change who owns a field.
-	made []string
+	rejecter   writeRejecter
+	// accepted lists the paths of the writes that the API server accepted, except those that only change who owns a field.
+	accepted []string
 }
 
-func (t *trap) set() (remove func()) {
+func (p *faultProxy) listen() (stop func()) {
 	config := rest.CopyConfig(server.Config)
 	config.Impersonate.UserName = apiserver.OperatorUser
 	next, err := rest.TransportFor(config)
@@ -53,35 +54,35 @@ func (t *trap) set() (remove func()) {
 	Expect(err).NotTo(HaveOccurred())
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
-		Transport: apiserver.RoundTripFunc(func(r *http.Request) (*http.Response, error) { return t.pass(r, next) }),
+		Transport: apiserver.RoundTripFunc(func(r *http.Request) (*http.Response, error) { return p.forward(r, next) }),
 		ErrorLog:  log.New(io.Discard, "", 0),
 	})
-	t.kubeconfig = filepath.Join(GinkgoT().TempDir(), "kubeconfig")
-	Expect(os.WriteFile(t.kubeconfig, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: c,
+	p.kubeconfig = filepath.Join(GinkgoT().TempDir(), "kubeconfig")
+	Expect(os.WriteFile(p.kubeconfig, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: c,
   clusters: [{name: c, cluster: {server: %q}}], contexts: [{name: c, context: {cluster: c}}]}`, proxy.URL), 0o600)).To(Succeed())
 	return func() {
-		t.mutex.Lock()
-		t.kill()
-		t.mutex.Unlock()
+		p.mutex.Lock()
+		p.kill()
+		p.mutex.Unlock()
 		proxy.Close()
 	}
 }
 
-func (t *trap) pass(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+func (p *faultProxy) forward(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 	path := request.URL.Path
-	if t.refuse {
-		if response, err := t.refusals.next(request); response != nil || err != nil {
+	if p.reject {
+		if response, err := p.rejecter.next(request); response != nil || err != nil {
 			return response, err
 		}
 	}
 	if request.Method == http.MethodGet || strings.HasSuffix(path, "/events") || strings.HasSuffix(path, "/status") || request.URL.Query().Has("dryRun") {
 		return next.RoundTrip(request)
 	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.seen++; t.seen == t.at {
-		defer t.kill()
-		if !t.after {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.seen++; p.seen == p.killAt {
+		defer p.kill()
+		if !p.afterWrite {
 			return nil, io.EOF
 		}
 	}
@@ -94,49 +95,47 @@ func (t *trap) pass(request *http.Request, next http.RoundTripper) (*http.Respon
 	}
 	response, err := next.RoundTrip(request)
 	if err == nil && response.StatusCode < http.StatusMultipleChoices && !strings.Contains(body.String(), `"managedFields"`) {
-		t.made = append(t.made, path)
+		p.accepted = append(p.accepted, path)
 	}
 	return response, err
 }
 
-func (t *trap) start() {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.process = exec.CommandContext(context.Background(), t.binary, "--kubeconfig", t.kubeconfig, "--namespace", t.namespace,
-		"--watch-namespace", t.namespace, "--admin-namespaces", t.namespace, "--insecure-registries", registryHost, "--leader-elect=false",
-		"--metrics-bind-address=0", "--health-probe-bind-address=0", "--webhook-bind-address=0", "--log-level=error")
-	t.process.Env, t.process.Stderr = []string{"HTTP_PROXY=" + t.registryProxy, "HTTPS_PROXY=" + t.registryProxy}, GinkgoWriter
-	Expect(t.process.Start()).To(Succeed())
+func (p *faultProxy) start() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.process = operatorCommand(p.kubeconfig, p.namespace, "--insecure-registries", registryHost, "--log-level=error")
+	p.process.Env, p.process.Stderr = []string{"HTTP_PROXY=" + p.registryProxy, "HTTPS_PROXY=" + p.registryProxy}, GinkgoWriter
+	Expect(p.process.Start()).To(Succeed())
 }
 
-func (t *trap) kill() {
-	if t.process != nil {
-		_ = t.process.Process.Kill()
-		_ = t.process.Wait()
-		t.process = nil
+func (p *faultProxy) kill() {
+	if p.process != nil {
+		_ = p.process.Process.Kill()
+		_ = p.process.Wait()
+		p.process = nil
 	}
 }
 
-// revive starts the operator again if the trap has sprung.
-func (t *trap) revive() {
-	t.mutex.Lock()
-	dead := t.process == nil
-	t.mutex.Unlock()
+// restartIfKilled starts the operator if it is not running.
+func (p *faultProxy) restartIfKilled() {
+	p.mutex.Lock()
+	dead := p.process == nil
+	p.mutex.Unlock()
 	if dead {
-		t.start()
+		p.start()
 	}
 }
 
-func (t *trap) sprung() bool {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return t.seen >= t.at
+func (p *faultProxy) triggered() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.seen >= p.killAt
 }
 
-func (t *trap) writesTo(suffix string) (n int) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for _, path := range t.made {
+func (p *faultProxy) writesTo(suffix string) (n int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, path := range p.accepted {
 		if strings.HasSuffix(path, suffix) {
 			n++
 		}

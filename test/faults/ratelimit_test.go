@@ -14,15 +14,15 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-var _ = It("holds a request that is repeated without end to 100 a second after 5,000", func(ctx context.Context) {
-	way := &link{}
-	way.set(func(request *http.Request) (*http.Response, error) {
+var _ = It("limits an endlessly repeated request to 100 a second, after a burst of 5,000", func(ctx context.Context) {
+	connection := &faultyConnection{}
+	connection.set(func(request *http.Request) (*http.Response, error) {
 		if !strings.HasSuffix(request.URL.Path, "/nodes/busy") {
 			return nil, nil
 		}
-		return refusal(http.StatusConflict, metav1.StatusReasonConflict)
+		return errorResponse(http.StatusConflict, metav1.StatusReasonConflict)
 	})
-	operator := server.StartOperator(allKinds, way.install, apiserver.NoWebhook)
+	operator := server.StartOperator(allKinds, connection.install, apiserver.NoWebhook)
 	began := time.Now()
 	for range 5300 {
 		Expect(operator.Env.Cluster.Client.Update(ctx, newNode("busy"))).To(MatchError(apierrors.IsConflict, "a conflict"))

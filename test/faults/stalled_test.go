@@ -23,15 +23,15 @@ const followedImage = "registry.invalid/app:dev"
 
 var goodBuild = followedImage + "@sha256:" + strings.Repeat("a", 64)
 
-func misspelt() *metav1.LabelSelector {
+func invalidSelector() *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "app", Operator: "in", Values: []string{"api"}}}}
 }
 
-func only(namespace string) *metav1.LabelSelector {
+func selectOnly(namespace string) *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}}
 }
 
-func newAPI(namespace string) *appsv1.Deployment {
+func newDeployment(namespace string) *appsv1.Deployment {
 	labels := map[string]string{"app": "api"}
 	return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "api"}, Spec: appsv1.DeploymentSpec{
 		Selector: &metav1.LabelSelector{MatchLabels: labels},
@@ -55,27 +55,27 @@ func awaitStall(p v1alpha1.Policy, reason, message string) {
 
 var _ = Describe("A policy whose selection cannot be evaluated", func() {
 	var (
-		way       *link
-		namespace string
-		api       *appsv1.Deployment
-		set       *appsv1.ReplicaSet
-		stored    *v1alpha1.WorkloadRecord
+		connection *faultyConnection
+		namespace  string
+		api        *appsv1.Deployment
+		set        *appsv1.ReplicaSet
+		stored     *v1alpha1.WorkloadRecord
 
-		watch    *v1alpha1.ImageWatch
-		cure     *v1alpha1.CrashLoopPolicy
-		defaults *v1alpha1.ResourceDefaultPolicy
+		watch      *v1alpha1.ImageWatch
+		crashLoops *v1alpha1.CrashLoopPolicy
+		defaults   *v1alpha1.ResourceDefaultPolicy
 	)
-	all := func() []v1alpha1.WorkloadPolicy { return []v1alpha1.WorkloadPolicy{watch, cure, defaults} }
-	start := func() { server.StartOperator(allKinds, way.install) }
-	// admitted returns the image that a new pod of the workload gets.
-	admitted := func(annotations map[string]string) string {
+	all := func() []v1alpha1.WorkloadPolicy { return []v1alpha1.WorkloadPolicy{watch, crashLoops, defaults} }
+	start := func() { server.StartOperator(allKinds, connection.install) }
+	// admittedImage returns the image that a new pod of the workload gets.
+	admittedImage := func(annotations map[string]string) string {
 		pod := &corev1.Pod{ObjectMeta: *set.Spec.Template.ObjectMeta.DeepCopy(), Spec: *set.Spec.Template.Spec.DeepCopy()}
 		pod.Namespace, pod.Name, pod.Annotations = namespace, "api-1-a", annotations
 		pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))}
 		Expect(server.Client.Create(context.Background(), pod, client.DryRunAll)).To(Succeed())
 		return pod.Spec.Containers[0].Image
 	}
-	unchanged := func() {
+	expectUnchanged := func() {
 		GinkgoHelper()
 		Consistently(func(g Gomega) {
 			now := &v1alpha1.WorkloadRecord{}
@@ -85,11 +85,12 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 			g.Expect(api.Generation).To(BeEquivalentTo(1))
 		}).Should(Succeed())
 	}
-	// prepare stores a rollback to a revision without a pin, an attempt, and a count of patches.
-	prepare := func(home string, change func(*v1alpha1.WorkloadScope)) {
-		named := metav1.ObjectMeta{Namespace: home, Name: namespace}
+	// prepare creates a policy of each workload kind, and a record with a section for each: a rollback to a revision without a
+	// pin, a crash-loop attempt, and a count of template patches.
+	prepare := func(policyNamespace string, change func(*v1alpha1.WorkloadScope)) {
+		named := metav1.ObjectMeta{Namespace: policyNamespace, Name: namespace}
 		watch = &v1alpha1.ImageWatch{ObjectMeta: named, Spec: v1alpha1.ImageWatchSpec{Images: []v1alpha1.ImageRule{{Tags: v1alpha1.Patterns{"*"}}}}}
-		cure, defaults = &v1alpha1.CrashLoopPolicy{ObjectMeta: named}, newTemplateDefaults(home, namespace)
+		crashLoops, defaults = &v1alpha1.CrashLoopPolicy{ObjectMeta: named}, newTemplateDefaults(policyNamespace, namespace)
 		for _, p := range all() {
 			p.CommonSpec().Priority = 1
 			change(p.Scope())
@@ -106,19 +107,21 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 					Revisions: []v1alpha1.KnownBuild{{Revision: "1", Build: goodBuild, Since: now}},
 				}}},
 				CrashLoop: &v1alpha1.CrashLoopRecord{FailedAttempts: 2, Attempt: &v1alpha1.Attempt{
-					Policy: home + "/" + namespace, Phase: v1alpha1.PhaseReplacing, PodUID: "1", Vacancy: &v1alpha1.Vacancy{Since: now, Newest: now},
+					Policy: policyNamespace + "/" + namespace, Phase: v1alpha1.PhaseReplacing, PodUID: "1", Vacancy: &v1alpha1.Vacancy{Since: now, Newest: now},
 				}},
 				Resources: &v1alpha1.ResourceRecord{Patches: 2, PatchedAt: now, Fingerprint: "1", Written: new(true)},
 			},
 		}
 		server.Create(stored)
 	}
-	misspellPods := func(s *v1alpha1.WorkloadScope) { s.Workloads = &v1alpha1.WorkloadSelector{PodSelector: misspelt()} }
-	selectNamespace := func(s *v1alpha1.WorkloadScope) { s.NamespaceSelector = only(namespace) }
+	breakPodSelector := func(s *v1alpha1.WorkloadScope) {
+		s.Workloads = &v1alpha1.WorkloadSelector{PodSelector: invalidSelector()}
+	}
+	selectNamespace := func(s *v1alpha1.WorkloadScope) { s.NamespaceSelector = selectOnly(namespace) }
 
 	BeforeEach(func() {
-		way, namespace = &link{}, server.NewNamespace()
-		api = newAPI(namespace)
+		connection, namespace = &faultyConnection{}, server.NewNamespace()
+		api = newDeployment(namespace)
 		server.Create(api)
 		set = &appsv1.ReplicaSet{
 			ObjectMeta: metav1.ObjectMeta{
@@ -137,12 +140,12 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 		for _, p := range all() {
 			awaitStall(p, reason, message)
 		}
-		unchanged()
-		Expect(admitted(nil)).To(Equal(goodBuild))
+		expectUnchanged()
+		Expect(admittedImage(nil)).To(Equal(goodBuild))
 	},
-		Entry("for an invalid podSelector", func() { prepare(namespace, misspellPods) }, v1alpha1.ReasonInvalidSpec, "podSelector"),
+		Entry("for an invalid podSelector", func() { prepare(namespace, breakPodSelector) }, v1alpha1.ReasonInvalidSpec, "podSelector"),
 		Entry("for an invalid namespaceSelector", func() {
-			prepare(apiserver.Namespace, func(s *v1alpha1.WorkloadScope) { s.NamespaceSelector = misspelt() })
+			prepare(apiserver.Namespace, func(s *v1alpha1.WorkloadScope) { s.NamespaceSelector = invalidSelector() })
 		}, v1alpha1.ReasonInvalidSpec, "namespaceSelector"),
 		Entry("for a namespaceSelector that is not allowed there", func() { prepare(namespace, selectNamespace) }, v1alpha1.ReasonNotAdminNamespace, "move"),
 		Entry("when namespaces cannot be read", func() {
@@ -153,30 +156,30 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 
 	It("still pins on a replica that has never been allowed to read the policies", func() {
 		server.Withhold("imagewatches")
-		prepare(namespace, misspellPods)
+		prepare(namespace, breakPodSelector)
 		start()
-		Expect(admitted(nil)).To(Equal(goodBuild))
-		unchanged()
+		Expect(admittedImage(nil)).To(Equal(goodBuild))
+		expectUnchanged()
 	})
 
 	DescribeTable("is Stalled when a permission is withdrawn, and pins from what it last read", func(resource string) {
-		prepare(namespace, misspellPods)
-		// The valid policy reports the permission. It has no image to follow.
-		bystander := watch.DeepCopy()
-		bystander.ObjectMeta = metav1.ObjectMeta{Namespace: server.NewNamespace(), Name: "follow"}
-		bystander.Spec.Workloads = nil
-		server.Create(bystander)
+		prepare(namespace, breakPodSelector)
+		// Only a valid policy reports the missing permission. This one is in a namespace with no workloads.
+		validWatch := watch.DeepCopy()
+		validWatch.ObjectMeta = metav1.ObjectMeta{Namespace: server.NewNamespace(), Name: "follow"}
+		validWatch.Spec.Workloads = nil
+		server.Create(validWatch)
 		start()
-		awaitMatched(bystander, 0)
+		awaitMatched(validWatch, 0)
 
 		restore := server.Withhold(resource)
-		// The API server checks a watch only as it begins.
-		way.set(nil)
-		awaitStall(bystander, v1alpha1.ReasonMissingPermission, `"`+resource+`"`)
-		Expect(admitted(nil)).To(Equal(goodBuild))
+		// The API server authorizes a watch only when it starts, so the open watches are closed.
+		connection.set(nil)
+		awaitStall(validWatch, v1alpha1.ReasonMissingPermission, `"`+resource+`"`)
+		Expect(admittedImage(nil)).To(Equal(goodBuild))
 		restore()
-		awaitMatched(bystander, 0)
-		unchanged()
+		awaitMatched(validWatch, 0)
+		expectUnchanged()
 	},
 		Entry("on records", "workloadrecords"),
 		Entry("on policies", "imagewatches"),
@@ -185,39 +188,39 @@ var _ = Describe("A policy whose selection cannot be evaluated", func() {
 
 	It("keeps its records, and applies a template's pin, if records could never be read", func() {
 		server.Withhold("workloadrecords")
-		prepare(namespace, misspellPods)
+		prepare(namespace, breakPodSelector)
 		start()
 		awaitStall(watch, v1alpha1.ReasonInvalidSpec, "podSelector")
 		pin, err := json.Marshal(map[string]string{followedImage: goodBuild})
 		Expect(err).NotTo(HaveOccurred())
-		Expect(admitted(map[string]string{v1alpha1.ImagesAnnotation: string(pin)})).To(Equal(goodBuild))
-		unchanged()
+		Expect(admittedImage(map[string]string{v1alpha1.ImagesAnnotation: string(pin)})).To(Equal(goodBuild))
+		expectUnchanged()
 	})
 
-	DescribeTable("holds a weaker policy back until it is known not to select the workload", func(arrange func(*v1alpha1.ResourceDefaultPolicy) (mend func())) {
+	DescribeTable("supersedes a weaker policy until it is known not to select the workload", func(arrange func(*v1alpha1.ResourceDefaultPolicy) (fix func())) {
 		strong, weak := newTemplateDefaults(apiserver.Namespace, namespace+"-strong"), newTemplateDefaults(apiserver.Namespace, namespace)
-		strong.Spec.Priority, weak.Spec.NamespaceSelector = 1, only(namespace)
-		mend := arrange(strong)
+		strong.Spec.Priority, weak.Spec.NamespaceSelector = 1, selectOnly(namespace)
+		fix := arrange(strong)
 		server.Create(strong, weak)
 		start()
 		Eventually(server.Target).WithArguments(weak, "api").Should(HaveField("State", v1alpha1.StateSuperseded))
 		server.Reload(api)
 		Expect(api.Generation).To(BeEquivalentTo(1))
-		mend()
+		fix()
 		Eventually(func() int64 { server.Reload(api); return api.Generation }).Should(BeEquivalentTo(2))
 	},
 		Entry("by a correction", func(p *v1alpha1.ResourceDefaultPolicy) func() {
-			p.Spec.NamespaceSelector = misspelt()
-			return func() { server.Change(p, func() { p.Spec.NamespaceSelector = only("elsewhere") }) }
+			p.Spec.NamespaceSelector = invalidSelector()
+			return func() { server.Change(p, func() { p.Spec.NamespaceSelector = selectOnly("elsewhere") }) }
 		}),
 		Entry("by its deletion", func(p *v1alpha1.ResourceDefaultPolicy) func() {
-			p.Spec.NamespaceSelector = misspelt()
+			p.Spec.NamespaceSelector = invalidSelector()
 			return func() { Expect(server.Client.Delete(context.Background(), p)).To(Succeed()) }
 		}),
 	)
 
-	It("leaves a workload to the weaker policy that is at work on it", func() {
-		prepare(namespace, misspellPods)
+	It("leaves a workload to the weaker policy that is already remediating it", func() {
+		prepare(namespace, breakPodSelector)
 		weak := newCrashLoopPolicy(namespace)
 		server.Change(stored, func() { stored.Spec.CrashLoop.Attempt.Policy = namespace + "/" + weak.Name })
 		server.Create(weak)

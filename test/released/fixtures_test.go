@@ -20,7 +20,7 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// fixtures is what one release stored, as `make capture-release` wrote it.
+// fixtures holds the objects that one release stored, as `make capture-release` wrote them.
 type fixtures struct{ policies, records, workloads, nodes source.Objects }
 
 func load(version string) fixtures {
@@ -44,15 +44,15 @@ func all[T any](objects source.Objects, kind string) []T {
 	return typed
 }
 
-// restored maps each fixture to the object that today's API server made of it.
+// restored maps each fixture to the object that was created from it.
 type restored map[*unstructured.Unstructured]*unstructured.Unstructured
 
-// restore creates the objects, owners first. The API server gives each a new UID, which owner references and the names of records follow.
-// An unknown field is refused.
+// restore creates the objects, which must be sorted owners first. The API server gives each a new UID, so restore updates the
+// owner references and the names of records to match. An unknown field is an error.
 func restore(ctx context.Context, server *apiserver.Server, objects source.Objects) restored {
 	GinkgoHelper()
 	strict := client.WithFieldValidation(server.Client, metav1.FieldValidationStrict)
-	made, uids := restored{}, map[types.UID]types.UID{}
+	created, uids := restored{}, map[types.UID]types.UID{}
 	for _, fixture := range objects {
 		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: fixture.GetNamespace()}}
 		Expect(client.IgnoreAlreadyExists(server.Client.Create(ctx, namespace))).To(Succeed())
@@ -71,9 +71,9 @@ func restore(ctx context.Context, server *apiserver.Server, objects source.Objec
 			object.Object["status"] = status
 			Expect(strict.Status().Update(ctx, object)).To(Succeed())
 		}
-		made[fixture], uids[fixture.GetUID()] = object, object.GetUID()
+		created[fixture], uids[fixture.GetUID()] = object, object.GetUID()
 	}
-	return made
+	return created
 }
 
 // values lists the fields of a value's JSON form as "path=value". It leaves out zero values, which Go types do not write.
@@ -104,8 +104,8 @@ func flatten(path string, value any) (lines []string) {
 	return lines
 }
 
-// keepAllOf matches the values of something that has every field of stored, and perhaps more.
-func keepAllOf(stored any) OmegaMatcher {
+// containFieldsOf matches a result of values that has every field of stored, and perhaps more.
+func containFieldsOf(stored any) OmegaMatcher {
 	GinkgoHelper()
 	want := values(stored)
 	Expect(want).NotTo(BeEmpty())

@@ -1,4 +1,5 @@
-// This suite shows that today's code opens whatever each release stored. docs/releasing.md says how the fixtures are made.
+// Package released_test checks that the current code reads everything that each release stored. It uses only a local API server.
+// docs/releasing.md says how the fixtures are made.
 package released_test
 
 import (
@@ -78,35 +79,35 @@ func startStandby(server *apiserver.Server) *engine.Env {
 
 func releaseSpecs(version string) {
 	var (
-		server *apiserver.Server
-		env    *engine.Env
-		stored fixtures
-		made   restored
+		server  *apiserver.Server
+		env     *engine.Env
+		stored  fixtures
+		created restored
 	)
 	BeforeAll(func(ctx context.Context) {
 		server, stored = apiserver.Start(), load(version)
-		made = restore(ctx, server, slices.Concat(stored.workloads.OfKind("Deployment"), stored.workloads.OfKind("ReplicaSet"), stored.policies, stored.records))
+		created = restore(ctx, server, slices.Concat(stored.workloads.OfKind("Deployment"), stored.workloads.OfKind("ReplicaSet"), stored.policies, stored.records))
 		env = startStandby(server)
 	})
 
 	// open reads a record's workload, and then the record as a controller does.
 	open := func(ctx context.Context, fixture *unstructured.Unstructured) (*workload.Workload, v1alpha1.WorkloadRecordSpec) {
 		GinkgoHelper()
-		w, err := env.Workloads.Get(ctx, workload.OwnerRef(fixture.GetNamespace(), &made[fixture].GetOwnerReferences()[0]))
+		w, err := env.Workloads.Get(ctx, workload.OwnerRef(fixture.GetNamespace(), &created[fixture].GetOwnerReferences()[0]))
 		Expect(err).NotTo(HaveOccurred())
 		opened, err := env.Records.Get(ctx, w)
 		Expect(err).NotTo(HaveOccurred())
 		return w, opened.Spec
 	}
-	// admit returns what admission makes of a further pod of the ReplicaSet that ran a Deployment's pod.
-	admit := func(ctx context.Context, name string, further ...corev1.Container) *corev1.Pod {
+	// admit returns a new pod of the named Deployment, as the pod webhook changes it. The pod is created as a dry run.
+	admit := func(ctx context.Context, name string, extra ...corev1.Container) *corev1.Pod {
 		GinkgoHelper()
 		pods := all[corev1.Pod](stored.workloads, "Pod")
 		running := pods[slices.IndexFunc(pods, func(pod corev1.Pod) bool { return pod.Labels["app"] == name })]
 		set := &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{Namespace: running.Namespace, Name: running.OwnerReferences[0].Name}}
 		server.Reload(set)
 		pod := &corev1.Pod{ObjectMeta: set.Spec.Template.ObjectMeta, Spec: set.Spec.Template.Spec}
-		pod.Namespace, pod.GenerateName, pod.Spec.Containers = set.Namespace, set.Name+"-", append(pod.Spec.Containers, further...)
+		pod.Namespace, pod.GenerateName, pod.Spec.Containers = set.Namespace, set.Name+"-", append(pod.Spec.Containers, extra...)
 		pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))}
 		Expect(server.Client.Create(ctx, pod, client.DryRunAll)).To(Succeed())
 		return pod
@@ -119,7 +120,7 @@ func releaseSpecs(version string) {
 			object, err := server.Client.Scheme().New(fixture.GroupVersionKind())
 			Expect(err).NotTo(HaveOccurred())
 			Expect(server.Client.Get(ctx, client.ObjectKeyFromObject(fixture), object.(client.Object))).To(Succeed())
-			Expect(values(object)).To(keepAllOf(map[string]any{"spec": fixture.Object["spec"], "status": fixture.Object["status"]}))
+			Expect(values(object)).To(containFieldsOf(map[string]any{"spec": fixture.Object["spec"], "status": fixture.Object["status"]}))
 		}
 		Expect(kinds).To(HaveLen(4))
 	})
@@ -139,13 +140,13 @@ func releaseSpecs(version string) {
 			want, _, err := unstructured.NestedMap(fixture.Object, "spec")
 			Expect(err).NotTo(HaveOccurred())
 			delete(want, "format")
-			Expect(values(spec)).To(keepAllOf(want), fixture.GetName())
+			Expect(values(spec)).To(containFieldsOf(want), fixture.GetName())
 			sections = slices.AppendSeq(sections, maps.Keys(want))
 		}
 		Expect(sections).To(ContainElements("images", "crashLoop", "resources"))
 	})
 
-	It("have template hashes that still stand for their templates, so that no count starts again", func(ctx context.Context) {
+	It("have template hashes that still match their templates, so that no count is reset", func(ctx context.Context) {
 		compared := 0
 		for _, fixture := range stored.records {
 			if w, spec := open(ctx, fixture); spec.CrashLoop != nil {
@@ -165,7 +166,7 @@ func releaseSpecs(version string) {
 			if text, found := node.GetAnnotations()[v1alpha1.TaintsAnnotation]; found {
 				var annotation struct{ Policies json.RawMessage }
 				Expect(json.Unmarshal([]byte(text), &annotation)).To(Succeed())
-				Expect(values(opened)).To(keepAllOf(annotation.Policies))
+				Expect(values(opened)).To(containFieldsOf(annotation.Policies))
 			}
 		}
 		Expect(claims).To(ContainElements(HaveField("GatePassed", true), HaveField("Taints", Not(BeEmpty()))))
@@ -190,11 +191,11 @@ func releaseSpecs(version string) {
 		Expect(err).NotTo(HaveOccurred())
 		kinds := setUpKinds(engine.NewEnv(cluster, &policy.Scope{ReadOnly: true}, clock.RealClock{}))
 		images := kinds[slices.IndexFunc(kinds, func(kind engine.Evaluator) bool { return kind.Kind() == v1alpha1.KindImageWatch })]
-		api := made[stored.workloads.Named("api")[0]]
+		api := created[stored.workloads.Named("api")[0]]
 		Expect(images.Explain(ctx, workload.OwnerRef(api.GetNamespace(), metav1.NewControllerRef(api, api.GroupVersionKind())))).
 			To(ContainElement(And(
 				HaveField("Policy.GetName()", "template"),
-				// The registry may not be asked, which is reported only for an image that is followed.
+				// Queries to the registry are not allowed here. That error is reported only for an image that is followed.
 				HaveField("Outcome.State", BeElementOf(v1alpha1.StateRolledBack, v1alpha1.StateRegistryError)),
 			)))
 	})
@@ -204,14 +205,14 @@ func releaseSpecs(version string) {
 		Eventually(func() []string {
 			pod := admit(ctx, "batch", corev1.Container{Name: "sidecar", Image: "sidecar"})
 			return values(json.RawMessage(pod.Annotations[v1alpha1.DefaultedAnnotation]))
-		}).Should(And(keepAllOf(json.RawMessage(template.Annotations[v1alpha1.DefaultedAnnotation])), ContainElement("[1].container=sidecar")))
+		}).Should(And(containFieldsOf(json.RawMessage(template.Annotations[v1alpha1.DefaultedAnnotation])), ContainElement("[1].container=sidecar")))
 	})
 
 	// This comes last, as it deletes a record.
-	It("have a pin in a template that holds without the record", func(ctx context.Context) {
+	It("have a pin in a template that still applies without the record", func(ctx context.Context) {
 		i := slices.IndexFunc(stored.records, func(fixture *unstructured.Unstructured) bool { return fixture.GetOwnerReferences()[0].Name == "site" })
 		_, spec := open(ctx, stored.records[i])
-		Expect(server.Client.Delete(ctx, made[stored.records[i]])).To(Succeed())
+		Expect(server.Client.Delete(ctx, created[stored.records[i]])).To(Succeed())
 		Eventually(func() *v1alpha1.ImageRecord {
 			_, left := open(ctx, stored.records[i])
 			return left.Images

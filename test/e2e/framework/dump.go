@@ -20,21 +20,8 @@ func dumpIfFailed() {
 	}
 }
 
-// showFlakes prints what Ginkgo keeps to itself when a spec passes on its second try.
-func showFlakes(suite Report) {
-	for _, spec := range suite.SpecReports {
-		if spec.NumAttempts < 2 || spec.Failed() {
-			continue
-		}
-		var text strings.Builder
-		for _, earlier := range spec.AdditionalFailures {
-			fmt.Fprintf(&text, "%s\n%s\n", earlier.Failure.Location, earlier.Failure.Message)
-		}
-		AddReportEntry(spec.FullText(), text.String()+spec.CapturedGinkgoWriterOutput)
-	}
-}
-
-// dump makes no assertion, so that it gets as far as it can on a broken cluster.
+// dump prints the cluster's state and the operator's log. It makes no assertion, so that it prints as much as it can on a broken
+// cluster.
 func dump(since time.Time) {
 	namespaces := currentNamespaces()
 	for _, namespace := range append(slices.Clone(namespaces), OperatorNamespace) {
@@ -63,7 +50,7 @@ func dump(since time.Time) {
 	}
 }
 
-// showLog leaves out the lines about other specs' namespaces.
+// showLog prints a pod's log, without the lines about other specs' namespaces.
 func showLog(pod corev1.Pod, options *corev1.PodLogOptions, namespaces []string) {
 	title := "Log of " + pod.Name
 	if options.Previous {

@@ -24,7 +24,7 @@ type (
 	App = image.App
 	// ImageSpec describes any other image.
 	ImageSpec = image.Spec
-	// RegistryOptions describes a further registry.
+	// RegistryOptions describes an additional registry.
 	RegistryOptions = cluster.RegistryOptions
 )
 
@@ -37,8 +37,8 @@ const (
 // ImageRegistry is a real registry that the nodes pull from.
 type ImageRegistry struct{ *cluster.Registry }
 
-// StartRegistry starts an empty registry. Stop and Start give it an outage.
-// The operator may use plain HTTP with it. With TLS, it must be told to trust RegistryCA.
+// StartRegistry starts an empty registry. Call its Stop and Start to simulate an outage. The operator is allowed to use plain HTTP
+// with it. With TLS, the operator must be configured to trust RegistryCA.
 func StartRegistry(options RegistryOptions) ImageRegistry {
 	GinkgoHelper()
 	registry, err := Cluster.NewRegistry(background, options)
@@ -55,13 +55,13 @@ func RegistryCA() string {
 	return string(ca)
 }
 
-// Ref is the full name of an image here: Ref(namespace, "app:latest").
+// Ref returns the full name of an image in this registry, for example Ref(namespace, "app:latest").
 func (r ImageRegistry) Ref(elem ...string) string { return r.Host + "/" + path.Join(elem...) }
 
 // Push pushes an App to a Ref and returns its digest.
 func (r ImageRegistry) Push(ref string, app App) string {
 	GinkgoHelper()
-	return r.PushImage(ref, ownSpec(ref, app))
+	return r.PushImage(ref, uniqueSpec(ref, app))
 }
 
 // PushIndex pushes a multi-platform image, with one App for each Arch, and returns the index's digest.
@@ -69,16 +69,16 @@ func (r ImageRegistry) PushIndex(ref string, apps ...App) string {
 	GinkgoHelper()
 	specs := make([]image.Spec, len(apps))
 	for i, app := range apps {
-		specs[i] = ownSpec(ref, app)
+		specs[i] = uniqueSpec(ref, app)
 	}
 	digest, err := image.PushIndex(ref, specs, r.remote()...)
 	Expect(err).NotTo(HaveOccurred())
 	return digest
 }
 
-// ownSpec makes an App differ from the same App in another repository.
+// uniqueSpec makes an App differ from the same App in another repository.
 // Otherwise a node would hold one image for both, and report it under whichever name it saw first.
-func ownSpec(ref string, app App) image.Spec {
+func uniqueSpec(ref string, app App) image.Spec {
 	GinkgoHelper()
 	spec := app.Spec()
 	spec.Labels = map[string]string{"repository": parseRef(ref).Context().Name()}
@@ -127,8 +127,8 @@ func parseRef(ref string) name.Reference {
 	return parsed
 }
 
-// GoBuild builds one of this module's commands, such as "./cmd/x", and returns the binary's path.
-// No module can be downloaded from inside the cluster, so build other modules' commands in the Makefile.
+// GoBuild builds one of this module's commands, such as "./cmd/x", and returns the binary's path. Modules cannot be downloaded
+// from inside the cluster, so build other modules' commands in the Makefile.
 func GoBuild(pkg string) string {
 	GinkgoHelper()
 	binary := filepath.Join(GinkgoT().TempDir(), path.Base(pkg))

@@ -46,8 +46,8 @@ func InstallOperator() {
 	for _, hook := range installHooks {
 		hook(&settings)
 	}
-	// Runs from several checkouts can share a cluster that was left up. They take turns here,
-	// and with a field manager each, none removes another's settings.
+	// Runs from several checkouts can share a cluster that was left running. The lock makes them install one at a time, and each
+	// has its own field manager, so that none removes another's settings.
 	unlock, err := Cluster.Lock("install")
 	Expect(err).NotTo(HaveOccurred())
 	defer unlock()

@@ -22,8 +22,8 @@ func Kubectl(args ...string) string {
 // TryKubectl is Kubectl for a command that may fail. The error holds kubectl's message.
 func TryKubectl(args ...string) (string, error) { return kubectl("", args...) }
 
-// Apply applies YAML, of one document or several. With the namespace "", the documents name their own.
-// The objects are deleted afterwards, so it is not for changing one that other specs need.
+// Apply applies one or more YAML documents. If namespace is empty, each document must name its own. The objects are deleted
+// afterwards, so do not use Apply to change an object that other specs need.
 func Apply(namespace, yaml string) {
 	GinkgoHelper()
 	Expect(TryApply(namespace, yaml)).To(Succeed())

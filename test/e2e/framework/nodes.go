@@ -17,8 +17,8 @@ import (
 // NodeOptions describes a kubelet: its Name, and the Labels and Taints that it registers with.
 type NodeOptions = cluster.Node
 
-// JoinNode starts a further real kubelet and waits until it is Ready.
-// Other specs' pods can land on it and would die with it, so it needs a lasting taint or a Serial spec.
+// JoinNode starts an additional real kubelet and waits until it is Ready. Other specs' pods could be scheduled on it and would be
+// lost with it, so give it a permanent taint or mark the spec Serial.
 func JoinNode(options NodeOptions) *corev1.Node {
 	GinkgoHelper()
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: options.Name}}
@@ -34,7 +34,7 @@ func JoinNode(options NodeOptions) *corev1.Node {
 	return Reload(node)
 }
 
-// StaticPod has a node's kubelet run a pod from a file, and returns the mirror pod once there is one.
+// StaticPod makes a node's kubelet run a pod from a file, and returns the mirror pod once it exists.
 func StaticPod(node, namespace, name string, template corev1.PodTemplateSpec) *corev1.Pod {
 	GinkgoHelper()
 	pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: template.ObjectMeta, Spec: template.Spec}

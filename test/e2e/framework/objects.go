@@ -27,8 +27,8 @@ func currentNamespaces() []string {
 	return slices.Sorted(maps.Keys(specNamespaces.names))
 }
 
-// NewNamespace makes a namespace that is ready for pods, and returns its name.
-// The name is also good for making images, labels and cluster-wide objects the spec's own.
+// NewNamespace creates a namespace that is ready for pods, and returns its name. Specs also use the name to make images, labels
+// and cluster-wide objects unique.
 func NewNamespace() string {
 	GinkgoHelper()
 	namespace := Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-"}})

@@ -81,7 +81,7 @@ func (o OperatorDeployment) Start() {
 	o.Scale(DefaultReplicas)
 }
 
-// Scale runs so many replicas, and waits for them.
+// Scale sets the number of replicas, and waits for them.
 func (o OperatorDeployment) Scale(replicas int32) {
 	GinkgoHelper()
 	o.Change(func(spec *appsv1.DeploymentSpec) { spec.Replicas = &replicas })
@@ -99,7 +99,7 @@ func (o OperatorDeployment) SetEnv(env map[string]string) {
 	})
 }
 
-// changedOperators holds those that the running spec has changed, and will put back.
+// changedOperators holds the operators that the running spec has changed. They are restored when it ends.
 var changedOperators = map[OperatorDeployment]bool{}
 
 // Change edits the operator's Deployment and waits for the result.

@@ -11,13 +11,13 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// PolicyRef names a policy. Each of its methods reads the policy anew.
+// PolicyRef names a policy. Each of its methods reads the policy again.
 type PolicyRef struct{ Kind, Namespace, Name string }
 
 // Policy names a policy by its kind, such as "ImageWatch".
 func Policy(kind, namespace, name string) PolicyRef { return PolicyRef{kind, namespace, name} }
 
-// PolicyOf names the policy that an object is.
+// PolicyOf returns the reference to a policy object.
 func PolicyOf(policy v1alpha1.Policy) PolicyRef {
 	return PolicyRef{policy.PolicyKind(), policy.GetNamespace(), policy.GetName()}
 }
@@ -93,7 +93,7 @@ func (p PolicyRef) WaitForState(name string, state v1alpha1.State) (target v1alp
 	return target
 }
 
-// Check has the policy evaluated now, and waits until its status says that it was.
+// Check sets the policy's check annotation, and waits until the operator has handled it.
 func (p PolicyRef) Check() {
 	GinkgoHelper()
 	token := rand.String(8)

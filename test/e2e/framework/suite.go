@@ -1,8 +1,9 @@
-// Package framework is what end-to-end specs are written with. It is meant to be dot-imported.
+// Package framework holds the helpers for end-to-end specs, and is meant to be dot-imported. It acts as an administrator of the
+// test cluster, and touches nothing outside it.
 //
-// A suite runs inside a test cluster's network, so it reaches pod and Service addresses directly.
-// A helper fails the spec if it cannot do its job, unless its name starts with Try,
-// and what it makes or changes is undone when the spec ends, or the container if it ran in BeforeAll.
+// A suite runs inside the test cluster's network, so it reaches pod and Service addresses directly. A helper fails the spec on an
+// error, unless its name starts with Try. What a helper creates or changes is undone when the spec ends, or when the Ginkgo
+// container ends if the helper ran in BeforeAll.
 package framework
 
 import (
@@ -27,10 +28,10 @@ import (
 	"shipkeeper.dev/shipkeeper/test/cluster"
 )
 
-// Patience is how long Eventually waits unless told otherwise. It allows for a busy machine.
+// Patience is the default timeout of Eventually. It allows for a busy machine.
 const Patience = 3 * time.Minute
 
-// These are set before the first spec runs, so a container's body cannot use them.
+// These are set just before the first spec runs, so the body of a Describe cannot use them.
 var (
 	// K8s is an uncached administrator's client. It knows the built-in kinds and Shipkeeper's.
 	K8s client.Client
@@ -38,7 +39,7 @@ var (
 	Clientset *kubernetes.Clientset
 	// RESTConfig is the administrator's connection.
 	RESTConfig *rest.Config
-	// Cluster is the harness itself.
+	// Cluster controls the test cluster's nodes, network and registries.
 	Cluster *cluster.Cluster
 	// Registry serves plain HTTP, asks for no password, and is shared by all specs.
 	Registry ImageRegistry
@@ -47,8 +48,8 @@ var (
 // Nodes names the cluster's real kubelets.
 var Nodes = []string{cluster.NodeName(1), cluster.NodeName(2), cluster.NodeName(3)}
 
-// RunSuite runs a package's specs. Each setUp runs once, in one process, before any spec:
-// InstallOperator is one. A suite has no BeforeSuite of its own.
+// RunSuite runs a package's specs. Each setUp function, such as InstallOperator, runs once in one process, before any spec. A
+// suite must not have a BeforeSuite of its own.
 func RunSuite(t *testing.T, description string, setUp ...func()) {
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(Patience)
@@ -58,7 +59,7 @@ func RunSuite(t *testing.T, description string, setUp ...func()) {
 
 	SynchronizedBeforeSuite(func() {
 		connect()
-		// A failure unwinds the stack before it is in the report.
+		// A failure panics before it appears in the spec report, so it is detected through finished.
 		start, finished := time.Now(), false
 		defer func() {
 			if !finished {
@@ -71,7 +72,6 @@ func RunSuite(t *testing.T, description string, setUp ...func()) {
 		finished = true
 	}, connect)
 	JustAfterEach(dumpIfFailed)
-	ReportAfterSuite("first tries that failed", showFlakes)
 	RunSpecs(t, description)
 }
 
@@ -109,5 +109,5 @@ func RepoPath(elem ...string) string {
 	return ""
 }
 
-// background is for helpers. They take no context, because each ends within Patience.
+// background is the helpers' context. They take none from the caller, because each ends within Patience.
 var background = context.Background()

@@ -82,7 +82,7 @@ func PodReady(pod corev1.Pod) bool {
 	})
 }
 
-// BuildOf is the App build that a pod's first container runs, by its own word. It is "" until the container has started.
+// BuildOf returns the App build that a pod's first container prints in its log. It is "" until the container has started.
 func BuildOf(pod corev1.Pod) string { return BuildOfContainer(pod, pod.Spec.Containers[0].Name) }
 
 // BuildOfContainer is BuildOf for any container.
@@ -94,7 +94,7 @@ func BuildOfContainer(pod corev1.Pod, container string) string {
 	return image.BuildInLog(string(log))
 }
 
-// WaitForBuild waits until there are Pods, and all of them are ready and run a build.
+// WaitForBuild waits until Pods returns at least one pod, and all of them are ready and run the given build.
 func WaitForBuild(namespace, name, build string) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {

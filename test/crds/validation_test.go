@@ -17,7 +17,7 @@ const (
 	emptyList = "list at least one"
 )
 
-// minimal holds the least that each kind's spec needs. A case's fields replace those of the same name.
+// minimal holds the smallest valid spec of each kind. A case's fields replace those of the same name.
 var minimal = map[string]string{
 	taintPolicy:           `nodes: {selector: {}}, taints: [{key: example.com/a, effect: NoSchedule}]`,
 	resourceDefaultPolicy: `containers: [{requests: {cpu: 100m}}]`,
@@ -25,7 +25,7 @@ var minimal = map[string]string{
 	crashLoopPolicy:       ``,
 }
 
-// refuses returns a table body which expects a refusal that names the field and gives the hint.
+// refuses returns a table body that expects an error which names the field and contains the hint.
 func refuses(kind string) func(SpecContext, string, string, string) {
 	return func(ctx SpecContext, fields, field, hint string) {
 		err := dryRun(ctx, policy(kind, fields))
@@ -137,7 +137,7 @@ var _ = Describe("Validation", func() {
 		bad(`containers: [{requests: {ephemeral-storage: 2Gi}, limits: {ephemeral-storage: 1Gi}}]`, "spec.containers[0]", "ephemeral-storage request is above"),
 		bad(`writeTo: Deployment`, "spec.writeTo", `"Pods", "Template"`),
 	)
-	// The cost budget leaves no room to keep the rule that compares the two from adding an error of its own.
+	// The rule that compares the request with the limit adds a second error here. The CEL cost budget leaves no room to prevent that.
 	It("ResourceDefaultPolicy gives the hint also for a bad request beside a limit", func(ctx SpecContext) {
 		Expect(dryRun(ctx, policy(resourceDefaultPolicy, `containers: [{requests: {memory: 128MB}, limits: {memory: 1Gi}}]`))).
 			To(MatchError(ContainSubstring("128Mi or 1Gi for memory")))

@@ -14,18 +14,18 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// link is the operator's way to the API server, with faults to order.
-type link struct {
+// faultyConnection wraps the operator's connection to the API server, so that a spec can inject faults.
+type faultyConnection struct {
 	mutex sync.Mutex
-	// fault answers in the API server's place, or returns nil and nil.
+	// fault returns a response or an error instead of the API server's. To let a request through, it returns nil and nil.
 	fault   func(*http.Request) (*http.Response, error)
 	watches []context.CancelFunc
 }
 
-func (l *link) install(settings *apiserver.Settings) {
+func (c *faultyConnection) install(settings *apiserver.Settings) {
 	settings.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return apiserver.RoundTripFunc(func(request *http.Request) (*http.Response, error) {
-			request, response, err := l.intercept(request)
+			request, response, err := c.intercept(request)
 			if response != nil || err != nil {
 				return response, err
 			}
@@ -34,41 +34,41 @@ func (l *link) install(settings *apiserver.Settings) {
 	})
 }
 
-func (l *link) intercept(request *http.Request) (*http.Request, *http.Response, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
+func (c *faultyConnection) intercept(request *http.Request) (*http.Request, *http.Response, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	if isWatch(request) {
 		ctx, cancel := context.WithCancel(request.Context())
-		request, l.watches = request.WithContext(ctx), append(l.watches, cancel)
+		request, c.watches = request.WithContext(ctx), append(c.watches, cancel)
 	}
-	if l.fault == nil {
+	if c.fault == nil {
 		return request, nil, nil
 	}
-	response, err := l.fault(request)
+	response, err := c.fault(request)
 	return request, response, err
 }
 
-// set ends the open watches, and has later requests meet the fault.
-func (l *link) set(fault func(*http.Request) (*http.Response, error)) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	for _, cancel := range l.watches {
+// set closes the open watches, and applies the fault to all later requests.
+func (c *faultyConnection) set(fault func(*http.Request) (*http.Response, error)) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, cancel := range c.watches {
 		cancel()
 	}
-	l.fault, l.watches = fault, nil
+	c.fault, c.watches = fault, nil
 }
 
 func isWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
 
 func unreachable(*http.Request) (*http.Response, error) { return nil, syscall.ECONNREFUSED }
 
-// refusals answers two of every three writes to a path: with a conflict, and with a 429.
-type refusals struct {
+// writeRejecter rejects two of every three writes to a path: the first with a conflict, and the second with a 429.
+type writeRejecter struct {
 	mutex sync.Mutex
 	tries map[string]int
 }
 
-func (r *refusals) next(request *http.Request) (*http.Response, error) {
+func (r *writeRejecter) next(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodGet {
 		return nil, nil
 	}
@@ -79,14 +79,14 @@ func (r *refusals) next(request *http.Request) (*http.Response, error) {
 	}
 	switch r.tries[request.URL.Path]++; r.tries[request.URL.Path] % 3 {
 	case 1:
-		return refusal(http.StatusConflict, metav1.StatusReasonConflict)
+		return errorResponse(http.StatusConflict, metav1.StatusReasonConflict)
 	case 2:
-		return refusal(http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests)
+		return errorResponse(http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests)
 	}
 	return nil, nil
 }
 
-func refusal(code int32, reason metav1.StatusReason) (*http.Response, error) {
+func errorResponse(code int32, reason metav1.StatusReason) (*http.Response, error) {
 	body, err := json.Marshal(metav1.Status{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusFailure, Code: code, Reason: reason,
 	})
