@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -44,8 +45,10 @@ func readExternalSecret(object *unstructured.Unstructured) []source {
 	if creation != "Owner" {
 		src.noRecreate = "has creationPolicy " + creation + ", not Owner"
 	}
-	if root.condition("Ready").text("status") != "True" {
+	if ready := root.condition("Ready"); ready.text("status") != "True" {
 		src.unhealthy = "is not Ready"
+		// Every failed sync has the same reason, so only the message identifies this one.
+		src.blockedByImmutable = strings.Contains(ready.text("message"), "target is immutable")
 	}
 	return []source{src}
 }

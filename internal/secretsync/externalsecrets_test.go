@@ -2,6 +2,7 @@ package secretsync_test
 
 import (
 	"fmt"
+	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -9,6 +10,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
+	"shipkeeper.dev/shipkeeper/test/apiserver"
 	"shipkeeper.dev/shipkeeper/test/secretproviders"
 )
 
@@ -24,17 +26,28 @@ func readyStatus(object *unstructured.Unstructured) func() string {
 func synced(yaml string) *unstructured.Unstructured {
 	GinkgoHelper()
 	object := create(yaml)
-	// The provider can fail once more, on creating the Secret a second time before its cache has it.
-	Eventually(readyStatus(object)).MustPassRepeatedly(6).Should(ContainSubstring("status:True"))
+	Eventually(readyStatus(object)).Should(ContainSubstring("status:True"))
 	return object
 }
 
-// The provider sometimes syncs a second time unasked, trips over its own cache or an immutable Secret, and turns not Ready.
-// A recreate is then rightly refused, so such a spec starts again in a new namespace.
-var _ = Describe("With the real External Secrets Operator", FlakeAttempts(4), func() {
+var _ = Describe("With the real External Secrets Operator", func() {
+	var stopProvider func()
+	startProvider := func() {
+		stopProvider = secretproviders.StartExternalSecrets(apiserver.RepoPath(), server.Kubeconfig, namespace)
+	}
+	// rotate changes the upstream password while the provider is stopped. The provider can repeat a sync when its
+	// cache is behind, and that sync must not fetch the new password before Shipkeeper asks for it.
+	rotate := func(password string) {
+		GinkgoHelper()
+		stopProvider()
+		write(newSecret("upstream", password))
+		startProvider()
+	}
+
 	BeforeEach(func() {
 		write(newSecret("upstream", "stale"))
 		store := create(secretproviders.Store(namespace, server.Config))
+		startProvider()
 		Eventually(readyStatus(store)).Should(ContainSubstring("status:True"))
 	})
 
@@ -42,7 +55,7 @@ var _ = Describe("With the real External Secrets Operator", FlakeAttempts(4), fu
 		write(newSecret("db", "stale"))
 		synced(secretproviders.ExternalSecret("source", spec...))
 		uid := secret("db").UID
-		write(newSecret("upstream", "fresh"))
+		rotate("fresh")
 
 		refreshing("db").finish()
 		Expect(password("db")).To(Equal("fresh"))
@@ -75,7 +88,7 @@ var _ = Describe("With the real External Secrets Operator", FlakeAttempts(4), fu
 		Expect(refreshing("db").finish().Message).To(ContainSubstring(why))
 		Expect(operator.written()).To(BeEmpty())
 
-		write(newSecret("upstream", "fresh"))
+		rotate("fresh")
 		doingBoth("db").finish()
 		Expect(password("db")).To(Equal("fresh"))
 	},
@@ -83,6 +96,28 @@ var _ = Describe("With the real External Secrets Operator", FlakeAttempts(4), fu
 		Entry(nil, "refreshInterval: 0s", "has refreshInterval 0"),
 		Entry(nil, "target: {immutable: true}", "writes an immutable Secret"),
 	)
+
+	It("an immutable Secret is recreated even if the provider syncs, and fails, just before the delete", func() {
+		source := synced(secretproviders.ExternalSecret("db", "target: {immutable: true}"))
+		rotate("fresh")
+		operator.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if request.Method == http.MethodDelete && backup() != nil && password("db") == "stale" {
+				Eventually(readyStatus(source)).Should(ContainSubstring("status:False"))
+			}
+			return next.RoundTrip(request)
+		}
+		Expect(recreating("db").finish().reasons).To(HaveExactElements(secretsync.ReasonDeleted, secretsync.ReasonRecreated))
+		Expect(password("db")).To(Equal("fresh"))
+	})
+
+	It("an immutable Secret is not deleted if its provider was already failing", func() {
+		source := synced(secretproviders.ExternalSecret("db", "target: {immutable: true}"))
+		rotate("fresh")
+		patch(source, `{"metadata": {"annotations": {"force-sync": "by hand"}}}`)
+		Eventually(readyStatus(source)).Should(ContainSubstring("target is immutable"))
+		Expect(recreating("db").finish().Message).To(Equal("Secret db not recreated: ExternalSecret db is not Ready"))
+		Expect(operator.written()).To(BeEmpty())
+	})
 
 	It("a provider that fails is reported, and its Secret is not deleted", func() {
 		source := synced(secretproviders.ExternalSecret("db"))

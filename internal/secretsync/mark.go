@@ -3,6 +3,7 @@ package secretsync
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,8 +45,23 @@ func (s *Syncer) askToSync(ctx context.Context, src source, deadline time.Time) 
 func (s *Syncer) announceRecreate(ctx context.Context, src source, start time.Time) error {
 	return s.mark(ctx, src, func(marks *metav1.ObjectMeta) {
 		metav1.SetMetaDataLabel(marks, recreatedLabel, "true")
-		metav1.SetMetaDataAnnotation(marks, renewalAnnotation, start.UTC().Format(time.RFC3339)+" recreate")
+		metav1.SetMetaDataAnnotation(marks, renewalAnnotation, recreateRenewal(start))
 	})
+}
+
+func recreateRenewal(start time.Time) string { return start.UTC().Format(time.RFC3339) + " recreate" }
+
+// ignoreOwnFailure clears a failure that the recreate which began at start has itself caused. Marking the provider's
+// resource makes it sync, and that sync fails on an immutable Secret if it comes before the delete. The provider was
+// healthy when it was marked, and has just fetched the new data, so the recreate is still safe.
+func ignoreOwnFailure(sources []source, start time.Time) []source {
+	sources = slices.Clone(sources)
+	for i, src := range sources {
+		if src.blockedByImmutable && src.renewal() == recreateRenewal(start) {
+			sources[i].unhealthy = ""
+		}
+	}
+	return sources
 }
 
 // mark patches under an optimistic lock, so that the resource is still the one that was judged.

@@ -42,7 +42,7 @@ func (p *pass) recreate(ctx context.Context, item *v1alpha1.SecretProgress) erro
 	if err != nil {
 		return err
 	}
-	sources := all[item.Name]
+	sources := ignoreOwnFailure(all[item.Name], item.Since.Time)
 	switch {
 	case secret == nil || identity(secret) != item.Digest:
 		// An earlier try at this step deleted it, or the renewal of another workload did.

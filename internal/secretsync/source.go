@@ -39,6 +39,8 @@ type source struct {
 	noRecreate string
 	// unhealthy is why the provider seems not to be working.
 	unhealthy string
+	// blockedByImmutable is set if the provider is unhealthy only because it has new data and the Secret is immutable.
+	blockedByImmutable bool
 }
 
 func (src source) String() string { return src.object.GetKind() + " " + src.object.GetName() }

@@ -22,5 +22,4 @@ var _ = BeforeSuite(func() {
 	})
 	output, err := server.Kubectl("", "apply", "--validate=false", "--kustomize", apiserver.RepoPath("config", "components", "secret-recreate"))
 	Expect(err).NotTo(HaveOccurred(), output)
-	secretproviders.StartExternalSecrets(apiserver.RepoPath(), server.Kubeconfig, "")
 })

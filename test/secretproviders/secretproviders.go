@@ -30,6 +30,9 @@ func StartExternalSecrets(root, kubeconfig, namespace string) (stop func()) {
 	ctx, kill := context.WithCancel(context.Background())
 	command := exec.CommandContext(ctx, provide(root, "build-external-secrets.sh"),
 		"--namespace="+namespace, "--metrics-addr=0", "--loglevel=error", "--concurrent=4",
+		// With this cache, the operator can miss the Secret that it has just created, fail to create it again, and
+		// then stay not Ready until its next refresh, an hour later.
+		"--enable-managed-secrets-caching=false",
 		"--enable-cluster-store-reconciler=false", "--enable-cluster-external-secret-reconciler=false",
 		"--enable-push-secret-reconciler=false", "--enable-cluster-push-secret-reconciler=false")
 	command.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig)
