@@ -20,19 +20,20 @@ const (
 
 	originalAnnotation = "shipkeeper.dev/original"
 	deadlineAnnotation = "shipkeeper.dev/restore-at"
-	// restorer shows in a Secret's managed fields that it was put back, without a change to the Secret itself.
-	restorer = "shipkeeper-restore"
+	// restoreManager is the field manager of a restore. It marks the Secret as restored without changing its labels or annotations.
+	restoreManager = "shipkeeper-restore"
 )
 
-// A backup is a Secret that holds another's data, and all that is needed to put it back without a record.
+// backup is a Secret that holds another Secret's data, and everything needed to restore it without a WorkloadRecord.
 type backup struct {
 	stored *corev1.Secret
-	// original is the saved Secret, less its data.
+	// original is the saved Secret without its data.
 	original corev1.Secret
 	deadline time.Time
 }
 
-// BackupName returns the name of a Secret's backup. It is derived, so that no record can point a restore at another Secret.
+// BackupName returns the name of a Secret's backup. The name is derived and never stored, so that a forged record cannot point
+// a restore at another Secret.
 func BackupName(secret string) string {
 	return strings.TrimRight(secret[:min(len(secret), 200)], ".-") + "-shipkeeper-backup-" + hash(secret)[:10]
 }
@@ -50,7 +51,7 @@ func newBackup(secret *corev1.Secret, deadline time.Time) (*backup, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding the metadata of Secret %s: %w", secret.Name, err)
 	}
-	// The original's labels and annotations stay off it, or providers and replicators would act on it.
+	// The backup does not get the original's labels and annotations, or providers and replicators would act on it.
 	stored := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: secret.Namespace,
@@ -64,7 +65,7 @@ func newBackup(secret *corev1.Secret, deadline time.Time) (*backup, error) {
 		Immutable: new(true),
 		Data:      secret.Data,
 	}
-	// With the same owners, it is collected exactly when the original would have been.
+	// With the same owners, the backup is garbage-collected exactly when the original would have been.
 	for _, owner := range secret.OwnerReferences {
 		owner.Controller, owner.BlockOwnerDeletion = nil, nil
 		stored.OwnerReferences = append(stored.OwnerReferences, owner)
@@ -72,7 +73,7 @@ func newBackup(secret *corev1.Secret, deadline time.Time) (*backup, error) {
 	return &backup{stored: stored, original: original, deadline: deadline}, nil
 }
 
-// backupOf returns nil if the Secret has no backup. Any other Secret under the backup's name counts as none.
+// backupOf returns the Secret's backup, or nil. An unrelated Secret with the backup's name is ignored.
 func (s *Syncer) backupOf(ctx context.Context, key client.ObjectKey) (*backup, error) {
 	stored, err := s.secret(ctx, client.ObjectKey{Namespace: key.Namespace, Name: BackupName(key.Name)})
 	if err != nil || stored == nil {
@@ -90,7 +91,7 @@ func parseBackup(stored *corev1.Secret, name string) *backup {
 	if saved.original.Name != name || saved.original.Type == corev1.SecretTypeServiceAccountToken {
 		return nil
 	}
-	// A deadline that cannot be read has passed.
+	// A deadline that cannot be parsed counts as passed.
 	saved.deadline, _ = time.Parse(time.RFC3339Nano, stored.Annotations[deadlineAnnotation])
 	return saved
 }
@@ -107,24 +108,24 @@ func (s *Syncer) restore(ctx context.Context, saved *backup, options ...client.C
 		Data:      saved.stored.Data,
 	}
 	for _, owner := range saved.original.OwnerReferences {
-		// Naming an owner that has since orphaned its dependents would get the Secret collected.
+		// An owner that has since orphaned its dependents is left out, or the Secret would be garbage-collected.
 		if hasOwner(saved.stored, owner.UID) {
 			secret.OwnerReferences = append(secret.OwnerReferences, owner)
 		}
 	}
-	options = append(options, client.FieldOwner(restorer))
+	options = append(options, client.FieldOwner(restoreManager))
 	err := s.client.Create(ctx, secret.DeepCopy(), options...)
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
-	// Some clusters, OpenShift among them, ask for rights on the owner to set this. The provider sets it again.
+	// Some clusters, such as OpenShift, require rights on the owner to set blockOwnerDeletion. The provider sets it again.
 	for i := range secret.OwnerReferences {
 		secret.OwnerReferences[i].BlockOwnerDeletion = nil
 	}
 	return s.client.Create(ctx, secret, options...)
 }
 
-func (s *Syncer) drop(ctx context.Context, saved *backup) error {
+func (s *Syncer) deleteBackup(ctx context.Context, saved *backup) error {
 	if err := s.client.Delete(ctx, saved.stored, client.Preconditions{UID: &saved.stored.UID}); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("deleting the backup %s: %w", saved.stored.Name, err)
 	}
@@ -132,5 +133,5 @@ func (s *Syncer) drop(ctx context.Context, saved *backup) error {
 }
 
 func wasRestored(secret *corev1.Secret) bool {
-	return slices.ContainsFunc(secret.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == restorer })
+	return slices.ContainsFunc(secret.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == restoreManager })
 }

@@ -33,7 +33,7 @@ func create(documents string) (object *unstructured.Unstructured) {
 		object.SetNamespace(namespace)
 		Expect(server.Client.Create(ctx, object, client.FieldValidation("Strict"))).To(Succeed())
 	}
-	// Left behind, it would lead the next spec's sweep here.
+	// If it were left behind, the next spec's search for backups would find it.
 	DeferCleanup(func() error { return client.IgnoreNotFound(server.Client.Delete(ctx, object)) })
 	return object
 }
@@ -99,7 +99,7 @@ func podUsing(secrets ...string) *corev1.Pod {
 	}
 }
 
-// staticSecret is a VaultStaticSecret for the Secret "db". No operator runs, so the spec plays its part.
+// staticSecret is a VaultStaticSecret for the Secret "db". No operator runs, so the spec simulates it.
 type staticSecret struct{ *unstructured.Unstructured }
 
 // newStaticSecret makes one that has synced the password "stale".

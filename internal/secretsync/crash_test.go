@@ -16,8 +16,8 @@ import (
 // The writes of a recreate that ends in a restore, in order.
 var restoreWrites = []string{"POST", "DELETE", "PATCH", "POST", "DELETE", "POST", "DELETE"}
 
-// dieAt cuts the process off at its nth write, which still reaches the API server if lands is set.
-func dieAt(n int, lands bool) {
+// killAtWrite makes every request fail from the process's nth write on. That write still reaches the API server if lands is set.
+func killAtWrite(n int, lands bool) {
 	dead := false
 	dying := operator
 	dying.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
@@ -37,7 +37,7 @@ func dieAt(n int, lands bool) {
 var _ = Describe("With the provider down", func() {
 	BeforeEach(func() { newStaticSecret() })
 
-	It("a recreate makes just the writes at which the specs below kill it", func() {
+	It("a recreate makes exactly the writes at which the specs below kill it", func() {
 		r := recreating("db").reach(v1alpha1.SecretRecreating)
 		passTimeout()
 		r.finish()
@@ -53,7 +53,7 @@ var _ = Describe("With the provider down", func() {
 				var r *renewal
 
 				BeforeEach(func() {
-					dieAt(i+1, lands)
+					killAtWrite(i+1, lands)
 					r = recreating("db").step()
 					// A dead process saves no state.
 					for range 2 {
@@ -70,7 +70,7 @@ var _ = Describe("With the provider down", func() {
 
 				It("the Secret is back with no record or policy to ask for it", func() {
 					clock.Step(time.Hour)
-					operator.guard()
+					operator.runBackupLoop()
 					Eventually(backup).Should(BeNil())
 					Expect(password("db")).To(Equal("stale"))
 				})
@@ -87,10 +87,10 @@ var _ = Describe("With the provider down", func() {
 	}
 
 	It("a delete that lands after its sender died still finds a backup", func() {
-		dieAt(5, false)
+		killAtWrite(5, false)
 		recreating("db").step().step()
 		passTimeout()
-		newProcess(apiserver.OperatorUser).guard()
+		newProcess(apiserver.OperatorUser).runBackupLoop()
 		Consistently(backup).ShouldNot(BeNil())
 
 		Expect(server.Client.Delete(ctx, secret("db"))).To(Succeed())

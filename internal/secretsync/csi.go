@@ -47,8 +47,8 @@ func readProviderClass(object *unstructured.Unstructured) []source {
 	return sources
 }
 
-// mountedSources returns the sources among the SecretProviderClasses that the pod mounts.
-// The driver would not write another class's Secret for the pod's replacement.
+// mountedSources returns the sources among the SecretProviderClasses that the pod mounts. Other classes are ignored, because
+// the driver would not write their Secrets for the pod's replacement.
 func (s *Syncer) mountedSources(ctx context.Context, pod *corev1.Pod) ([]source, error) {
 	var sources []source
 	for _, name := range Uses(&pod.Spec).ProviderClasses {

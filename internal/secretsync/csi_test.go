@@ -50,23 +50,23 @@ status: {mounted: true, podName: app, secretProviderClassName: vault}`)
 		Expect(operator.written()).To(BeEmpty())
 	})
 
-	It("the Secret that version 1.6 writes from each pod in turn is no one's fix", func() {
+	It("the Secret that version 1.6 writes from each pod in turn does not count as a person's fix", func() {
 		pod := refreshing("db").mounting().Pod
-		prints, err := operator.Fingerprint(ctx, pod)
+		fingerprints, err := operator.Fingerprint(ctx, pod)
 		Expect(err).NotTo(HaveOccurred())
 		for _, files := range []string{"fresh", "stale", "fresh"} {
 			rewritten := newSecret("db", files)
 			rewritten.Labels["secrets-store.csi.k8s.io/managed"] = "true"
 			write(rewritten)
 			var changed []string
-			changed, prints, err = operator.Changed(ctx, pod, prints)
+			changed, fingerprints, err = operator.Changed(ctx, pod, fingerprints)
 			Expect(err).NotTo(HaveOccurred())
 			Expect(changed).To(BeEmpty())
 		}
 	})
 
 	It("the pod is replaced while the Secret is gone, and the backup goes once the driver has written it", func() {
-		operator.guard()
+		operator.runBackupLoop()
 		Expect(doingBoth("db").mounting().finish().reasons).To(ConsistOf(secretsync.ReasonDeleted))
 		Expect(secret("db")).To(BeNil())
 		Expect(backup()).NotTo(BeNil())
@@ -79,7 +79,7 @@ status: {mounted: true, podName: app, secretProviderClassName: vault}`)
 	It("the Secret comes back if no new pod starts, also after a restart", func() {
 		recreating("db").mounting().finish()
 		passTimeout()
-		newProcess(apiserver.OperatorUser).guard()
+		newProcess(apiserver.OperatorUser).runBackupLoop()
 		Eventually(password).WithArguments("db").Should(Equal("stale"))
 		Eventually(backup).Should(BeNil())
 	})

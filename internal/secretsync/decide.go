@@ -12,14 +12,14 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// whyHandsOff returns why a Secret with these sources must not be renewed in any way, or "".
-func whyHandsOff(sources []source) string {
+// whyNotRenew returns why a Secret with these sources must be neither refreshed nor recreated, or "".
+func whyNotRenew(sources []source) string {
 	if len(sources) == 0 {
 		return "no known provider writes it"
 	}
 	for _, src := range sources {
-		if src.handsOff != "" {
-			return fmt.Sprintf("%s %s", src, src.handsOff)
+		if src.noRenew != "" {
+			return fmt.Sprintf("%s %s", src, src.noRenew)
 		}
 		if src.object.GetDeletionTimestamp() != nil {
 			return fmt.Sprintf("%s is being deleted", src)
@@ -30,31 +30,31 @@ func whyHandsOff(sources []source) string {
 
 // refreshable returns the sources to ask for a sync, or why there are none.
 func refreshable(secret *corev1.Secret, sources []source) ([]source, string) {
-	if reason := whyHandsOff(sources); reason != "" {
+	if reason := whyNotRenew(sources); reason != "" {
 		return nil, reason
 	}
-	willing := slices.DeleteFunc(slices.Clone(sources), func(src source) bool { return src.noRefresh != "" })
-	if len(willing) == 0 {
+	syncable := slices.DeleteFunc(slices.Clone(sources), func(src source) bool { return src.noRefresh != "" })
+	if len(syncable) == 0 {
 		return nil, fmt.Sprintf("%s %s", sources[0], sources[0].noRefresh)
 	}
 	if immutable(secret) {
 		return nil, "it is immutable, so no sync can change it"
 	}
-	return willing, ""
+	return syncable, ""
 }
 
 func immutable(secret *corev1.Secret) bool {
 	return secret != nil && ptr.Deref(secret.Immutable, false)
 }
 
-// selects reports whether the policy lets the Secret be deleted. No selector, or an empty one, allows nothing.
+// selects reports whether the policy lets the Secret be deleted. A nil or empty selector matches nothing.
 func selects(selector labels.Selector, secret *corev1.Secret) bool {
 	return selector != nil && !selector.Empty() && secret != nil && selector.Matches(labels.Set(secret.Labels))
 }
 
 // whyNotRecreate returns why it is not safe to delete the Secret, or "".
 func whyNotRecreate(secret *corev1.Secret, sources []source) string {
-	if reason := whyHandsOff(sources); reason != "" {
+	if reason := whyNotRenew(sources); reason != "" {
 		return reason
 	}
 	src := sources[0]
@@ -78,7 +78,7 @@ func whyNotRecreate(secret *corev1.Secret, sources []source) string {
 }
 
 func owns(src source, secret *corev1.Secret) bool {
-	// The CSI driver makes the pods' controllers the owners.
+	// The CSI driver sets the pods' controllers as the owners, so its label is checked instead.
 	if src.needsNewPod {
 		return writtenByDriver(secret)
 	}

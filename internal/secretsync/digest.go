@@ -18,9 +18,9 @@ const (
 	absentDigest = "absent"
 )
 
-// digest is an HMAC of the data under the object's UID. A plain hash would let whoever reads a
-// WorkloadRecord test guesses at a password. The UID is random and is read with the data, so it is
-// a key that needs no keeping. It must stay out of records, Events and status.
+// digest returns an HMAC of the data, keyed with the object's UID. A plain hash would let a reader of the WorkloadRecord test
+// guesses at a password. The UID is random and is read with the data, so the key needs no storage. It must stay out of
+// records, Events and status.
 func digest(uid types.UID, data map[string][]byte) string {
 	mac := hmac.New(sha256.New, []byte(uid))
 	for _, key := range slices.Sorted(maps.Keys(data)) {
@@ -36,10 +36,10 @@ func secretDigest(secret *corev1.Secret) string {
 	return digest(secret.UID, secret.Data)
 }
 
-// identity tells a Secret from an earlier one of the same name.
+// identity returns a value that distinguishes a Secret from an earlier one of the same name.
 func identity(secret *corev1.Secret) string { return digest(secret.UID, nil) }
 
-// hash is for text that is no secret.
+// hash is for text that is not secret.
 func hash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:digestBytes])

@@ -29,35 +29,35 @@ const (
 	maxSummarized = 3
 )
 
-func (p *pass) tell(reason, message string) {
+func (p *renewalStep) addEvent(reason, message string) {
 	p.events = append(p.events, action.Event{Reason: reason, Message: message})
 }
 
 // finish ends a Secret's renewal. The message completes a sentence that begins with the Secret's name.
-func (p *pass) finish(item *v1alpha1.SecretProgress, message string) {
-	p.enter(item, v1alpha1.SecretDone, "")
+func (p *renewalStep) finish(item *v1alpha1.SecretProgress, message string) {
+	p.setPhase(item, v1alpha1.SecretDone, "")
 	item.Message = shorten(message)
 }
 
-func (p *pass) succeed(item *v1alpha1.SecretProgress, reason, message string) {
+func (p *renewalStep) succeed(item *v1alpha1.SecretProgress, reason, message string) {
 	p.finish(item, message)
-	p.tell(reason, describe(*item))
+	p.addEvent(reason, describe(*item))
 }
 
-func (p *pass) fail(item *v1alpha1.SecretProgress, reason, message string) {
+func (p *renewalStep) fail(item *v1alpha1.SecretProgress, reason, message string) {
 	p.finish(item, message)
 	p.events = append(p.events, action.Event{Warning: true, Reason: reason, Message: describe(*item)})
 }
 
-func (p *pass) refuse(item *v1alpha1.SecretProgress, why string) {
+func (p *renewalStep) refuse(item *v1alpha1.SecretProgress, why string) {
 	p.fail(item, ReasonNotRecreated, "not recreated: "+why)
 }
 
 var phaseMessages = map[v1alpha1.SecretPhase]string{
 	v1alpha1.SecretRefresh:    "is to be refreshed",
 	v1alpha1.SecretRefreshing: "awaits its provider's sync",
-	v1alpha1.SecretRecreate:   "is to be deleted and written anew",
-	v1alpha1.SecretRecreating: "awaits being written anew",
+	v1alpha1.SecretRecreate:   "is to be deleted and written again",
+	v1alpha1.SecretRecreating: "is waiting to be written again",
 }
 
 func describe(item v1alpha1.SecretProgress) string {
@@ -99,5 +99,5 @@ func shorten(message string) string {
 
 var uuidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-// withoutUIDs keeps the key of a digest out of a message: a failed precondition quotes the Secret's UID.
+// withoutUIDs removes UIDs from an error. A failed precondition quotes the Secret's UID, which is the key of its digest.
 func withoutUIDs(err error) string { return uuidPattern.ReplaceAllString(err.Error(), "<uid>") }

@@ -18,7 +18,7 @@ var externalSecret = kind{
 	group: "external-secrets.io", name: "ExternalSecret", versions: []string{"v1", "v1beta1"}, read: readExternalSecret,
 }
 
-// randomCall matches a template action that calls one of Sprig's functions for making up a password or key.
+// randomCall matches a template action that calls one of Sprig's functions that generate a password or key.
 var randomCall = regexp.MustCompile(`\{\{(?:[^}]*[^.$\w}])?(?:rand(?:Alpha|AlphaNum|Ascii|Numeric|Bytes|Int)|uuidv4|gen(?:PrivateKey|CA|SelfSignedCert|SignedCert)(?:WithKey)?)\b`)
 
 func readExternalSecret(object *unstructured.Unstructured) []source {
@@ -32,15 +32,15 @@ func readExternalSecret(object *unstructured.Unstructured) []source {
 		object:  object,
 		secret:  cmp.Or(spec.text("target", "name"), object.GetName()),
 		trigger: "force-sync",
-		// It covers the annotations. refreshTime counts whole seconds, so it can miss a sync.
-		receipt:   root.text("status", "syncedResourceVersion"),
-		noRefresh: whyNeverSyncedAgain(spec),
+		// syncedResourceVersion changes with the annotations. refreshTime has only whole seconds, so it can miss a sync.
+		syncMarker: root.text("status", "syncedResourceVersion"),
+		noRefresh:  whyNeverSyncedAgain(spec),
 	}
 	if generates(spec) {
-		src.handsOff = "generates a new value at each sync"
+		src.noRenew = "generates a new value at each sync"
 	}
 	if owner := metav1.GetControllerOf(object); owner != nil && owner.Kind == "ClusterExternalSecret" {
-		src.handsOff = "belongs to a ClusterExternalSecret, which undoes any annotation on it"
+		src.noRenew = "belongs to a ClusterExternalSecret, which undoes any annotation on it"
 	}
 	if creation != "Owner" {
 		src.noRecreate = "has creationPolicy " + creation + ", not Owner"

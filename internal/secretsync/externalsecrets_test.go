@@ -73,7 +73,7 @@ var _ = Describe("With the real External Secrets Operator", func() {
 		}
 	})
 
-	It("a Secret that a refresh left the same is written anew", func() {
+	It("a Secret that a refresh left the same is recreated", func() {
 		synced(secretproviders.ExternalSecret("db"))
 		old := secret("db")
 		Expect(doingBoth("db").finish().reasons).To(HaveExactElements(
@@ -83,7 +83,7 @@ var _ = Describe("With the real External Secrets Operator", func() {
 		Expect(backup()).To(BeNil())
 	})
 
-	DescribeTable("a Secret that is never synced again is not asked for, but can be written anew", func(spec, why string) {
+	DescribeTable("a Secret that is never synced again is not refreshed, but can be recreated", func(spec, why string) {
 		synced(secretproviders.ExternalSecret("db", spec))
 		Expect(refreshing("db").finish().Message).To(ContainSubstring(why))
 		Expect(operator.written()).To(BeEmpty())
@@ -140,7 +140,7 @@ var _ = Describe("With the real External Secrets Operator", func() {
 		Expect(operator.written()).To(BeEmpty())
 	},
 		Entry("a generator's Secret", secretproviders.GeneratedSecret("db"), "generates a new value"),
-		Entry("a template that makes up a password", secretproviders.ExternalSecret("db",
+		Entry("a template that generates a password", secretproviders.ExternalSecret("db",
 			`target: {template: {metadata: {labels: {refreshable: "true"}}, data: {password: "{{ randAlphaNum 16 }}"}}}`), "generates a new value"),
 		Entry("a Secret that the pod does not use", secretproviders.ExternalSecret("other"), "does not exist"),
 	)

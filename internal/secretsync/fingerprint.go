@@ -23,39 +23,39 @@ func (s *Syncer) fingerprint(ctx context.Context, pod *corev1.Pod, before v1alph
 	used := Uses(&pod.Spec)
 	secrets := first(used.Secrets, v1alpha1.MaxSecretsPerPod)
 	var sources map[string][]source
-	var unread error
+	var providerErr error
 	if len(secrets) > 0 {
-		if sources, unread = s.sourcesOf(ctx, pod); unread != nil {
-			log.FromContext(ctx).V(1).Info("Fingerprinting Secrets without their providers", "cause", unread.Error())
+		if sources, providerErr = s.sourcesOf(ctx, pod); providerErr != nil {
+			log.FromContext(ctx).V(1).Info("Fingerprinting Secrets without their providers", "cause", providerErr.Error())
 		}
 	}
-	var prints v1alpha1.Fingerprints
+	var fingerprints v1alpha1.Fingerprints
 	for _, name := range secrets {
 		entry, err := s.fingerprintSecret(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name}, sources[name])
 		if err != nil {
 			return nil, err
 		}
-		// A provider whose API is down cannot be renewed through either, and must not hide a person's fix.
-		if was, found := find(before, entry); found && unread != nil {
+		// While a provider's API is down, no renewal can happen. Keep the last known one, so that a person's fix is still seen.
+		if was, found := find(before, entry); found && providerErr != nil {
 			entry.Renewal = was.Renewal
 		}
-		prints = append(prints, entry)
+		fingerprints = append(fingerprints, entry)
 	}
-	for _, name := range first(used.ConfigMaps, v1alpha1.MaxSecretsPerPod-len(prints)) {
+	for _, name := range first(used.ConfigMaps, v1alpha1.MaxSecretsPerPod-len(fingerprints)) {
 		entry, err := s.fingerprintConfigMap(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: name})
 		if err != nil {
 			return nil, err
 		}
-		prints = append(prints, entry)
+		fingerprints = append(fingerprints, entry)
 	}
-	return prints, nil
+	return fingerprints, nil
 }
 
-// Changed names the Secrets and ConfigMaps whose data has changed since before, unless Shipkeeper caused it.
-// The caller keeps now in place of before, whether or not anything is named. It only reads.
+// Changed returns the Secrets and ConfigMaps whose data has changed since before, unless Shipkeeper caused the change. The
+// caller must store now in place of before, even if nothing has changed. It only reads.
 func (s *Syncer) Changed(ctx context.Context, pod *corev1.Pod, before v1alpha1.Fingerprints) (changed []string, now v1alpha1.Fingerprints, err error) {
-	// A whole renewal for another workload can fall between reading a provider and reading its Secret,
-	// so a change has to show twice.
+	// Another workload's whole renewal can happen between reading a provider and reading its Secret, so a change counts only if
+	// it is seen twice.
 	for range 2 {
 		if now, err = s.fingerprint(ctx, pod, before); err != nil {
 			return nil, nil, err
@@ -84,8 +84,8 @@ func changedByOthers(before, now v1alpha1.Fingerprints) []string {
 }
 
 // find returns the fingerprint of the same object.
-func find(prints v1alpha1.Fingerprints, like v1alpha1.Fingerprint) (v1alpha1.Fingerprint, bool) {
-	for _, entry := range prints {
+func find(fingerprints v1alpha1.Fingerprints, like v1alpha1.Fingerprint) (v1alpha1.Fingerprint, bool) {
+	for _, entry := range fingerprints {
 		if entry.Kind == like.Kind && entry.Name == like.Name {
 			return entry, true
 		}
@@ -100,10 +100,10 @@ func (s *Syncer) fingerprintSecret(ctx context.Context, key client.ObjectKey, so
 			entry.Renewal = hash(entry.Renewal + src.renewal())
 		}
 	}
-	if slices.ContainsFunc(sources, func(src source) bool { return src.awaited(s.clock.Now()) }) {
+	if slices.ContainsFunc(sources, func(src source) bool { return src.syncPending(s.clock.Now()) }) {
 		return entry, nil
 	}
-	// The lock keeps the Secret from being read just before it is deleted, and the backup just after it is dropped.
+	// Without the lock, the Secret could be read just before it is deleted, and the backup just after it is dropped.
 	defer s.lock(key)()
 	if entry.Renewal != "" {
 		if saved, err := s.backupOf(ctx, key); err != nil || saved != nil {

@@ -16,14 +16,14 @@ import (
 
 var _ = Describe("Changed", func() {
 	var (
-		vault  staticSecret
-		pod    *corev1.Pod
-		prints v1alpha1.Fingerprints
+		vault        staticSecret
+		pod          *corev1.Pod
+		fingerprints v1alpha1.Fingerprints
 	)
 	changed := func() (names []string) {
 		GinkgoHelper()
 		var err error
-		names, prints, err = operator.Changed(ctx, pod, prints)
+		names, fingerprints, err = operator.Changed(ctx, pod, fingerprints)
 		Expect(err).NotTo(HaveOccurred())
 		return names
 	}
@@ -34,7 +34,7 @@ var _ = Describe("Changed", func() {
 			ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}},
 		})
 		var err error
-		prints, err = operator.Fingerprint(ctx, pod)
+		fingerprints, err = operator.Fingerprint(ctx, pod)
 		Expect(err).NotTo(HaveOccurred())
 	})
 
@@ -58,12 +58,12 @@ var _ = Describe("Changed", func() {
 	})
 
 	DescribeTable("ignores a renewal for any workload, but not the fix after it",
-		func(start func(...string) *renewal, waiting v1alpha1.SecretPhase, delivers, looksMeanwhile bool) {
+		func(start func(...string) *renewal, waiting v1alpha1.SecretPhase, providerWrites, checksMeanwhile bool) {
 			r := start("db").reach(waiting)
-			if looksMeanwhile {
+			if checksMeanwhile {
 				Expect(changed()).To(BeEmpty())
 			}
-			if delivers {
+			if providerWrites {
 				vault.sync("renewed")
 			} else {
 				passTimeout()

@@ -21,7 +21,7 @@ var _ = Describe("Recreating a Secret", func() {
 
 	BeforeEach(func() { vault = newStaticSecret() })
 
-	It("keeps a backup until the provider has delivered", func() {
+	It("keeps a backup until the provider has written the Secret", func() {
 		r := recreating("db").reach(v1alpha1.SecretRecreating)
 		Expect(secret("db")).To(BeNil())
 		Expect(backup()).To(And(HaveField("Labels", BeEmpty()), HaveField("Data", HaveKeyWithValue("password", []byte("stale")))))
@@ -130,7 +130,7 @@ subjects: [{kind: User, name: default-install}]`)
 		Expect(password(secretsync.BackupName("db"))).To(Equal("someone else's"))
 	})
 
-	DescribeTable("judges again before it deletes, whatever the state says", func(change func(*renewal), why string) {
+	DescribeTable("checks again before it deletes, whatever the state says", func(change func(*renewal), why string) {
 		r := recreating("db").reach(v1alpha1.SecretRecreate)
 		change(r)
 		Expect(r.finish().Message).To(ContainSubstring(why))

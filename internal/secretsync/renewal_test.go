@@ -38,7 +38,7 @@ var _ = BeforeEach(func() {
 	operator = newProcess(apiserver.OperatorUser)
 })
 
-// A process is one life of the operator. A new one remembers nothing.
+// process is one run of the operator. A new one has none of the previous one's state.
 type process struct {
 	*secretsync.Syncer
 	// intercept, if set, handles each request in place of the API server.
@@ -78,8 +78,8 @@ func (p *process) written() []string {
 	return slices.Clone(p.writes)
 }
 
-// guard runs Start until the spec ends.
-func (p *process) guard() {
+// runBackupLoop runs Start until the spec ends.
+func (p *process) runBackupLoop() {
 	running, stop := context.WithCancel(ctx)
 	ended := make(chan error, 1)
 	go func() { ended <- p.Start(running) }()
@@ -140,7 +140,7 @@ func (r *renewal) finish() *renewal {
 
 func passTimeout() { clock.Step(timeout + time.Second) }
 
-// request is the next step's, which goes on from the state that the last one returned.
+// request returns the next step's request, which continues from the state that the last step returned.
 func (r *renewal) request() action.RenewSecrets {
 	next := r.RenewSecrets
 	next.Previous = r.State

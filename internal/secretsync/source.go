@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// unservedFor spares the API server a discovery request at every look for a provider that is not installed.
+// unservedFor is how long a provider is remembered as not installed, which saves a discovery request at each poll.
 const unservedFor = 10 * time.Second
 
 // A source is what a provider's resource, such as an ExternalSecret, says about one Secret that it writes.
@@ -24,15 +24,15 @@ type source struct {
 
 	// trigger is the annotation whose change makes the provider sync.
 	trigger string
-	// receipt changes when the provider has synced.
-	receipt string
+	// syncMarker is a value that changes whenever the provider has synced.
+	syncMarker string
 	// needsNewPod is set if the provider writes a missing Secret only as a pod starts.
 	needsNewPod bool
 	// onlyKeys lists the keys that the provider writes, if it would leave others in place.
 	onlyKeys []string
 
-	// handsOff is why the Secret must not be renewed in any way.
-	handsOff string
+	// noRenew is why the Secret must not be renewed in any way.
+	noRenew string
 	// noRefresh is why the provider would not answer a request to sync.
 	noRefresh string
 	// noRecreate is why the provider would not write the Secret again.
@@ -53,8 +53,8 @@ type kind struct {
 	read     func(*unstructured.Unstructured) []source
 }
 
-// sourcesOf returns the sources of the pod's Secrets, by Secret name.
-// It lists, because a Secret does not name a resource that merges keys into it.
+// sourcesOf returns the sources of the pod's Secrets, by Secret name. It has to list them, because a Secret has no reference
+// to a resource that only merges keys into it.
 func (s *Syncer) sourcesOf(ctx context.Context, pod *corev1.Pod) (map[string][]source, error) {
 	all, err := s.mountedSources(ctx, pod)
 	if err != nil {

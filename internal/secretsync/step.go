@@ -16,21 +16,21 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/action"
 )
 
-// The wait between looks at a provider grows from minPoll to maxPoll.
+// The interval at which a provider is polled grows from minPoll to maxPoll.
 const (
 	minPoll = 500 * time.Millisecond
 	maxPoll = 5 * time.Second
 )
 
-// Step takes the renewal of a pod's Secrets one step further, and never waits.
+// Step advances the renewal of a pod's Secrets by one step, and never waits.
 //
-// With no state it only reads, and returns the plan. It acts only on what an earlier state announced,
-// and judges each action again from the request and the cluster, so a forged state allows nothing.
-// A step may be repeated, and a renewal may be abandoned at any point, as Start sees backups through.
-// Failures are retried until the timeout and then reported as Events; the only error is that of ctx.
+// With no state it only reads, and returns the plan. It takes only the actions that the saved state names, and checks each one
+// again against the request and the cluster, so a forged state allows nothing. A step may be repeated. A renewal may be
+// abandoned at any point, because Start restores or deletes every backup. Failures are retried until the timeout and then
+// reported as Events, so the only error is that of ctx.
 func (s *Syncer) Step(ctx context.Context, req action.RenewSecrets) (action.SecretRenewal, error) {
 	state := req.Previous
-	p := &pass{Syncer: s, RenewSecrets: req, now: s.clock.Now()}
+	p := &renewalStep{Syncer: s, RenewSecrets: req, now: s.clock.Now()}
 	p.sources = sync.OnceValues(func() (map[string][]source, error) { return s.sourcesOf(ctx, req.Pod) })
 	next := &v1alpha1.SecretRecord{}
 	for _, name := range first(Uses(&req.Pod.Spec).Secrets, v1alpha1.MaxSecretsPerPod) {
@@ -59,28 +59,28 @@ func (s *Syncer) Step(ctx context.Context, req action.RenewSecrets) (action.Secr
 	}, nil
 }
 
-// A pass is one Step.
-type pass struct {
+// renewalStep holds the inputs and results of one call to Step.
+type renewalStep struct {
 	*Syncer
 	action.RenewSecrets
 	now     time.Time
 	sources func() (map[string][]source, error)
 	events  []action.Event
-	// announced is set once the state names an action that has not been tried.
-	announced bool
+	// hasNewAction is set if the new state names an action that has not been tried yet.
+	hasNewAction bool
 }
 
-func (p *pass) plan(ctx context.Context, item *v1alpha1.SecretProgress) {
+func (p *renewalStep) plan(ctx context.Context, item *v1alpha1.SecretProgress) {
 	secret, sources, err := p.read(ctx, item)
 	if err != nil {
-		// The next step reads again, and gives up in time.
-		p.enter(item, v1alpha1.SecretRefresh, "")
+		// The next step reads again, and gives up after the timeout.
+		p.setPhase(item, v1alpha1.SecretRefresh, "")
 		return
 	}
-	willing, reason := refreshable(secret, sources)
+	syncable, reason := refreshable(secret, sources)
 	switch {
-	case p.Refresh && len(willing) > 0:
-		p.enter(item, v1alpha1.SecretRefresh, secretDigest(secret))
+	case p.Refresh && len(syncable) > 0:
+		p.setPhase(item, v1alpha1.SecretRefresh, secretDigest(secret))
 	case !p.Refresh:
 		p.considerRecreate(item, secret, sources, "left alone: it does not match the recreate selector")
 	default:
@@ -88,9 +88,9 @@ func (p *pass) plan(ctx context.Context, item *v1alpha1.SecretProgress) {
 	}
 }
 
-func (p *pass) advance(ctx context.Context, item *v1alpha1.SecretProgress) {
+func (p *renewalStep) advance(ctx context.Context, item *v1alpha1.SecretProgress) {
 	if item.Since.After(p.now) {
-		item.Since = p.stamp()
+		item.Since = p.timestamp()
 	}
 	var err error
 	switch item.Phase {
@@ -105,12 +105,12 @@ func (p *pass) advance(ctx context.Context, item *v1alpha1.SecretProgress) {
 	default:
 		item.Phase = v1alpha1.SecretDone
 	}
-	if err != nil && (apierrors.IsForbidden(err) || p.overdue(item)) {
+	if err != nil && (apierrors.IsForbidden(err) || p.timedOut(item)) {
 		p.fail(item, ReasonRenewalFailed, fmt.Sprintf("not renewed: %v", withoutUIDs(err)))
 	}
 }
 
-func (p *pass) read(ctx context.Context, item *v1alpha1.SecretProgress) (*corev1.Secret, []source, error) {
+func (p *renewalStep) read(ctx context.Context, item *v1alpha1.SecretProgress) (*corev1.Secret, []source, error) {
 	sources, err := p.sources()
 	if err != nil {
 		return nil, nil, err
@@ -119,25 +119,25 @@ func (p *pass) read(ctx context.Context, item *v1alpha1.SecretProgress) (*corev1
 	return secret, sources[item.Name], err
 }
 
-func (p *pass) key(item *v1alpha1.SecretProgress) client.ObjectKey {
+func (p *renewalStep) key(item *v1alpha1.SecretProgress) client.ObjectKey {
 	return client.ObjectKey{Namespace: p.Pod.Namespace, Name: item.Name}
 }
 
-func (p *pass) enter(item *v1alpha1.SecretProgress, phase v1alpha1.SecretPhase, digest string) {
-	*item = v1alpha1.SecretProgress{Name: item.Name, Phase: phase, Since: p.stamp(), Digest: digest}
-	p.announced = p.announced || phase == v1alpha1.SecretRefresh || phase == v1alpha1.SecretRecreate
+func (p *renewalStep) setPhase(item *v1alpha1.SecretProgress, phase v1alpha1.SecretPhase, digest string) {
+	*item = v1alpha1.SecretProgress{Name: item.Name, Phase: phase, Since: p.timestamp(), Digest: digest}
+	p.hasNewAction = p.hasNewAction || phase == v1alpha1.SecretRefresh || phase == v1alpha1.SecretRecreate
 }
 
-// stamp is the time as a record keeps it, in whole seconds.
-func (p *pass) stamp() metav1.Time { return metav1.NewTime(p.now.Truncate(time.Second)) }
+// timestamp returns the time as a record stores it, in whole seconds.
+func (p *renewalStep) timestamp() metav1.Time { return metav1.NewTime(p.now.Truncate(time.Second)) }
 
-// overdue allows for the second that stamp may have cut off.
-func (p *pass) overdue(item *v1alpha1.SecretProgress) bool {
+// timedOut reports whether the phase has timed out. It adds the second that the stored time may have lost.
+func (p *renewalStep) timedOut(item *v1alpha1.SecretProgress) bool {
 	return p.now.Sub(item.Since.Time)-time.Second >= p.Timeout
 }
 
-func (p *pass) requeueAfter(state *v1alpha1.SecretRecord) time.Duration {
-	if p.announced || !slices.ContainsFunc(state.Secrets, unfinished) {
+func (p *renewalStep) requeueAfter(state *v1alpha1.SecretRecord) time.Duration {
+	if p.hasNewAction || !slices.ContainsFunc(state.Secrets, unfinished) {
 		return 0
 	}
 	wait := maxPoll

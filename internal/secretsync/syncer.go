@@ -1,7 +1,9 @@
-// Package secretsync renews the Secrets that a pod uses through the operators that write them,
-// and tells when someone else has changed a pod's Secrets or ConfigMaps.
+// Package secretsync renews the Secrets that a pod uses through the operators that write them, and detects when someone else
+// has changed a pod's Secrets or ConfigMaps.
 //
-// It reads Secrets by name only, and keeps nothing of their data outside a Secret.
+// It reads Secrets and ConfigMaps by name only, and stores a Secret's data nowhere but in another Secret. It lists, annotates
+// and labels the providers' resources. To recreate a Secret, it creates a backup, deletes the Secret and, if needed, restores
+// it. It connects to nothing but the API server.
 package secretsync
 
 import (
@@ -18,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// To fingerprint what a pod uses, and to see whether a provider has delivered.
+// To fingerprint what a pod uses, and to see whether a provider has written a Secret.
 // +kubebuilder:rbac:groups="",resources=secrets;configmaps,verbs=get
 
 const fieldOwner = client.FieldOwner("shipkeeper")
@@ -33,8 +35,8 @@ type Syncer struct {
 	secretLocks keymutex.KeyMutex
 
 	mutex sync.Mutex
-	// guarded holds the Secrets that may have a backup.
-	guarded map[client.ObjectKey]struct{}
+	// tracked holds the Secrets that may have a backup, which Start checks.
+	tracked map[client.ObjectKey]struct{}
 	// unserved holds when each kind was last found not to be installed.
 	unserved map[schema.GroupVersionKind]time.Time
 }
@@ -49,7 +51,7 @@ func New(c client.Client, clk clock.PassiveClock, namespaces []string) *Syncer {
 		clock:       clk,
 		namespaces:  namespaces,
 		secretLocks: keymutex.NewHashed(64),
-		guarded:     map[client.ObjectKey]struct{}{},
+		tracked:     map[client.ObjectKey]struct{}{},
 		unserved:    map[schema.GroupVersionKind]time.Time{},
 	}
 }

@@ -25,7 +25,7 @@ func Uses(spec *corev1.PodSpec) Used {
 	for _, volume := range spec.Volumes {
 		used.addVolume(&volume)
 	}
-	return Used{Secrets: tidy(used.Secrets), ConfigMaps: tidy(used.ConfigMaps), ProviderClasses: tidy(used.ProviderClasses)}
+	return Used{Secrets: sortedValidNames(used.Secrets), ConfigMaps: sortedValidNames(used.ConfigMaps), ProviderClasses: sortedValidNames(used.ProviderClasses)}
 }
 
 func (u *Used) addEnvironment(container *corev1.Container) {
@@ -75,8 +75,8 @@ func (u *Used) addVolume(volume *corev1.Volume) {
 	}
 }
 
-// tidy also drops what cannot be an object's name: the API server does not check every reference in a pod.
-func tidy(names []string) []string {
+// sortedValidNames sorts names, and drops duplicates and invalid names. The API server does not validate every reference in a pod.
+func sortedValidNames(names []string) []string {
 	names = slices.DeleteFunc(names, func(name string) bool { return len(validation.IsDNS1123Subdomain(name)) > 0 })
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -24,15 +24,15 @@ func readVaultStaticSecret(object *unstructured.Unstructured) []source {
 		object:  object,
 		secret:  root.text("spec", "destination", "name"),
 		trigger: "vso.hashicorp.com/resync",
-		// The operator stamps Healthy anew at each sync. Before 1.0.1 it shows only a change of data.
-		receipt: root.text("status", "secretMAC") + " " + healthy.text("lastTransitionTime"),
+		// Vault Secrets Operator updates the Healthy condition's time at each sync. Before 1.0.1 only a change of data is visible.
+		syncMarker: root.text("status", "secretMAC") + " " + healthy.text("lastTransitionTime"),
 	}
 	if !field[bool](root, "spec", "destination", "create") {
 		src.noRecreate = "does not have destination.create set"
 	}
-	// The restart would be a new pod template, which resets the count of attempts: a loop without end.
+	// The restart would change the pod template, which resets the count of attempts, so remediation would never end.
 	if len(root.objects("spec", "rolloutRestartTargets")) > 0 {
-		src.noRecreate = "has rolloutRestartTargets, so writing it anew would restart them"
+		src.noRecreate = "has rolloutRestartTargets, so writing it again would restart them"
 	}
 	switch {
 	case healthy != nil && healthy.text("status") != "True":
@@ -45,8 +45,8 @@ func readVaultStaticSecret(object *unstructured.Unstructured) []source {
 
 func readVaultIssuer(object *unstructured.Unstructured) []source {
 	return []source{{
-		object:   object,
-		secret:   fields(object.Object).text("spec", "destination", "name"),
-		handsOff: "may have Vault issue new credentials at each sync",
+		object:  object,
+		secret:  fields(object.Object).text("spec", "destination", "name"),
+		noRenew: "may have Vault issue new credentials at each sync",
 	}}
 }

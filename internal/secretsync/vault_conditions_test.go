@@ -25,7 +25,7 @@ status:
 	}
 
 	It("shows a sync of the same data", func() {
-		Expect(read("True", "01").receipt).NotTo(Equal(read("True", "00").receipt))
+		Expect(read("True", "01").syncMarker).NotTo(Equal(read("True", "00").syncMarker))
 	})
 
 	It("shows whether the last sync worked", func() {

@@ -12,7 +12,7 @@ var _ = Describe("With Vault Secrets Operator's CRDs", func() {
 	It("a plan writes nothing", func() {
 		newStaticSecret()
 		Expect(refreshing("db").step().Message).To(Equal("Secret db is to be refreshed"))
-		Expect(recreating("db").step().Message).To(Equal("Secret db is to be deleted and written anew"))
+		Expect(recreating("db").step().Message).To(Equal("Secret db is to be deleted and written again"))
 		Expect(operator.written()).To(BeEmpty())
 	})
 
@@ -59,7 +59,7 @@ var _ = Describe("With Vault Secrets Operator's CRDs", func() {
 		Entry("does not create it", `{"spec": {"destination": {"create": false}}}`, "does not have destination.create set", true),
 		Entry("has a spec that never synced", `{"spec": {"path": "typo"}}`, "has not synced its current spec", false),
 		Entry("would restart workloads", `{"spec": {"rolloutRestartTargets": [{"kind": "Deployment", "name": "app"}]}}`,
-			"has rolloutRestartTargets, so writing it anew would restart them", true),
+			"has rolloutRestartTargets, so writing it again would restart them", true),
 	)
 
 	DescribeTable("issued credentials are left alone", func(kind, field string) {

@@ -1,5 +1,6 @@
-// Package secretproviders gives specs the real External Secrets Operator, and the real CRDs of every
-// provider that Shipkeeper knows. hack/secrets provides both.
+// Package secretproviders gives specs the real External Secrets Operator, and the real CRDs of every provider that Shipkeeper
+// knows. It runs the scripts in hack/secrets, which download and build them once, and starts the operator against the test's
+// own API server.
 package secretproviders
 
 import (
@@ -24,7 +25,7 @@ func CRDs(root string) string {
 }
 
 // StartExternalSecrets runs the External Secrets Operator for a namespace, or for all with "", until
-// stop is called or the node that started it ends.
+// stop is called or the Ginkgo node that started it ends.
 func StartExternalSecrets(root, kubeconfig, namespace string) (stop func()) {
 	GinkgoHelper()
 	ctx, kill := context.WithCancel(context.Background())
@@ -71,7 +72,7 @@ apiVersion: external-secrets.io/v1
 kind: SecretStore
 metadata: {name: store}
 spec:
-  # The store is judged again this soon, in case the binding had not taken effect.
+  # The store is validated again this soon, in case the binding had not taken effect.
   refreshInterval: 5
   provider:
     kubernetes:
@@ -87,7 +88,7 @@ func ExternalSecret(name string, spec ...string) string {
 	return externalSecret(name, append(spec, "secretStoreRef: {name: store}", "dataFrom: [{extract: {key: upstream}}]"))
 }
 
-// GeneratedSecret is the YAML of an ExternalSecret that makes up a password at each sync, labelled like ExternalSecret.
+// GeneratedSecret is the YAML of an ExternalSecret that generates a password at each sync, labelled like ExternalSecret.
 func GeneratedSecret(name string) string {
 	return `
 apiVersion: generators.external-secrets.io/v1alpha1

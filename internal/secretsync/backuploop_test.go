@@ -17,12 +17,12 @@ func (unreachable) Get(context.Context, client.ObjectKey, client.Object, ...clie
 	return errors.New("no answer")
 }
 
-var _ = It("A backup that cannot be settled is tried less and less often, and never given up", func(ctx SpecContext) {
+var _ = It("A backup that keeps failing is tried less and less often, and never given up", func(ctx SpecContext) {
 	s, retries := New(unreachable{}, clock.RealClock{}, nil), map[client.ObjectKey]retry{}
-	s.guard(client.ObjectKey{Namespace: "shop", Name: "db"})
+	s.trackBackup(client.ObjectKey{Namespace: "shop", Name: "db"})
 	var tried []int
 	for round := range 100 {
-		if s.settleGuarded(ctx, retries) != nil {
+		if s.reconcileBackups(ctx, retries) != nil {
 			tried = append(tried, round)
 		}
 	}
