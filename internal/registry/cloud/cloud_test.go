@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,7 +25,9 @@ func TestCloud(t *testing.T) {
 	RunSpecs(t, "Cloud")
 }
 
-const ecr = "123456789012.dkr.ecr.eu-west-1.amazonaws.com"
+const ecrRegistry = "123456789012.dkr.ecr.eu-west-1.amazonaws.com"
+
+var ecrAnswer = `{"authorizationData":[{"authorizationToken":"` + base64.StdEncoding.EncodeToString([]byte("AWS:password")) + `","expiresAt":1.9E9}]}`
 
 var _ = Describe("A cloud identity", func() {
 	var (
@@ -40,13 +44,28 @@ var _ = Describe("A cloud identity", func() {
 		services.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			defer GinkgoRecover()
 			check(r)
+			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, answer)
 		})
+	}
+	useAWSKeys := func() {
+		setenv("AWS_ACCESS_KEY_ID", "id")
+		setenv("AWS_SECRET_ACCESS_KEY", "key")
+		setenv("AWS_SESSION_TOKEN", "session")
+	}
+	useIRSA := func() {
+		setenv("AWS_ROLE_ARN", "role")
+		setTokenFile("AWS_WEB_IDENTITY_TOKEN_FILE")
+	}
+	useWorkloadID := func() {
+		setTokenFile("AZURE_FEDERATED_TOKEN_FILE")
+		setenv("AZURE_TENANT_ID", "tenant")
+		setenv("AZURE_CLIENT_ID", "client")
 	}
 	login := func(host string) (Login, error) { return New(transport, time.Minute).Login(context.Background(), host) }
 
 	BeforeEach(func() {
-		// Whatever identity this machine has stays out of it, and every connection ends at the spec's own server.
+		// The machine's own identity is cleared, and the dialer connects every host name to the spec's own server.
 		for _, name := range []string{
 			"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_ROLE_ARN", "AWS_WEB_IDENTITY_TOKEN_FILE",
 			"AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE", "AZURE_FEDERATED_TOKEN_FILE",
@@ -68,24 +87,18 @@ var _ = Describe("A cloud identity", func() {
 
 	DescribeTable("logs in to ECR", func(provide func()) {
 		provide()
-		token := base64.StdEncoding.EncodeToString([]byte("AWS:password"))
-		serve("POST ecr.example/", `{"authorizationData":[{"authorizationToken":"`+token+`","expiresAt":1.9E9}]}`, func(r *http.Request) {
+		serve("POST ecr.example/", ecrAnswer, func(r *http.Request) {
 			Expect(r.Header.Get("X-Amz-Target")).To(HaveSuffix(".GetAuthorizationToken"))
 			Expect(r.Header.Get("X-Amz-Security-Token")).To(Equal("session"))
 			Expect(r.Header.Get("Authorization")).To(MatchRegexp(`Credential=id/\d{8}/eu-west-1/ecr/aws4_request, ` +
-				`SignedHeaders=content-type;host;x-amz-date;x-amz-security-token;x-amz-target, `))
+				`SignedHeaders=amz-sdk-invocation-id;amz-sdk-request;content-length;content-type;host;x-amz-date;x-amz-security-token;x-amz-target, `))
 		})
-		Expect(login(ecr)).To(Equal(Login{Username: "AWS", Password: "password", Expires: time.Unix(1.9e9, 0)}))
+		Expect(login(ecrRegistry)).To(Equal(Login{Username: "AWS", Password: "password", Expires: time.Unix(1.9e9, 0)}))
 		Expect(login("123456789012.dkr-ecr.eu-west-1.on.aws")).To(HaveField("Password", "password"))
 	},
-		Entry("with keys", func() {
-			setenv("AWS_ACCESS_KEY_ID", "id")
-			setenv("AWS_SECRET_ACCESS_KEY", "key")
-			setenv("AWS_SESSION_TOKEN", "session")
-		}),
+		Entry("with keys", useAWSKeys),
 		Entry("by IRSA", func() {
-			setenv("AWS_ROLE_ARN", "role")
-			setTokenFile("AWS_WEB_IDENTITY_TOKEN_FILE")
+			useIRSA()
 			serve("POST sts.example/", `<AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResult><Credentials>
 				<AccessKeyId>id</AccessKeyId><SecretAccessKey>key</SecretAccessKey><SessionToken>session</SessionToken>
 				</Credentials></AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>`, func(r *http.Request) {
@@ -101,13 +114,16 @@ var _ = Describe("A cloud identity", func() {
 		}),
 	)
 
-	It("signs as in get-vanilla of AWS's Signature Version 4 test suite", func(ctx SpecContext) {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://example.amazonaws.com/", nil)
-		Expect(err).NotTo(HaveOccurred())
-		keys := awsKeys{ID: "AKIDEXAMPLE", Secret: "wJalrXUtnFEMI/K7MDENG+bPxRfiCYEXAMPLEKEY"}
-		keys.sign(req, "", "us-east-1", "service", time.Date(2015, 8, 30, 12, 36, 0, 0, time.UTC))
-		Expect(req.Header.Get("Authorization")).To(HaveSuffix("Signature=5fa00fa31553b73ebf1942676e86291e8372ff2a2260956d9b8aae1d763fbf31"))
-	})
+	DescribeTable("asks ECR in the registry's own region", func(host, endpoint string) {
+		useAWSKeys()
+		setenv("AWS_ENDPOINT_URL_ECR", "")
+		serve("POST "+endpoint+"/", ecrAnswer, func(*http.Request) {})
+		Expect(login(host)).To(HaveField("Password", "password"))
+	},
+		Entry(nil, ecrRegistry, "api.ecr.eu-west-1.amazonaws.com"),
+		Entry(nil, "123456789012.dkr.ecr-fips.us-gov-west-1.amazonaws.com", "api.ecr-fips.us-gov-west-1.amazonaws.com"),
+		Entry(nil, "123456789012.dkr-ecr.cn-north-1.on.amazonwebservices.com.cn", "api.ecr.cn-north-1.amazonaws.com.cn"),
+	)
 
 	It("logs in to Google's registries, and not through a proxy", func() {
 		transport.Proxy = func(*http.Request) (*url.URL, error) { return nil, errors.New("asked for a proxy") }
@@ -119,9 +135,7 @@ var _ = Describe("A cloud identity", func() {
 	})
 
 	It("logs in to ACR", func() {
-		setTokenFile("AZURE_FEDERATED_TOKEN_FILE")
-		setenv("AZURE_TENANT_ID", "tenant")
-		setenv("AZURE_CLIENT_ID", "client")
+		useWorkloadID()
 		serve("POST entra.example/tenant/oauth2/v2.0/token", `{"access_token":"access","expires_in":3599}`, func(r *http.Request) {
 			Expect([]string{r.FormValue("client_id"), r.FormValue("client_assertion")}).To(Equal([]string{"client", "pod-token"}))
 		})
@@ -132,16 +146,56 @@ var _ = Describe("A cloud identity", func() {
 	})
 
 	It("says what is missing, and follows no redirect", func() {
-		Expect(login(ecr)).Error().To(MatchError(ContainSubstring("give its ServiceAccount a role")))
+		Expect(login(ecrRegistry)).Error().To(MatchError(ContainSubstring("give its ServiceAccount a role")))
 		Expect(login("test.azurecr.io")).Error().To(MatchError(ContainSubstring("AZURE_FEDERATED_TOKEN_FILE is not set")))
 		services.Handle("google.example/", http.RedirectHandler("http://other.example/", http.StatusFound))
 		Expect(login("gcr.io")).Error().To(MatchError(ContainSubstring("google.example answered HTTP 302")))
 	})
 
+	DescribeTable("reports a service that fails", func(host, service string, provide func()) {
+		provide()
+		var requests, status atomic.Int32
+		var body atomic.Pointer[string]
+		services.HandleFunc(service, func(w http.ResponseWriter, _ *http.Request) {
+			requests.Add(1)
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(int(status.Load()))
+			fmt.Fprint(w, *body.Load())
+		})
+		failure := func(code int32, text string) error {
+			status.Store(code)
+			body.Store(&text)
+			_, err := login(host)
+			return err
+		}
+
+		By("not retrying, and not quoting the body of an error")
+		Expect(failure(http.StatusServiceUnavailable, `{"message":"pod-token"}`)).
+			To(MatchError(And(ContainSubstring("answered HTTP 503"), Not(ContainSubstring("pod-token")))))
+		Expect(requests.Load()).To(BeEquivalentTo(1))
+
+		By("not quoting a success that it cannot read")
+		for _, text := range []string{``, `{}`, `<a/>`, `{"access_token":"pod-token","refresh_token":["pod-token"],"expires_in":[`} {
+			Expect(failure(http.StatusOK, text)).To(MatchError(Not(ContainSubstring("pod-token"))), text)
+		}
+
+		By("reading no more than the size limit")
+		Expect(failure(http.StatusOK, strings.Repeat(" ", maxBodyBytes+1))).To(MatchError(ContainSubstring("too large")))
+	},
+		Entry("STS", ecrRegistry, "POST sts.example/", useIRSA),
+		Entry("ECR", ecrRegistry, "POST ecr.example/", useAWSKeys),
+		Entry("Google's metadata server", "gcr.io", "GET google.example/", func() {}),
+		Entry("Microsoft Entra", "test.azurecr.io", "POST entra.example/", useWorkloadID),
+		Entry("ACR", "test.azurecr.io", "POST test.azurecr.io/", func() {
+			useWorkloadID()
+			serve("POST entra.example/", `{"access_token":"access","expires_in":3599}`, func(*http.Request) {})
+		}),
+	)
+
 	DescribeTable("serves only hosts that a cloud itself runs", func(host string, served bool) {
 		Expect(Serves(host)).To(Equal(served))
 	},
-		Entry(nil, ecr, true),
+		Entry(nil, ecrRegistry, true),
 		Entry(nil, "123456789012.dkr.ecr-fips.us-gov-west-1.amazonaws.com", true),
 		Entry(nil, "123456789012.dkr.ecr.cn-north-1.amazonaws.com.cn", true),
 		Entry(nil, "123456789012.dkr-ecr-fips.us-east-1.on.aws", true),
@@ -150,7 +204,7 @@ var _ = Describe("A cloud identity", func() {
 		Entry(nil, "eu.gcr.io", true),
 		Entry(nil, "europe-west1-docker.pkg.dev", true),
 		Entry(nil, "test.azurecr.io", true),
-		Entry(nil, ecr+".example", false),
+		Entry(nil, ecrRegistry+".example", false),
 		Entry(nil, "123456789012.dkr.ecr.s3.amazonaws.com", false),
 		Entry(nil, "notgcr.io", false),
 		Entry(nil, "gcr.io:8443", false),

@@ -1,33 +1,25 @@
 package cloud
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"os"
 	"time"
+
+	"cloud.google.com/go/compute/metadata"
+	"golang.org/x/oauth2"
 )
 
-type oauthToken struct {
-	AccessToken string `json:"access_token"`
-	ExpiresIn   int32  `json:"expires_in"`
-}
-
 // google asks the metadata server, which answers for GKE Workload Identity or else for the node.
+// The token source of golang.org/x/oauth2/google makes the same call, but cannot be given an HTTP client.
 func (i *Identity) google(ctx context.Context) (Login, error) {
-	host := cmp.Or(os.Getenv("GCE_METADATA_HOST"), "metadata.google.internal")
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+host+"/computeMetadata/v1/instance/service-accounts/default/token", nil)
-	if err != nil {
-		return Login{}, err
-	}
-	req.Header.Set("Metadata-Flavor", "Google")
-	token, err := fetchJSON[oauthToken](i, req)
+	answer, err := metadata.NewClient(i.client).GetWithContext(ctx, "instance/service-accounts/default/token")
 	if err != nil {
 		return Login{}, fmt.Errorf("getting a Google access token: %w", err)
 	}
-	if token.AccessToken == "" {
+	var token oauth2.Token
+	if json.Unmarshal([]byte(answer), &token) != nil || token.AccessToken == "" {
 		return Login{}, errors.New("the Google metadata server sent no access token")
 	}
 	return Login{Username: "oauth2accesstoken", Password: token.AccessToken, Expires: time.Now().Add(time.Duration(token.ExpiresIn) * time.Second)}, nil
