@@ -123,7 +123,7 @@ func (s *session) checkTarget(ctx context.Context, ref kube.Ref, request checkRe
 	}
 	expected = slices.DeleteFunc(expected, func(r verdictReport) bool { return r.State == "" || r.Verdict == verdictStalled })
 	if len(expected) == 0 && len(s.unseen) == 0 {
-		return fmt.Errorf("no policy applies to %s: the command why gives the reasons", info.target)
+		return fmt.Errorf("no policy applies to %s: kubectl shipkeeper why shows the reasons", info.target)
 	}
 	report := answersReport{Target: info.target.String()}
 	err = s.annotateAndWait(ctx, info.target, request, func(ctx context.Context) (done bool, err error) {

@@ -21,7 +21,7 @@ func (s *session) cleanupCommand() *cobra.Command {
 	var yes, dryRun bool
 	command := &cobra.Command{
 		Use:   "cleanup",
-		Short: "List the taints that an uninstall left and the workloads that lost their ImageWatch, and mend them on confirmation",
+		Short: "List the taints that an uninstall left and the workloads that lost their ImageWatch, and fix them once you confirm",
 		Args:  cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, _ []string) error {
 			installs, err := s.listInstalls(ctx)

@@ -50,7 +50,7 @@ func (s *session) verdicts(ctx context.Context, info *targetInfo) ([]verdictRepo
 		}
 		evaluations, forbidden := explain(ctx, info.kinds[kind], info)
 		if forbidden != nil {
-			if err := s.tolerateForbidden(forbidden, "all that a "+kind+" rests on ("+forbidden.Error()+")"); err != nil {
+			if err := s.tolerateForbidden(forbidden, "everything that a "+kind+" depends on ("+forbidden.Error()+")"); err != nil {
 				return nil, err
 			}
 		}

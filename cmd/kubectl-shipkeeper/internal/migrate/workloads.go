@@ -62,7 +62,7 @@ func (c *conversion) images() error {
 	var tags v1alpha1.Patterns
 	for _, tag := range old.MonitoredTags {
 		if tag == "" || strings.Contains(tag, "*") {
-			return fmt.Errorf("spec.imageUpdatePolicy.monitoredTags: %q is no part of a tag: write one such as latest", tag)
+			return fmt.Errorf("spec.imageUpdatePolicy.monitoredTags: %q cannot be part of a tag: write one such as latest", tag)
 		}
 		tags = append(tags, "*"+tag+"*")
 	}
