@@ -13,7 +13,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -24,11 +23,25 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Layer holds files by their paths in the image. Releases share a layer whose content has not changed.
+// Layer holds files by their paths in the image, which have no leading slash. Releases share a layer whose content has not changed.
 type Layer struct {
 	Programs, Data tree.Files
 	// TempDirs lists directories to which every user may write.
 	TempDirs []string
+	// Symlinks maps the path of each symbolic link to its target.
+	Symlinks map[string]string
+}
+
+// Build packs the layer. It keeps the compressed form, which the library would otherwise compute for each digest and upload.
+func (l Layer) Build(mediaType types.MediaType) (v1.Layer, error) {
+	archive, err := l.archive()
+	if err != nil {
+		return nil, err
+	}
+	return tarball.LayerFromOpener(
+		func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil },
+		tarball.WithMediaType(mediaType), tarball.WithCompressedCaching,
+	)
 }
 
 // Image returns an image with the given layers, lowest first.
@@ -41,14 +54,7 @@ func Image(platform v1.Platform, config v1.Config, layers ...Layer) (v1.Image, e
 		return nil, err
 	}
 	for _, layer := range layers {
-		archive, err := layer.archive()
-		if err != nil {
-			return nil, err
-		}
-		packed, err := tarball.LayerFromOpener(
-			func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil },
-			tarball.WithMediaType(types.OCILayer), tarball.WithCompressedCaching,
-		)
+		packed, err := layer.Build(types.OCILayer)
 		if err != nil {
 			return nil, err
 		}
@@ -75,30 +81,34 @@ func Index(platforms []v1.Platform, build func(v1.Platform) (v1.Image, error)) (
 // archive writes no time and no owner, so that the same files give the same digest.
 func (l Layer) archive() ([]byte, error) {
 	type entry struct {
-		mode    int64
+		header  tar.Header
 		content []byte
 	}
 	entries := map[string]entry{}
-	for mode, files := range map[int64]tree.Files{0o755: l.Programs, 0o644: l.Data} {
-		for name, content := range files {
-			entries[name] = entry{mode, content}
-			for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-				entries[dir+"/"] = entry{mode: 0o755}
-			}
+	add := func(name string, header tar.Header, content []byte) {
+		entries[name] = entry{header, content}
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			entries[dir] = entry{header: tar.Header{Typeflag: tar.TypeDir, Mode: 0o755}}
 		}
 	}
-	for _, dir := range l.TempDirs {
-		entries[dir+"/"] = entry{mode: 0o1777}
+	for mode, files := range map[int64]tree.Files{0o755: l.Programs, 0o644: l.Data} {
+		for name, content := range files {
+			add(name, tar.Header{Typeflag: tar.TypeReg, Mode: mode, Size: int64(len(content))}, content)
+		}
+	}
+	for name, target := range l.Symlinks {
+		add(name, tar.Header{Typeflag: tar.TypeSymlink, Mode: 0o777, Linkname: target}, nil)
+	}
+	for _, name := range l.TempDirs {
+		add(name, tar.Header{Typeflag: tar.TypeDir, Mode: 0o1777}, nil)
 	}
 
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		header := &tar.Header{Typeflag: tar.TypeReg, Name: name, Mode: entries[name].mode, Size: int64(len(entries[name].content))}
-		if strings.HasSuffix(name, "/") {
-			header.Typeflag = tar.TypeDir
-		}
-		if err := writer.WriteHeader(header); err != nil {
+		header := entries[name].header
+		header.Name = name
+		if err := writer.WriteHeader(&header); err != nil {
 			return nil, err
 		}
 		if _, err := writer.Write(entries[name].content); err != nil {

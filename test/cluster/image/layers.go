@@ -1,16 +1,10 @@
 package image
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"debug/elf"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -20,30 +14,23 @@ import (
 	"sync"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"shipkeeper.dev/shipkeeper/hack/release/oci"
+	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// tree is a layer's content, by absolute path.
-type tree map[string]entry
-
-type entry struct {
-	kind    byte
-	mode    int64
-	content []byte
-	link    string
-}
-
 func (s Spec) layers() ([]v1.Layer, error) {
-	files := tree{"/tmp": {kind: tar.TypeDir, mode: 0o1777}}
+	files := oci.Layer{Programs: tree.Files{}, Data: tree.Files{}, TempDirs: []string{"tmp"}}
 	for to, content := range s.Files {
-		files.add(to, entry{kind: tar.TypeReg, mode: 0o644, content: []byte(content)})
+		files.Data[layerPath(to)] = []byte(content)
 	}
 	for to, from := range s.Copy {
-		if err := files.copyIn(to, from); err != nil {
+		if err := copyInto(files, to, from); err != nil {
 			return nil, err
 		}
 	}
-	top, err := files.layer()
+	top, err := files.Build(types.DockerLayer)
 	if err != nil || !s.Busybox {
 		return []v1.Layer{top}, err
 	}
@@ -60,14 +47,16 @@ var busyboxLayer = sync.OnceValues(func() (v1.Layer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s --list: %w", busybox, err)
 	}
-	files := tree{}
+	files := oci.Layer{Programs: tree.Files{}, Symlinks: map[string]string{}}
 	for applet := range strings.FieldsSeq(string(applets)) {
-		files.add("/bin/"+applet, entry{kind: tar.TypeSymlink, mode: 0o777, link: "busybox"})
+		if applet != "busybox" {
+			files.Symlinks["bin/"+applet] = "busybox"
+		}
 	}
-	if err := files.copyIn("/bin/busybox", busybox); err != nil {
+	if err := copyInto(files, "/bin/busybox", busybox); err != nil {
 		return nil, err
 	}
-	return files.layer()
+	return files.Build(types.DockerLayer)
 })
 
 func staticBusybox() (string, error) {
@@ -86,17 +75,11 @@ func staticBusybox() (string, error) {
 	return busybox, nil
 }
 
-func (t tree) add(name string, e entry) {
-	name = path.Join("/", name)
-	t[name] = e
-	for dir := path.Dir(name); dir != "/"; dir = path.Dir(dir) {
-		if _, ok := t[dir]; !ok {
-			t[dir] = entry{kind: tar.TypeDir, mode: 0o755}
-		}
-	}
-}
+// layerPath joins the elements of a path in the image, and drops the leading slash.
+func layerPath(elements ...string) string { return path.Join("/", path.Join(elements...))[1:] }
 
-func (t tree) copyIn(to, from string) error {
+// copyInto adds a local file or directory to the layer.
+func copyInto(layer oci.Layer, to, from string) error {
 	root, err := filepath.EvalSymlinks(from)
 	if err != nil {
 		return err
@@ -113,44 +96,11 @@ func (t tree) copyIn(to, from string) error {
 		if err != nil {
 			return err
 		}
-		// The mode is fixed, so that the local umask cannot make a file unreadable for the image's user.
-		mode := int64(0o644)
+		files := layer.Data
 		if info.Mode()&0o100 != 0 {
-			mode = 0o755
+			files = layer.Programs
 		}
-		t.add(path.Join(to, strings.TrimPrefix(file, root)), entry{kind: tar.TypeReg, mode: mode, content: content})
+		files[layerPath(to, strings.TrimPrefix(file, root))] = content
 		return nil
-	})
-}
-
-func (t tree) layer() (v1.Layer, error) {
-	var plain bytes.Buffer
-	archive := tar.NewWriter(&plain)
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		e := t[name]
-		header := &tar.Header{Name: name[1:], Typeflag: e.kind, Mode: e.mode, Size: int64(len(e.content)), Linkname: e.link}
-		if err := archive.WriteHeader(header); err != nil {
-			return nil, err
-		}
-		if _, err := archive.Write(e.content); err != nil {
-			return nil, err
-		}
-	}
-	if err := archive.Close(); err != nil {
-		return nil, err
-	}
-
-	// The layer is compressed here once, because the library would compress it again for each digest and upload.
-	var compressed bytes.Buffer
-	zip, err := gzip.NewWriterLevel(&compressed, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	_, err = plain.WriteTo(zip)
-	if err := errors.Join(err, zip.Close()); err != nil {
-		return nil, err
-	}
-	return tarball.LayerFromOpener(func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(compressed.Bytes())), nil
 	})
 }
