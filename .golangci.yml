@@ -8,9 +8,11 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - ginkgolinter
     - gocritic
     - gocyclo
@@ -26,6 +28,58 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      rules:
+        # A plan is pure. So is every package of ours that it may import, which this same rule checks.
+        pure:
+          list-mode: strict
+          files:
+            - "**/controllers/*/plan/*.go"
+            - "**/api/**/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,imageinfo,kube,policy,text,workload}/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/Masterminds/semver/v3
+            - github.com/distribution/reference
+            - github.com/opencontainers/go-digest
+            - github.com/robfig/cron/v3
+            - k8s.io/api/
+            - k8s.io/apimachinery/
+            - k8s.io/component-helpers/
+            - k8s.io/utils/ptr
+            - shipkeeper.dev/shipkeeper/api/
+            - shipkeeper.dev/shipkeeper/internal/action$
+            - shipkeeper.dev/shipkeeper/internal/deadline$
+            - shipkeeper.dev/shipkeeper/internal/diagnosis$
+            - shipkeeper.dev/shipkeeper/internal/filter$
+            - shipkeeper.dev/shipkeeper/internal/imageinfo$
+            - shipkeeper.dev/shipkeeper/internal/kube$
+            - shipkeeper.dev/shipkeeper/internal/policy$
+            - shipkeeper.dev/shipkeeper/internal/text$
+            - shipkeeper.dev/shipkeeper/internal/workload$
+        no-io:
+          list-mode: lax
+          files:
+            - "**/controllers/*/plan/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,imageinfo,kube,policy,text,workload}/*.go"
+            - "!$test"
+          deny:
+            - {pkg: context, desc: "a pure package makes no request: have observe.go read it, and pass it in Input"}
+            - {pkg: log, desc: "a pure package does not log: return an outcome or an Event"}
+            - {pkg: math/rand, desc: "a pure package gives the same result for the same input"}
+            - {pkg: net, desc: "a pure package makes no request"}
+            - {pkg: os, desc: "a pure package reads no file and no environment"}
+            - {pkg: sync, desc: "a pure package shares no state: return the next State from the plan"}
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc)$
+          msg: a plan takes the time from its Input
+        - pattern: ^client\.\w+\.(Create|Update|Patch|Apply|Delete|DeleteAllOf|Status|SubResource)$
+          msg: only the executor writes, so return an action from the plan
+        - pattern: ^(record\.Store\.Save|record\.NewConcurrencyLimiter|secretsync\.Syncer\.Step|events\.Writer\.Add|workloadclient\.NewWriter)$
+          msg: only the executor writes, so return an action from the plan
     ginkgolinter:
       forbid-focus-container: true
     gocyclo:
@@ -63,7 +117,12 @@ linters:
     rules:
       # A test's builder may well be called with one value so far.
       - path: _test\.go
-        linters: [unparam]
+        linters: [unparam, forbidigo]
+      - path-except: ^controllers/
+        linters: [forbidigo]
+      - path-except: /plan/
+        text: a plan takes the time
+        linters: [forbidigo]
 
 formatters:
   exclusions:

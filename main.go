@@ -1,4 +1,4 @@
-// Command manager is the Shipkeeper operator.
+// Command manager is the Shipkeeper operator. It reads its flags, sets up the four kinds and runs them.
 package main
 
 import (
@@ -49,7 +49,7 @@ func run() error {
 		return nil
 	}
 
-	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: options.LogLevel}))
+	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: options.LogLevel, ReplaceAttr: nameDebugLevel}))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
 
@@ -68,4 +68,12 @@ func run() error {
 	}
 	logger.Info("Starting", "version", version, "watched", options.Watched, "adminNamespaces", options.AdminNamespaces)
 	return env.Manager.Start(ctx)
+}
+
+// nameDebugLevel gives every level below info the name DEBUG. slog would print logr's V(1) as DEBUG+3.
+func nameDebugLevel(_ []string, attr slog.Attr) slog.Attr {
+	if level, ok := attr.Value.Any().(slog.Level); ok && attr.Key == slog.LevelKey && level < slog.LevelInfo {
+		attr.Value = slog.AnyValue(slog.LevelDebug)
+	}
+	return attr
 }

@@ -1,4 +1,4 @@
-// Package controllers lists the policy kinds. Each has a package of its own below this one.
+// Package controllers sets up the four policy kinds, each of which has a package below this one. It makes no request itself.
 package controllers
 
 import (

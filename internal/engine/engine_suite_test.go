@@ -29,20 +29,21 @@ var server *apiserver.Server
 
 var _ = BeforeSuite(func() { server = apiserver.Start() })
 
-type subject = v1alpha1.CrashLoopPolicy
+type testPolicy = v1alpha1.CrashLoopPolicy
 
-// echo is a kind that reports the state that a workload's label names.
-type echo struct {
-	*engine.Engine[*subject, struct{}, *workload.Workload]
+// labelKind is a kind that reports the state that a workload's label names.
+type labelKind struct {
+	*engine.Engine[*testPolicy, struct{}, *workload.Workload]
+	env *engine.Env
 
-	mutex  sync.Mutex
-	visits map[string]int
+	mutex           sync.Mutex
+	reconciliations map[string]int
 }
 
-func (k *echo) setup(env *engine.Env) (err error) {
-	k.visits = map[string]int{}
-	policies := policycache.New(env.Cluster, env.Scope, &subject{}, func(*subject) (struct{}, error) { return struct{}{}, nil })
-	k.Engine, err = engine.New(env, engine.Config[*subject, struct{}, *workload.Workload]{
+func (k *labelKind) setup(env *engine.Env) (err error) {
+	k.env, k.reconciliations = env, map[string]int{}
+	policies := policycache.New(env.Cluster, env.Scope, &testPolicy{}, func(*testPolicy) (struct{}, error) { return struct{}{}, nil })
+	k.Engine, err = engine.New(env, engine.Config[*testPolicy, struct{}, *workload.Workload]{
 		Policies:      policies,
 		Targets:       engine.Workloads(env, policies, workloadclient.PodHealth),
 		Caches:        []kubeclient.Cache{env.Workloads},
@@ -53,14 +54,18 @@ func (k *echo) setup(env *engine.Env) (err error) {
 	return err
 }
 
-func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies policy.Ranked[*subject, struct{}]) (result policy.TargetResult, _ error) {
+func (k *labelKind) reconcile(ctx context.Context, w *workload.Workload, policies policy.Ranked[*testPolicy, struct{}]) (result policy.TargetResult, _ error) {
 	k.mutex.Lock()
-	k.visits[w.Namespace+"/"+w.Name]++
+	k.reconciliations[w.Namespace+"/"+w.Name]++
 	k.mutex.Unlock()
 	for _, entry := range policies {
 		outcome := policy.Outcome{State: v1alpha1.StateHealthy}
+		report := func(event action.Event) {
+			// An action that only records an Event cannot fail.
+			_, _ = k.env.Executor.Execute(ctx, nil, action.Action{Policy: action.PolicyOf(entry), Target: w.Object, Type: action.Report, Events: []action.Event{event}})
+		}
 		switch w.Object.GetLabels()["state"] {
-		case "sick":
+		case "failing":
 			outcome = policy.Outcome{
 				State: v1alpha1.StateGaveUp, Message: "look at it", NeedsAttention: true, Findings: []policy.Finding{policy.AdmissionUnavailable("missed")},
 			}
@@ -68,13 +73,13 @@ func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies pol
 			outcome.Pending = true
 		case "broken":
 			return result, errors.New("it broke")
-		case "contested":
+		case "conflicting":
 			return result, apierrors.NewConflict(appsv1.Resource("deployments"), w.Name, errors.New("it has been modified"))
 		case "quoted":
 			outcome.Message = w.Object.GetAnnotations()[v1alpha1.AvoidedNodesAnnotation]
-			k.Announce(ctx, entry, w.Object, action.Event{Reason: "Quoted", Message: outcome.Message})
+			report(action.Event{Reason: "Quoted", Message: outcome.Message})
 		case "acted":
-			k.Announce(ctx, entry, w.Object, action.Event{Reason: "Acted", Message: "100% done"})
+			report(action.Event{Reason: "Acted", Message: "100% done"})
 		}
 		if winner := policies.SupersededBy(entry, nil); winner != nil {
 			outcome = policy.Superseded(winner)
@@ -84,14 +89,14 @@ func (k *echo) reconcile(ctx context.Context, w *workload.Workload, policies pol
 	return result, nil
 }
 
-func (k *echo) visitsTo(d *appsv1.Deployment) int {
+func (k *labelKind) reconciliationsOf(d *appsv1.Deployment) int {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	return k.visits[d.Namespace+"/"+d.Name]
+	return k.reconciliations[d.Namespace+"/"+d.Name]
 }
 
-func newPolicy(namespace, name string) *subject {
-	return &subject{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+func newPolicy(namespace, name string) *testPolicy {
+	return &testPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 }
 
 func newDeployment(namespace, name, state string) *appsv1.Deployment {

@@ -24,13 +24,13 @@ func be(status metav1.ConditionStatus, reason, message string) types.GomegaMatch
 
 var _ = Describe("A policy", func() {
 	var (
-		kind      *echo
+		kind      *labelKind
 		operator  *apiserver.Operator
 		namespace string
-		p         *subject
+		p         *testPolicy
 	)
 	start := func(changes ...func(*apiserver.Settings)) {
-		kind = &echo{}
+		kind = &labelKind{}
 		operator = server.StartOperator(kind.setup, changes...)
 	}
 	condition := func(name string) func() metav1.Condition {
@@ -47,9 +47,9 @@ var _ = Describe("A policy", func() {
 		for i := range 55 {
 			server.Create(newDeployment(namespace, fmt.Sprintf("a%02d", i), ""))
 		}
-		ignored := newDeployment(namespace, "a-ignored", "sick")
+		ignored := newDeployment(namespace, "a-ignored", "failing")
 		ignored.Labels[v1alpha1.IgnoreKey] = "true"
-		server.Create(ignored, newDeployment(namespace, "z", "sick"), newDeployment(server.NewNamespace(), "elsewhere", ""), p)
+		server.Create(ignored, newDeployment(namespace, "z", "failing"), newDeployment(server.NewNamespace(), "elsewhere", ""), p)
 		start()
 
 		Eventually(ready).Should(be("True", "Evaluated", "56 matched: 55 Healthy, 1 GaveUp; 1 opted out"))
@@ -63,7 +63,7 @@ var _ = Describe("A policy", func() {
 	})
 
 	It("is not written again by a restarted operator", func() {
-		d := newDeployment(namespace, "a", "sick")
+		d := newDeployment(namespace, "a", "failing")
 		server.Create(d, p)
 		start()
 		Eventually(ready).Should(HaveField("Status", metav1.ConditionTrue))
@@ -72,21 +72,21 @@ var _ = Describe("A policy", func() {
 		time.Sleep(time.Second)
 
 		start()
-		Eventually(kind.visitsTo).WithArguments(d).ShouldNot(BeZero())
+		Eventually(kind.reconciliationsOf).WithArguments(d).ShouldNot(BeZero())
 		Consistently(operator.Writes, 2*time.Second).Should(BeEmpty())
 	})
 
-	It("costs one target's work for one target's event", func(ctx context.Context) {
+	It("reconciles only the target that has changed", func(ctx context.Context) {
 		a, b := newDeployment(namespace, "a", ""), newDeployment(namespace, "b", "")
 		server.Create(a, b, p)
 		start()
 		server.Check(p)
-		before := kind.visitsTo(b)
-		setState(a, "sick")
+		before := kind.reconciliationsOf(b)
+		setState(a, "failing")
 		Eventually(ready).Should(be("True", "Evaluated", "1 GaveUp"))
 		Expect(server.Client.Delete(ctx, a)).To(Succeed())
 		Eventually(ready).Should(be("True", "Evaluated", "1 matched: 1 Healthy"))
-		Expect(kind.visitsTo(b)).To(Equal(before))
+		Expect(kind.reconciliationsOf(b)).To(Equal(before))
 	})
 
 	It("is Reconciling until every target has answered for its generation", func() {
@@ -100,7 +100,7 @@ var _ = Describe("A policy", func() {
 		Expect(condition("Reconciling")()).To(HaveField("Status", metav1.ConditionFalse))
 	})
 
-	It("names the policy that beats it, and takes over when that goes, along with its metrics", func(ctx context.Context) {
+	It("names the policy that takes precedence, and takes over when that one and its metrics are gone", func(ctx context.Context) {
 		stronger := newPolicy(namespace, "stronger")
 		stronger.Spec.Priority = 1
 		server.Create(newDeployment(namespace, "a", ""), p, stronger)
@@ -141,11 +141,11 @@ var _ = Describe("A policy", func() {
 		server.Create(d, p)
 		start()
 		Eventually(server.Target).WithArguments(p, "a").Should(And(HaveField("State", v1alpha1.StateFailed), HaveField("Message", "it broke")))
-		Eventually(kind.visitsTo).WithArguments(d).Should(BeNumerically(">", 3))
+		Eventually(kind.reconciliationsOf).WithArguments(d).Should(BeNumerically(">", 3))
 	})
 
 	It("backs off from a target that someone keeps writing first, and says so", func() {
-		d := newDeployment(namespace, "a", "contested")
+		d := newDeployment(namespace, "a", "conflicting")
 		server.Create(d, p)
 		start()
 		writes := 0
@@ -155,7 +155,7 @@ var _ = Describe("A policy", func() {
 			return server.Target(p, "a")
 		}).Should(And(HaveField("State", v1alpha1.StateFailed), HaveField("Message", ContainSubstring("it has been modified"))))
 		// The eighth conflict is reported, and the ninth comes six seconds later.
-		Expect(kind.visitsTo(d)).To(BeNumerically("<=", 10))
+		Expect(kind.reconciliationsOf(d)).To(BeNumerically("<=", 10))
 		setState(d, "")
 		Eventually(ready).Should(be("True", "Evaluated", "1 Healthy"))
 	})

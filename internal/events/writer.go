@@ -39,8 +39,10 @@ var eventsDropped = promauto.With(metrics.Registry).NewCounter(prometheus.Counte
 
 // +kubebuilder:rbac:groups="",resources=events,verbs=create
 
-// Writer writes Events in the background. client-go's recorders would drop or merge all but the first few
-// on a policy, and with them the history of what it did.
+// Writer writes Events in the background. client-go's recorders cannot replace it, because they lose Events. By default they
+// merge or drop all but the first few on a policy. With that turned off, one queue of 1,000 remains for all namespaces,
+// which drops what does not fit: of the 2,000 Events that tainting 1,000 nodes causes in two seconds, it lost a third, and
+// with them half of another namespace's.
 type Writer struct {
 	client client.Client
 	queue  *eventQueue

@@ -82,7 +82,7 @@ var _ = Describe("The retry annotation", func() {
 	)
 })
 
-// FuzzRetried shows that whatever a record holds, one look settles it, and the next new value counts.
+// FuzzRetried shows that whatever a record holds, one call is enough to replace it, and the next new value counts.
 func FuzzRetried(f *testing.F) {
 	for _, seen := range []string{"", "v2:", "v2:0123", "v2:0123abcd", "0123456789abcdef", "\xff\xff\xff\xff\xff\xff\xff\xff", "again"} {
 		f.Add(seen)

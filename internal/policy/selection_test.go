@@ -54,9 +54,9 @@ var _ = Describe("A policy", func() {
 	tier := func(value string) *metav1.LabelSelector {
 		return &metav1.LabelSelector{MatchLabels: map[string]string{"tier": value}}
 	}
-	const selected, passed, optedOut = "selected", "passed", "opted out"
+	const selected, unselected, optedOut = "selected", "unselected", "opted out"
 
-	DescribeTable("judges a Deployment", func(s selector, edit func(*appsv1.Deployment), want string) {
+	DescribeTable("selects a Deployment or not", func(s selector, edit func(*appsv1.Deployment), want string) {
 		d := &appsv1.Deployment{
 			TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
 			ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "api-canary"},
@@ -75,11 +75,11 @@ var _ = Describe("A policy", func() {
 		Entry("with no field", selector{}, nil, selected),
 		Entry("by kind", selector{Kinds: v1alpha1.Kinds{"Deployment"}}, nil, selected),
 		Entry("by kind and group", selector{Kinds: v1alpha1.Kinds{"Deployment.apps"}}, nil, selected),
-		Entry("by another group", selector{Kinds: v1alpha1.Kinds{"Deployment.example.com"}}, nil, passed),
+		Entry("by another group", selector{Kinds: v1alpha1.Kinds{"Deployment.example.com"}}, nil, unselected),
 		Entry("by name", selector{Names: v1alpha1.Patterns{"db", "api-*"}}, nil, selected),
-		Entry("by a name that is also excluded", selector{Names: v1alpha1.Patterns{"api-*"}, ExcludeNames: v1alpha1.Patterns{"*-canary"}}, nil, passed),
+		Entry("by a name that is also excluded", selector{Names: v1alpha1.Patterns{"api-*"}, ExcludeNames: v1alpha1.Patterns{"*-canary"}}, nil, unselected),
 		Entry("by its pods' labels", selector{PodSelector: tier("web")}, nil, selected),
-		Entry("by all fields at once", selector{Names: v1alpha1.Patterns{"api-*"}, PodSelector: tier("db")}, nil, passed),
+		Entry("by all fields at once", selector{Names: v1alpha1.Patterns{"api-*"}, PodSelector: tier("db")}, nil, unselected),
 		Entry("with the opt-out label, whatever its value", selector{OptOutLabel: "hands-off"},
 			func(d *appsv1.Deployment) { d.Labels = map[string]string{"hands-off": ""} }, optedOut),
 		Entry("that ignores all kinds by annotation", selector{},
@@ -90,7 +90,7 @@ var _ = Describe("A policy", func() {
 		Entry("that ignores another kind", selector{},
 			func(d *appsv1.Deployment) { d.Labels = map[string]string{v1alpha1.IgnoreKey: "CrashLoopPolicy"} }, selected),
 		Entry("that is the operator", selector{},
-			func(d *appsv1.Deployment) { d.Spec.Template.Labels[policy.OwnLabel] = policy.OwnLabelValue }, passed),
+			func(d *appsv1.Deployment) { d.Spec.Template.Labels[policy.OwnLabel] = policy.OwnLabelValue }, unselected),
 	)
 
 	It("leaves alone the one pod that opts out", func() {
