@@ -12,5 +12,3 @@ spec:
     targetPort: metrics
   selector:
     app.kubernetes.io/name: shipkeeper
-status:
-  loadBalancer: {}

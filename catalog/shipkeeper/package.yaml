@@ -1,4 +1,3 @@
----
 defaultChannel: stable
 description: Keeps node taints, resource defaults and images current, and gets crash-looping
   pods running again.

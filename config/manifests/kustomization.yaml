@@ -1,4 +1,4 @@
-# `make bundle` passes this to `operator-sdk generate bundle`.
+# `make bundle` reads this. It is also what `operator-sdk generate bundle` expects as its input.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -31,13 +31,13 @@ bin/release: $(KUSTOMIZE)
 
 quoted = '$(subst ','\'',$(1))'
 RELEASE_VARIABLES := VERSION LAST_RELEASE CHANNELS DEFAULT_CHANNEL IMAGE_TAG_BASE IMG BUNDLE_IMG PLATFORMS CATALOG_PLATFORMS \
-	MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM OPERATOR_SDK OPM
+	MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM
 RELEASE = $(foreach name,$(RELEASE_VARIABLES),$(name)=$(call quoted,$($(name)))) bin/release
 
 .PHONY: bundle catalog chart installer chart-package publish community-operator
-bundle: manifests bin/release $(OPERATOR_SDK) ## Generate and validate bundle/ and bundle.Dockerfile with operator-sdk, for IMG
+bundle: manifests bin/release ## Generate and validate bundle/ and bundle.Dockerfile, for IMG
 	@$(RELEASE) $@
-catalog: bundle $(OPM) ## Render catalog/ with opm, until a release is published
+catalog: bundle ## Write catalog/, until a release is published
 	@$(RELEASE) $@
 chart: bin/release ## Write the generated part of charts/ from config/
 	@$(RELEASE) $@
@@ -45,7 +45,7 @@ installer: bin/release ## Write the single YAML file to dist/, for IMG
 	@$(RELEASE) $@
 chart-package: bin/release $(HELM) ## Write the chart's package to dist/, for IMG
 	@$(RELEASE) $@
-publish: bin/release $(HELM) $(OPERATOR_SDK) $(OPM) ## Push a release, and write what users apply to dist/; needs IMAGE_TAG_BASE and VERSION
+publish: bin/release $(HELM) ## Push a release, and write what users apply to dist/; needs IMAGE_TAG_BASE and VERSION
 	@$(RELEASE) $@
 community-operator: bin/release ## Lay out a published VERSION for a community-operators pull request; needs MAINTAINER
 	@$(RELEASE) $@
@@ -71,7 +71,7 @@ check-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
 	$(ACTIONLINT) -shellcheck= -pyflakes= .github/workflows/*.yaml
 
 .PHONY: test-release
-test-release: $(KUSTOMIZE) $(HELM) $(OPERATOR_SDK) $(OPM) ## Test the bundle, the catalog, the chart and publishing, without a cluster
+test-release: $(KUSTOMIZE) $(HELM) ## Test the bundle, the catalog, the chart and publishing, without a cluster
 	$(TEST_ENV) go test -vet=off ./hack/release/...
 
 # This downloads and compiles all that `make publish` needs on this platform, because the install suite has no network.

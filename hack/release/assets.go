@@ -31,7 +31,6 @@ func publishRelease(ctx context.Context, s settings) error {
 		Credits:          s.credits,
 		Channels:         s.channels,
 		Bundle:           s.bundleGenerator(),
-		OPM:              s.opm,
 		CatalogDir:       s.catalogDir,
 		Programs:         publish.Checkout{Dir: root, Version: s.version.String(), Log: os.Stderr},
 		Log:              os.Stdout,

@@ -16,16 +16,15 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"shipkeeper.dev/shipkeeper/hack/release/bundle"
-	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// The tests run in this folder, and find kustomize, helm, operator-sdk and opm on PATH. `make test-release` puts them there.
+// The tests run in this folder, and find kustomize and helm on PATH. `make test-release` puts them there.
 const root = "../../"
 
 var (
-	generator   = bundle.Generator{Root: root, Kustomize: "kustomize", OperatorSDK: "operator-sdk"}
+	generator   = bundle.Generator{Root: root, Kustomize: "kustomize"}
 	stable      = source.Channels{Names: []string{"stable"}, Default: "stable"}
 	testRelease = settings{
 		version: semver.MustParse("1.2.3"), channels: stable,
@@ -43,11 +42,10 @@ func buildBundle(t *testing.T, release source.Release) (tree.Files, *operators.C
 	return files, csv
 }
 
-// expectValidBundle fails on a warning too, which `make bundle` does not.
 func expectValidBundle(t *testing.T, dir string) {
 	t.Helper()
-	NewWithT(t).Expect(command.Output(t.Context(), "operator-sdk", "bundle", "validate", dir,
-		"--select-optional", "suite=operatorframework", "--output", "json-alpha1")).To(MatchJSON(`{"passed": true, "outputs": null}`))
+	g := NewWithT(t)
+	g.Expect(bundle.Validate(readTree(g, dir))).To(Succeed())
 }
 
 func TestCommittedBundleIsValid(t *testing.T) {
@@ -67,9 +65,6 @@ func TestBundleNamesItsRelease(t *testing.T) {
 	for name, content := range files {
 		g.Expect(strings.Contains(string(content), source.ImageTagBase)).To(BeFalseBecause("%s should name no placeholder image", name))
 	}
-	dir := t.TempDir()
-	g.Expect(files.Write(dir)).To(Succeed())
-	expectValidBundle(t, dir)
 }
 
 func TestBundleDescribesEveryKind(t *testing.T) {

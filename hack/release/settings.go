@@ -15,13 +15,13 @@ import (
 
 // settings holds the variables that hack/make/release.mk documents.
 type settings struct {
-	version, lastRelease              semver.Version
-	channels                          source.Channels
-	imageTagBase, image, bundleImage  string
-	platforms, catalogPlatforms       []v1.Platform
-	credits                           source.Credits
-	catalogDir, distDir               string
-	kustomize, helm, operatorSDK, opm string
+	version, lastRelease             semver.Version
+	channels                         source.Channels
+	imageTagBase, image, bundleImage string
+	platforms, catalogPlatforms      []v1.Platform
+	credits                          source.Credits
+	catalogDir, distDir              string
+	kustomize, helm                  string
 }
 
 func readSettings(getenv func(string) string) (settings, error) {
@@ -46,8 +46,6 @@ func readSettings(getenv func(string) string) (settings, error) {
 		distDir:      required("DIST_DIR"),
 		kustomize:    required("KUSTOMIZE"),
 		helm:         required("HELM"),
-		operatorSDK:  required("OPERATOR_SDK"),
-		opm:          required("OPM"),
 	}
 	if text := getenv("LAST_RELEASE"); text != "" {
 		var err error
@@ -78,5 +76,5 @@ func (s settings) unpublished() source.Release {
 }
 
 func (s settings) bundleGenerator() bundle.Generator {
-	return bundle.Generator{Root: ".", Kustomize: s.kustomize, OperatorSDK: s.operatorSDK}
+	return bundle.Generator{Root: ".", Kustomize: s.kustomize}
 }

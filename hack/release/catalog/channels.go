@@ -13,8 +13,7 @@ import (
 
 const channelFile = "channel.yaml"
 
-// channel is an olm.channel document. It is written here because opm's semver template names the channels itself
-// and writes no skipRange.
+// channel is an olm.channel document.
 type channel struct {
 	Schema  string         `json:"schema"`
 	Package string         `json:"package"`

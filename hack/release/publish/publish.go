@@ -29,9 +29,7 @@ type Publisher struct {
 	Credits                     source.Credits
 	CatalogDir                  string
 	Bundle                      bundle.Generator
-	// OPM is the opm program that renders the catalog.
-	OPM      string
-	Programs Programs
+	Programs                    Programs
 	// WriteAssets writes the other files that name the release's images. If it fails, the release fails.
 	WriteAssets func(release source.Release, bundleFiles tree.Files, catalogImage string) error
 	Log         io.Writer
@@ -65,8 +63,11 @@ func (p *Publisher) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	catalogFiles, err := published.Render(ctx, p.OPM, bundleFiles, bundleImage)
+	catalogFiles, err := published.Render(bundleFiles, bundleImage)
 	if err != nil {
+		return err
+	}
+	if err := p.Programs.ValidateCatalog(ctx, catalogFiles); err != nil {
 		return err
 	}
 	catalogImage, err := p.pushCatalog(ctx, catalogFiles)
@@ -92,7 +93,7 @@ func (p *Publisher) pushPrograms(ctx context.Context) (source.Release, error) {
 	for _, platform := range p.Platforms {
 		release.Architectures = append(release.Architectures, platform.Architecture)
 	}
-	operator, err := p.programImage(ctx, ".", "manager", trustStore())
+	operator, err := p.OperatorImage(ctx)
 	if err != nil {
 		return release, err
 	}
