@@ -38,16 +38,16 @@ register() {
   printf 'package register\n\nimport _ "%s/pkg/%s/%s"\n' "$module" "$1" "$2" >"pkg/$1/register/register.go"
 }
 
-# Replaces go.mod with this project's, plus the modules that only the operator needs.
+# Replaces go.mod with this project's, plus the modules that only the operator needs. Its own go.mod names some of them
+# at versions that cannot be downloaded everywhere.
 share_libraries() {
-  local edits=() path wanted
-  while read -r path wanted; do
-    grep -qF "$path v" "$root/go.mod" || edits+=("-require=$path@$wanted")
-  done < <(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{end}}{{end}}' . | sort -u)
-  { cat "$root/go.mod" && grep '^replace .*=>' go.mod; } >merged.mod
-  mv merged.mod go.mod
+  cp "$root/go.mod" go.mod
   cat "$root/go.sum" >>go.sum
-  go mod edit -module="$module" "${edits[@]}"
+  go mod edit -module="$module" \
+    -require=github.com/Masterminds/sprig/v3@v3.3.0 \
+    -require=github.com/lestrrat-go/jwx/v2@v2.1.7 \
+    -require=github.com/sethvargo/go-password@v0.4.0 \
+    -require=software.sslmate.com/src/go-pkcs12@v0.8.0
 }
 
 [ -x "$output" ] || (build) >&2
