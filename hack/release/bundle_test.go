@@ -42,10 +42,11 @@ func buildBundle(t *testing.T, release source.Release) (tree.Files, *operators.C
 	return files, csv
 }
 
+// expectValidBundle fails on a warning too, which `make bundle` does not.
 func expectValidBundle(t *testing.T, dir string) {
 	t.Helper()
 	g := NewWithT(t)
-	g.Expect(bundle.Validate(readTree(g, dir))).To(Succeed())
+	g.Expect(bundle.Validate(readTree(g, dir))).To(BeEmpty())
 }
 
 func TestCommittedBundleIsValid(t *testing.T) {
@@ -65,6 +66,7 @@ func TestBundleNamesItsRelease(t *testing.T) {
 	for name, content := range files {
 		g.Expect(strings.Contains(string(content), source.ImageTagBase)).To(BeFalseBecause("%s should name no placeholder image", name))
 	}
+	g.Expect(bundle.Validate(files)).To(BeEmpty())
 }
 
 func TestBundleDescribesEveryKind(t *testing.T) {

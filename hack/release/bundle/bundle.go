@@ -59,7 +59,8 @@ func (g Generator) Generate(ctx context.Context, release source.Release) (files 
 	if err := errors.Join(errs...); err != nil {
 		return nil, nil, err
 	}
-	return files, newDockerfile(labels), Validate(files)
+	_, err = Validate(files)
+	return files, newDockerfile(labels), err
 }
 
 // outsideCSV returns the objects that have a file of their own. OLM creates the others from the ClusterServiceVersion: the
