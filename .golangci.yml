@@ -110,6 +110,7 @@ linters:
         - github.com/onsi/gomega
         - github.com/onsi/gomega/gstruct
         - shipkeeper.dev/shipkeeper/test/e2e/framework
+        - shipkeeper.dev/shipkeeper/test/e2e/installcheck
   exclusions:
     generated: strict
     presets:

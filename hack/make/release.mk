@@ -22,7 +22,7 @@ DIST_DIR ?= dist
 
 GENERATORS += bundle catalog chart
 GENERATED += bundle bundle.Dockerfile catalog charts
-CHECKS += check-catalog check-compatible check-workflows
+CHECKS += check-compatible check-workflows
 
 # This target is phony, because go build decides whether the program is out of date.
 .PHONY: bin/release
@@ -62,6 +62,10 @@ last-release:
 check-compatible: bin/release last-release ## Fail if a change breaks what was written against the last release
 	@$(RELEASE) $@
 
+.PHONY: check-bundle
+check-bundle: $(OPERATOR_SDK) ## Run operator-sdk bundle validate on bundle/
+	$(OPERATOR_SDK) bundle validate bundle --select-optional suite=operatorframework
+
 .PHONY: check-catalog
 check-catalog: $(OPM) ## Run opm validate on catalog/
 	$(OPM) validate $(CATALOG_DIR)
@@ -74,22 +78,31 @@ check-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
 test-release: $(KUSTOMIZE) $(HELM) ## Test the bundle, the catalog, the chart and publishing, without a cluster
 	$(TEST_ENV) go test -vet=off ./hack/release/...
 
-# This downloads and compiles all that `make publish` needs on this platform, because the install suite has no network.
+# The next three targets download and compile what a suite needs on this platform, because the test cluster has no network.
 .PHONY: publish-tools
-publish-tools: bin/release $(HELM) $(OPERATOR_SDK) $(OPM)
+publish-tools: bin/release $(HELM) $(OPM)
 	@go build -o /dev/null . ./hack/release/scorecard
 	@hack/tools/build.sh grpc_health_probe >/dev/null
 
 .PHONY: install-tools
-install-tools: publish-tools last-release $(CONTROLLER_GEN)
-	@for name in olm catalog cpb scorecard-test olm-source; do hack/tools/build.sh $$name >/dev/null; done
+install-tools: bin/release $(HELM) $(CONTROLLER_GEN) last-release
 	@hack/system-packages.sh images
 	@go mod download
+	@go build -o /dev/null .
+	@$(MAKE) -C bin/last-release build chart-package
+
+.PHONY: olm-tools
+olm-tools: install-tools publish-tools $(OPERATOR_SDK)
+	@for name in olm catalog cpb scorecard-test olm-source; do hack/tools/build.sh $$name >/dev/null; done
 	@$(MAKE) -C bin/last-release publish-tools
 
 .PHONY: test-install
-test-install: e2e-tools install-tools ## Run the end-to-end suite for OLM, Helm, the single YAML file and the operator-sdk targets
+test-install: e2e-tools install-tools ## Run the end-to-end suite for Helm, the single YAML file and the operator-sdk targets
 	$(call e2e,test/e2e/install)
+
+.PHONY: test-olm
+test-olm: check-bundle check-catalog e2e-tools olm-tools ## Run the end-to-end suite for OLM, with the real operator-sdk and opm
+	$(call e2e,test/e2e/olm)
 
 .PHONY: capture-release
 capture-release: ## Run the last release on a cluster, and keep what it stores as fixtures in test/released/testdata

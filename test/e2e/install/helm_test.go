@@ -11,15 +11,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
+	. "shipkeeper.dev/shipkeeper/test/e2e/installcheck"
 )
 
 // helmUpgrade installs or upgrades a release's chart from its package, under restricted Pod Security.
-func helmUpgrade(r release, namespace string, flags ...string) OperatorDeployment {
+func helmUpgrade(r Release, namespace string, flags ...string) OperatorDeployment {
 	GinkgoHelper()
 	Kubectl("label", "namespace", namespace, "--overwrite", "pod-security.kubernetes.io/enforce=restricted")
-	run("helm", append([]string{"upgrade", "--install", "shipkeeper", r.file("shipkeeper-VERSION.tgz"), "--namespace", namespace}, flags...)...)
+	Run("helm", append([]string{"upgrade", "--install", "shipkeeper", r.File("shipkeeper-VERSION.tgz"), "--namespace", namespace}, flags...)...)
 	operator := OperatorDeployment{Namespace: namespace, Name: Operator.Name}
-	expectRunning(operator, r)
+	ExpectRunning(operator, r)
 	return operator
 }
 
@@ -29,41 +30,41 @@ func set(values ...string) string {
 }
 
 func helmUninstall(namespace string) {
-	run("helm", "uninstall", "shipkeeper", "--namespace", namespace, "--ignore-not-found")
+	Run("helm", "uninstall", "shipkeeper", "--namespace", namespace, "--ignore-not-found")
 }
 
 func helmSpecs() {
 	var (
 		operatorNamespace, workloadNamespace string
 		operator                             OperatorDeployment
-		prepared                             *scenario
+		prepared                             *Scenario
 	)
 	BeforeAll(func() {
-		DeferCleanup(removeCRDs)
+		DeferCleanup(RemoveCRDs)
 		operatorNamespace, workloadNamespace = NewNamespace(), NewNamespace()
 		DeferCleanup(helmUninstall, operatorNamespace)
 	})
 
 	It("installs the last release, and acts on a policy of each kind", Label("capture"), func() {
-		operator = helmUpgrade(earlier, operatorNamespace, set())
-		prepared = startScenario(operatorNamespace, workloadNamespace)
+		operator = helmUpgrade(Earlier, operatorNamespace, set())
+		prepared = StartScenario(operatorNamespace, workloadNamespace)
 		if dir := os.Getenv("CAPTURE_DIR"); dir != "" {
-			prepared.capture(dir)
+			prepared.Capture(dir)
 		}
 	})
 
 	It("upgrades under --reuse-values with no taint removed, no workload restarted, and no block or count lost", func() {
-		prepared.expectUpgradeChangesNothing(func() { helmUpgrade(current, operatorNamespace, "--reuse-values") })
-		Expect(field("", "mutatingwebhookconfiguration/shipkeeper-webhooks", ".webhooks[*].name")()).To(Equal("pods.shipkeeper.dev"))
-		expectJoiningNodeTainted(operatorNamespace)
+		prepared.ExpectUpgradeChangesNothing(func() { helmUpgrade(Current, operatorNamespace, "--reuse-values") })
+		Expect(Field("", "mutatingwebhookconfiguration/shipkeeper-webhooks", ".webhooks[*].name")()).To(Equal("pods.shipkeeper.dev"))
+		ExpectJoiningNodeTainted(operatorNamespace)
 	})
 
 	It("gets two replicas under --reset-then-reuse-values, which start while a gate taints every node", func() {
 		const gate = "shipkeeper.dev/not-ready:NoSchedule"
 		Kubectl("taint", "nodes", "--all", gate)
 		DeferCleanup(func() { Kubectl("taint", "nodes", "--all", gate+"-") })
-		helmUpgrade(current, operatorNamespace, "--reset-then-reuse-values", "--set=podAnnotations.restarted=behind-the-gate")
-		expectHighlyAvailable(operator)
+		helmUpgrade(Current, operatorNamespace, "--reset-then-reuse-values", "--set=podAnnotations.restarted=behind-the-gate")
+		ExpectHighlyAvailable(operator)
 	})
 
 	It("gives a replaced pod the good build while one replica is down, and refuses to evict the other", func() {
@@ -84,21 +85,23 @@ func helmSpecs() {
 		Eventually(func() error { return evict(leader) }).Should(Succeed())
 		Kubectl("wait", "--for=delete", "--namespace", operatorNamespace, "pod/"+leader, "--timeout", Patience.String())
 
-		prepared.expectReplacedPodsRunGoodBuilds()
+		prepared.ExpectReplacedPodsRunGoodBuilds()
 		Eventually(operator.Leader).Should(Equal(standby))
 		Expect(operator.Pods()).To(ConsistOf(Satisfy(PodReady), Not(Satisfy(PodReady))))
 		Expect(evict(standby, metav1.DryRunAll)).To(MatchError(apierrors.IsTooManyRequests, "a refusal by the budget"))
 	})
 
 	It("delivers a fix for an image that the last release blocked", func() {
-		Registry.Push(prepared.tag("site"), App{Build: "3"})
+		Registry.Push(prepared.Tag("site"), App{Build: "3"})
 		WaitForBuild(workloadNamespace, "site", "3")
 		WaitForBuild(workloadNamespace, "api", "3")
 	})
 
+	It("lets a user with edit create policies for workloads in that namespace only", func() { ExpectTenantConfined(operatorNamespace) })
+
 	It("leaves the policies when it is uninstalled", func() {
-		removeTaints()
+		RemoveTaints()
 		helmUninstall(operatorNamespace)
-		prepared.crashLoops.Get()
+		prepared.CrashLoops.Get()
 	})
 }

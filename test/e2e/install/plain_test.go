@@ -11,6 +11,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
+	. "shipkeeper.dev/shipkeeper/test/e2e/installcheck"
 )
 
 // refuseNodeWebhooks does what GKE Autopilot does: it refuses a whole configuration if one of its webhooks is on Nodes.
@@ -35,7 +36,7 @@ spec: {policyName: no-node-webhooks, validationActions: [Deny]}
 func plainSpecs() {
 	var operatorNamespace, workloadNamespace string
 	BeforeEach(func() {
-		DeferCleanup(removeCRDs)
+		DeferCleanup(RemoveCRDs)
 		operatorNamespace, workloadNamespace = NewNamespace(), NewNamespace()
 	})
 
@@ -50,38 +51,38 @@ func plainSpecs() {
 		Kubectl("cordon", "node2", "node3")
 		DeferCleanup(func() { Kubectl("uncordon", "node2", "node3") })
 
-		text, err := os.ReadFile(current.file("shipkeeper-vVERSION.yaml"))
+		text, err := os.ReadFile(Current.File("shipkeeper-vVERSION.yaml"))
 		Expect(err).NotTo(HaveOccurred())
 		file := filepath.Join(GinkgoT().TempDir(), "moved.yaml")
 		Expect(os.WriteFile(file, []byte(strings.ReplaceAll(string(text), OperatorNamespace, operatorNamespace)), 0o600)).To(Succeed())
 		DeferCleanup(func() { Kubectl("delete", "--filename", file, "--ignore-not-found", "--wait=false") })
 		_, err = TryKubectl("apply", "--server-side", "--filename", file)
 		Expect(err).To(MatchError(ContainSubstring("shipkeeper-webhooks-nodes")))
-		expectRunning(OperatorDeployment{Namespace: operatorNamespace, Name: Operator.Name}, current)
+		ExpectRunning(OperatorDeployment{Namespace: operatorNamespace, Name: Operator.Name}, Current)
 
-		taintNode(operatorNamespace)
-		defaultRequests(workloadNamespace)
-		removeTaints()
+		TaintNode(operatorNamespace)
+		DefaultRequests(workloadNamespace)
+		RemoveTaints()
 	})
 
 	It("installs from the chart with no cluster-wide role, and takes the pod webhook later", func() {
-		Expect(TryApply("", run("helm", "template", current.file("shipkeeper-VERSION.tgz"), "--show-only=templates/crds.yaml"))).To(Succeed())
+		Expect(TryApply("", Run("helm", "template", Current.File("shipkeeper-VERSION.tgz"), "--show-only=templates/crds.yaml"))).To(Succeed())
 		DeferCleanup(func() { Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view") })
 		DeferCleanup(helmUninstall, operatorNamespace)
 		expectNoClusterRole := func() {
 			Expect(Kubectl("get", "clusterrolebindings", "--output=jsonpath={..subjects}")).NotTo(ContainSubstring(operatorNamespace))
 		}
 
-		first := startCrashLoop(workloadNamespace)
-		helmUpgrade(current, operatorNamespace, set("namespaced=true", "watchNamespaces={"+workloadNamespace+"}"))
+		first := StartCrashLoop(workloadNamespace)
+		helmUpgrade(Current, operatorNamespace, set("namespaced=true", "watchNamespaces={"+workloadNamespace+"}"))
 		expectNoClusterRole()
-		crashLoops := applyPolicy("CrashLoopPolicy", workloadNamespace, crashLoopSpec)
-		followTag(Registry, workloadNamespace, "Template")
-		replacementOf(first, crashLoops)
-		applyPolicy("ResourceDefaultPolicy", workloadNamespace, defaultsSpec).WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse)
+		crashLoops := ApplyPolicy("CrashLoopPolicy", workloadNamespace, CrashLoopSpec)
+		FollowTag(Registry, workloadNamespace, "Template")
+		ReplacementOf(first, crashLoops)
+		ApplyPolicy("ResourceDefaultPolicy", workloadNamespace, DefaultsSpec).WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse)
 
-		helmUpgrade(current, operatorNamespace, "--reset-then-reuse-values", "--set=podWebhook=true")
+		helmUpgrade(Current, operatorNamespace, "--reset-then-reuse-values", "--set=podWebhook=true")
 		expectNoClusterRole()
-		Eventually(admittedCPU(workloadNamespace)).Should(Equal("7m"))
+		Eventually(AdmittedCPU(workloadNamespace)).Should(Equal("7m"))
 	})
 }

@@ -1,4 +1,4 @@
-package install_test
+package installcheck
 
 import (
 	"path"
@@ -13,8 +13,8 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-// capture writes what the last release has stored to a folder of its version in dir, for test/released.
-func (s *scenario) capture(dir string) {
+// Capture writes what the last release has stored to a folder of its version in dir, for test/released.
+func (s *Scenario) Capture(dir string) {
 	GinkgoHelper()
 	files := tree.Files{}
 	for name, query := range map[string][]string{
@@ -37,7 +37,7 @@ func (s *scenario) capture(dir string) {
 			unstructured.RemoveNestedField(object.Object, "metadata", "resourceVersion")
 			objects = append(objects, &object)
 		}
-		Expect(tree.AddYAML(files, path.Join(earlier.version, name+".yaml"), objects...)).To(Succeed())
+		Expect(tree.AddYAML(files, path.Join(Earlier.Version, name+".yaml"), objects...)).To(Succeed())
 	}
 	Expect(files.Write(dir)).To(Succeed())
 }

@@ -1,4 +1,4 @@
-package install_test
+package installcheck
 
 import (
 	"fmt"
@@ -16,22 +16,25 @@ import (
 
 // These helpers make each kind act once, which shows that an install gives it the permissions and the webhook that it needs.
 
-const (
-	taintKey = "example.com/dedicated"
+const taintKey = "example.com/dedicated"
 
-	defaultsSpec  = `{containers: [{requests: {cpu: 7m}}]}`
-	crashLoopSpec = `{restartThreshold: 1, maxAttempts: 1}`
+// The specs of the policies.
+const (
+	DefaultsSpec  = `{containers: [{requests: {cpu: 7m}}]}`
+	CrashLoopSpec = `{restartThreshold: 1, maxAttempts: 1}`
 	imagesSpec    = `{workloads: {names: [web]}, images: [{tags: [dev]}], interval: 5s, writeTo: %s}`
 	taintSpec     = `{nodes: {names: [node3]}, taints: [{key: ` + taintKey + `, effect: PreferNoSchedule}]}`
 )
 
-func policyYAML(kind, name, spec string) string {
+// PolicyYAML returns the manifest of a policy.
+func PolicyYAML(kind, name, spec string) string {
 	return fmt.Sprintf("apiVersion: shipkeeper.dev/v1alpha1\nkind: %s\nmetadata: {name: %s}\nspec: %s\n", kind, name, spec)
 }
 
-func applyPolicy(kind, namespace, spec string) PolicyRef {
+// ApplyPolicy creates or updates the policy named test.
+func ApplyPolicy(kind, namespace, spec string) PolicyRef {
 	GinkgoHelper()
-	Expect(TryApply(namespace, policyYAML(kind, "test", spec))).To(Succeed())
+	Expect(TryApply(namespace, PolicyYAML(kind, "test", spec))).To(Succeed())
 	return Policy(kind, namespace, "test")
 }
 
@@ -49,26 +52,27 @@ func nodeIsTainted() bool {
 	return isTainted(Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node3"}}))
 }
 
-func taintNode(adminNamespace string) PolicyRef {
+// TaintNode waits until a new TaintPolicy has tainted node3.
+func TaintNode(adminNamespace string) PolicyRef {
 	GinkgoHelper()
-	policy := applyPolicy("TaintPolicy", adminNamespace, taintSpec)
+	policy := ApplyPolicy("TaintPolicy", adminNamespace, taintSpec)
 	policy.WaitForState("node3", v1alpha1.StateTainted)
 	Expect(nodeIsTainted()).To(BeTrue())
 	return policy
 }
 
-// removeTaints does what docs/install.md says to do before an uninstall.
-func removeTaints() {
+// RemoveTaints does what docs/install.md says to do before an uninstall.
+func RemoveTaints() {
 	GinkgoHelper()
 	Kubectl("delete", "taintpolicies", "--all", "--all-namespaces")
 	Eventually(nodeIsTainted).Should(BeFalse())
-	Eventually(field("", "nodes", ".items[*].metadata.annotations")).ShouldNot(ContainSubstring(v1alpha1.TaintsAnnotation))
+	Eventually(Field("", "nodes", ".items[*].metadata.annotations")).ShouldNot(ContainSubstring(v1alpha1.TaintsAnnotation))
 }
 
-// expectJoiningNodeTainted shows that the node webhook is in place.
-func expectJoiningNodeTainted(adminNamespace string) {
+// ExpectJoiningNodeTainted shows that the node webhook is in place.
+func ExpectJoiningNodeTainted(adminNamespace string) {
 	GinkgoHelper()
-	Expect(TryApply(adminNamespace, policyYAML("TaintPolicy", "joining", strings.Replace(taintSpec, "node3", "joining", 1)))).To(Succeed())
+	Expect(TryApply(adminNamespace, PolicyYAML("TaintPolicy", "joining", strings.Replace(taintSpec, "node3", "joining", 1)))).To(Succeed())
 	Eventually(func() bool {
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "joining"}}
 		Expect(K8s.Create(GinkgoT().Context(), node, client.DryRunAll)).To(Succeed())
@@ -76,8 +80,8 @@ func expectJoiningNodeTainted(adminNamespace string) {
 	}).Should(BeTrue())
 }
 
-// admittedCPU is the request that a new pod without one would get.
-func admittedCPU(namespace string) func() (string, error) {
+// AdmittedCPU is the request that a new pod without one would get.
+func AdmittedCPU(namespace string) func() (string, error) {
 	return func() (string, error) {
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "probe"}, Spec: PodTemplate("probe", "probe").Spec}
 		err := K8s.Create(GinkgoT().Context(), pod, client.DryRunAll)
@@ -85,11 +89,12 @@ func admittedCPU(namespace string) func() (string, error) {
 	}
 }
 
-func defaultRequests(namespace string) PolicyRef {
+// DefaultRequests waits until a new ResourceDefaultPolicy gives new pods a request.
+func DefaultRequests(namespace string) PolicyRef {
 	GinkgoHelper()
-	policy := applyPolicy("ResourceDefaultPolicy", namespace, defaultsSpec)
+	policy := ApplyPolicy("ResourceDefaultPolicy", namespace, DefaultsSpec)
 	policy.WaitForReady()
-	Eventually(admittedCPU(namespace)).Should(Equal("7m"))
+	Eventually(AdmittedCPU(namespace)).Should(Equal("7m"))
 	return policy
 }
 
@@ -103,11 +108,11 @@ func startWeb(registry ImageRegistry, namespace string) string {
 	return ref
 }
 
-// followTag pushes a new build of a tag, and waits until an ImageWatch has rolled it out.
-func followTag(registry ImageRegistry, namespace, writeTo string) PolicyRef {
+// FollowTag pushes a new build of a tag, and waits until an ImageWatch has rolled it out.
+func FollowTag(registry ImageRegistry, namespace, writeTo string) PolicyRef {
 	GinkgoHelper()
 	ref := startWeb(registry, namespace)
-	policy := applyPolicy("ImageWatch", namespace, fmt.Sprintf(imagesSpec, writeTo))
+	policy := ApplyPolicy("ImageWatch", namespace, fmt.Sprintf(imagesSpec, writeTo))
 	policy.WaitForState("web", v1alpha1.StateCurrent)
 	registry.Push(ref, App{Build: "2"})
 	WaitForBuild(namespace, "web", "2")
@@ -115,23 +120,24 @@ func followTag(registry ImageRegistry, namespace, writeTo string) PolicyRef {
 	return policy
 }
 
-func crashingImage(namespace string) string {
+// CrashingImage pushes an image that crashes, and returns its reference.
+func CrashingImage(namespace string) string {
 	GinkgoHelper()
 	ref := Registry.Ref(namespace, "broken:1")
 	Registry.Push(ref, App{Script: CrashScript})
 	return ref
 }
 
-// startCrashLoop starts the Deployment broken, and returns its first pod once that has a node.
-func startCrashLoop(namespace string) corev1.Pod {
+// StartCrashLoop starts the Deployment broken, and returns its first pod once that has a node.
+func StartCrashLoop(namespace string) corev1.Pod {
 	GinkgoHelper()
-	Create(Deployment(namespace, "broken", crashingImage(namespace), 1))
+	Create(Deployment(namespace, "broken", CrashingImage(namespace), 1))
 	Eventually(func() []corev1.Pod { return Pods(namespace, "broken") }).Should(ConsistOf(HaveField("Spec.NodeName", Not(BeEmpty()))))
 	return Pods(namespace, "broken")[0]
 }
 
-// replacementOf waits until the policy's one attempt has failed, and returns the replacement pod.
-func replacementOf(first corev1.Pod, policy PolicyRef) corev1.Pod {
+// ReplacementOf waits until the policy's one attempt has failed, and returns the replacement pod.
+func ReplacementOf(first corev1.Pod, policy PolicyRef) corev1.Pod {
 	GinkgoHelper()
 	policy.WaitForState("broken", v1alpha1.StateGaveUp)
 	pods := Pods(first.Namespace, "broken")

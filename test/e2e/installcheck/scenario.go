@@ -1,4 +1,4 @@
-package install_test
+package installcheck
 
 import (
 	"fmt"
@@ -19,7 +19,7 @@ const gateKey = "example.com/not-ready"
 // goodBuilds names the Deployments whose tag has moved to a crashing image, and the build that each must stay on.
 var goodBuilds = map[string]string{"web": "1", "worker": "1", "site": "2", "api": "2"}
 
-// scenario is the state that the last release has produced when the upgrade begins:
+// Scenario is the state that the last release has produced when the upgrade begins:
 //
 //	web, worker  share a tag. One was rolled back to a revision with no pin, and the digest is blocked for the other.
 //	site, api    got build 2 and were rolled back to it, under writeTo: Pods and writeTo: Template.
@@ -28,35 +28,36 @@ var goodBuilds = map[string]string{"web": "1", "worker": "1", "site": "2", "api"
 //	batch        has defaults in its template. The other workloads' pods got theirs at admission.
 //	node3        has an owned taint.
 //	node2        has passed a start-up gate.
-type scenario struct {
+type Scenario struct {
 	namespace string
 	policies  []PolicyRef
 	// images holds the ImageWatch of each Deployment in goodBuilds.
-	images     map[string]PolicyRef
-	crashLoops PolicyRef
+	images map[string]PolicyRef
+	// CrashLoops is the CrashLoopPolicy of broken and moved.
+	CrashLoops PolicyRef
 }
 
-// startScenario has the installed release act on a policy of each kind. The workloads are handled in parallel, to save time.
-func startScenario(adminNamespace, namespace string) *scenario {
+// StartScenario has the installed release act on a policy of each kind. The workloads are handled in parallel, to save time.
+func StartScenario(adminNamespace, namespace string) *Scenario {
 	GinkgoHelper()
-	s := &scenario{namespace: namespace}
+	s := &Scenario{namespace: namespace}
 	// This comes first, because it waits until the API server reaches the webhook.
-	s.policies = append(s.policies, defaultRequests(namespace))
+	s.policies = append(s.policies, DefaultRequests(namespace))
 	s.startWorkloads()
-	firstBroken := startCrashLoop(namespace)
-	s.crashLoops = s.apply(namespace, "CrashLoopPolicy", "attempts",
+	firstBroken := StartCrashLoop(namespace)
+	s.CrashLoops = s.apply(namespace, "CrashLoopPolicy", "attempts",
 		`{workloads: {names: [broken, moved]}, restartThreshold: 1, maxAttempts: 1, stableAfter: 1h}`)
 	s.rollBack()
 
 	By("tainting one node, and letting another through a gate")
 	Kubectl("taint", "node", "node2", "--overwrite", gateKey+":PreferNoSchedule")
-	s.policies = append(s.policies, taintNode(adminNamespace))
+	s.policies = append(s.policies, TaintNode(adminNamespace))
 	s.apply(adminNamespace, "TaintPolicy", "gate", `{nodes: {names: [node2]}, lifecycle: Startup,
   taints: [{key: `+gateKey+`, effect: PreferNoSchedule}], when: [{condition: {type: Ready, statuses: ["False", "Unknown"]}}]}`)
-	Eventually(field("", "node/node2", ".spec.taints")).ShouldNot(ContainSubstring(gateKey))
+	Eventually(Field("", "node/node2", ".spec.taints")).ShouldNot(ContainSubstring(gateKey))
 
 	By("waiting for the crash-loop attempts and the template's defaults")
-	Expect(replacementOf(firstBroken, s.crashLoops).Spec.NodeName).NotTo(Equal(firstBroken.Spec.NodeName))
+	Expect(ReplacementOf(firstBroken, s.CrashLoops).Spec.NodeName).NotTo(Equal(firstBroken.Spec.NodeName))
 	Eventually(s.record).WithArguments("moved").Should(HaveField("CrashLoop.Attempt.Phase", v1alpha1.PhaseWatching))
 	WaitForBuild(namespace, "moved", "1")
 	Eventually(s.record).WithArguments("batch").Should(HaveField("Resources", HaveValue(HaveField("Slot", BeEmpty()))))
@@ -64,25 +65,25 @@ func startScenario(adminNamespace, namespace string) *scenario {
 	return s
 }
 
-func (s *scenario) apply(namespace, kind, name, spec string) PolicyRef {
+func (s *Scenario) apply(namespace, kind, name, spec string) PolicyRef {
 	GinkgoHelper()
-	Expect(TryApply(namespace, policyYAML(kind, name, spec))).To(Succeed())
+	Expect(TryApply(namespace, PolicyYAML(kind, name, spec))).To(Succeed())
 	policy := Policy(kind, namespace, name)
 	s.policies = append(s.policies, policy)
 	return policy
 }
 
-// tag is the image of a Deployment in goodBuilds. Those with the same good build share one.
-func (s *scenario) tag(name string) string {
+// Tag is the image of a Deployment in goodBuilds. Those with the same good build share one.
+func (s *Scenario) Tag(name string) string {
 	return Registry.Ref(s.namespace, "app-"+goodBuilds[name]+":dev")
 }
 
-func (s *scenario) startWorkloads() {
+func (s *Scenario) startWorkloads() {
 	GinkgoHelper()
-	Registry.Push(s.tag("web"), App{Build: "1"})
-	Registry.Push(s.tag("site"), App{Build: "1"})
+	Registry.Push(s.Tag("web"), App{Build: "1"})
+	Registry.Push(s.Tag("site"), App{Build: "1"})
 	for name := range goodBuilds {
-		deployment := Deployment(s.namespace, name, s.tag(name), 1)
+		deployment := Deployment(s.namespace, name, s.Tag(name), 1)
 		pod := &deployment.Spec.Template.Spec
 		// The spec that takes a replica of the operator down cordons the nodes.
 		pod.Tolerations = []corev1.Toleration{{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists}}
@@ -111,7 +112,7 @@ func (s *scenario) startWorkloads() {
 		`{workloads: {names: [batch]}, priority: 1, writeTo: Template, containers: [{names: [app], requests: {cpu: 9m}}]}`)
 }
 
-func (s *scenario) rollBack() {
+func (s *Scenario) rollBack() {
 	GinkgoHelper()
 	watch := func(name, workloads, writeTo string) PolicyRef {
 		return s.apply(s.namespace, "ImageWatch", name, fmt.Sprintf(
@@ -130,10 +131,10 @@ func (s *scenario) rollBack() {
 
 	By("delivering a good image, and pushing crashing ones")
 	bad := App{Build: "bad", Script: CrashScript}
-	Registry.Push(s.tag("web"), bad)
-	Registry.Push(s.tag("site"), App{Build: "2"})
+	Registry.Push(s.Tag("web"), bad)
+	Registry.Push(s.Tag("site"), App{Build: "2"})
 	waitUntilCurrent("2", "site", "api")
-	Registry.Push(s.tag("site"), bad)
+	Registry.Push(s.Tag("site"), bad)
 
 	s.images["site"].WaitForState("site", v1alpha1.StateRolledBack)
 	s.images["api"].WaitForState("api", v1alpha1.StateRolledBack)
@@ -146,7 +147,7 @@ func (s *scenario) rollBack() {
 }
 
 // record returns what is stored about a Deployment. It is empty if nothing is.
-func (s *scenario) record(name string) v1alpha1.WorkloadRecordSpec {
+func (s *Scenario) record(name string) v1alpha1.WorkloadRecordSpec {
 	GinkgoHelper()
 	owner := Reload(&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: name}})
 	var records v1alpha1.WorkloadRecordList
@@ -159,8 +160,8 @@ func (s *scenario) record(name string) v1alpha1.WorkloadRecordSpec {
 	return v1alpha1.WorkloadRecordSpec{}
 }
 
-// expectReplacedPodsRunGoodBuilds replaces one pod of each Deployment whose tag names a crashing image.
-func (s *scenario) expectReplacedPodsRunGoodBuilds() {
+// ExpectReplacedPodsRunGoodBuilds replaces one pod of each Deployment whose tag names a crashing image.
+func (s *Scenario) ExpectReplacedPodsRunGoodBuilds() {
 	GinkgoHelper()
 	before := map[string]corev1.Pod{}
 	for name := range goodBuilds {

@@ -1,4 +1,4 @@
-package install_test
+package installcheck
 
 import (
 	"context"
@@ -21,21 +21,9 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-func upgradeable(r release) func() (string, error) {
-	return field(OperatorNamespace, "operatorcondition/"+r.csv(), `.status.conditions[?(@.type=="Upgradeable")].status`)
-}
-
-func expectNotUpgradeableWhileReplacing() {
-	Eventually(upgradeable(current)).Should(Equal("True"))
-	unblock := startBlockedReplacement()
-	Eventually(upgradeable(current)).Should(Equal("False"))
-	unblock()
-	Eventually(upgradeable(current)).Should(Equal("True"))
-}
-
-// expectUpgradeChangesNothing runs upgrade and checks that nothing was lost or restarted.
+// ExpectUpgradeChangesNothing runs upgrade and checks that nothing was lost or restarted.
 // upgrade must return only once the new operator is the leader.
-func (s *scenario) expectUpgradeChangesNothing(upgrade func()) {
+func (s *Scenario) ExpectUpgradeChangesNothing(upgrade func()) {
 	GinkgoHelper()
 	before, taintWasRemoved := s.snapshot(), watchTaint()
 	Expect(before).To(And(
@@ -50,10 +38,10 @@ func (s *scenario) expectUpgradeChangesNothing(upgrade func()) {
 	for _, policy := range s.policies {
 		policy.Check()
 	}
-	Eventually(admittedCPU(s.namespace)).Should(Equal("7m"))
+	Eventually(AdmittedCPU(s.namespace)).Should(Equal("7m"))
 	// A new leader disrupts nothing until its own webhook has been called, so the check calls the webhook first.
 	Consistently(func() map[string]string {
-		Expect(admittedCPU(s.namespace)()).To(Equal("7m"))
+		Expect(AdmittedCPU(s.namespace)()).To(Equal("7m"))
 		return s.snapshot()
 	}, "8s").Should(Equal(before))
 	Expect(taintWasRemoved()).To(BeFalse())
@@ -72,7 +60,7 @@ func expectCurrentCRDs() {
 }
 
 // snapshot holds what an upgrade must not change.
-func (s *scenario) snapshot() map[string]string {
+func (s *Scenario) snapshot() map[string]string {
 	GinkgoHelper()
 	state := map[string]string{}
 	var deployments appsv1.DeploymentList
@@ -92,7 +80,7 @@ func (s *scenario) snapshot() map[string]string {
 		state[name+": state"] = string(policy.State(name))
 	}
 	for _, name := range []string{"broken", "moved"} {
-		state[name+": state"] = string(s.crashLoops.State(name))
+		state[name+": state"] = string(s.CrashLoops.State(name))
 	}
 	for _, name := range Nodes {
 		claims, err := taint.ReadRecord(Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}))
@@ -149,21 +137,4 @@ func watchTaint() (taintWasRemoved func() bool) {
 			}
 		}
 	}
-}
-
-// startBlockedReplacement makes the operator replace a crash-looping pod.
-// A finalizer on the pod keeps its StatefulSet from creating the replacement until unblock is called.
-func startBlockedReplacement() (unblock func()) {
-	GinkgoHelper()
-	namespace := NewNamespace()
-	deployment := Deployment(namespace, "db", crashingImage(namespace), 1)
-	Create(&appsv1.StatefulSet{
-		ObjectMeta: deployment.ObjectMeta,
-		Spec:       appsv1.StatefulSetSpec{Selector: deployment.Spec.Selector, Template: deployment.Spec.Template},
-	})
-	Eventually(func() []corev1.Pod { return Pods(namespace, "db") }).Should(HaveLen(1))
-	pod := &Pods(namespace, "db")[0]
-	Change(pod, func() { pod.Finalizers = []string{"example.com/stall"} })
-	applyPolicy("CrashLoopPolicy", namespace, crashLoopSpec)
-	return func() { Change(pod, func() { pod.Finalizers = nil }) }
 }

@@ -1,4 +1,4 @@
-package install_test
+package olm_test
 
 import (
 	"strings"
@@ -9,12 +9,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
+	. "shipkeeper.dev/shipkeeper/test/e2e/installcheck"
 )
 
 const operatorAccount = "system:serviceaccount:" + OperatorNamespace + ":shipkeeper-controller-manager"
 
-func csvField(r release, path string) func() (string, error) {
-	return field(OperatorNamespace, "clusterserviceversion/"+r.csv(), path)
+func csvField(r Release, path string) func() (string, error) {
+	return Field(OperatorNamespace, "clusterserviceversion/"+csvName(r), path)
 }
 
 // setSubscriptionEnv sets the Subscription's variables, and waits until the operator runs with them.
@@ -27,7 +28,7 @@ func setSubscriptionEnv(env map[string]string) {
 	Kubectl("patch", "--namespace", OperatorNamespace, "subscription/shipkeeper", "--type=merge",
 		`--patch={"spec": {"config": {"env": [`+strings.Join(entries, ",")+`]}}}`)
 	for name, value := range env {
-		Eventually(field(OperatorNamespace, "deployment/"+Operator.Name, `.spec.template.spec.containers[0].env[?(@.name=="`+name+`")].value`)).
+		Eventually(Field(OperatorNamespace, "deployment/"+Operator.Name, `.spec.template.spec.containers[0].env[?(@.name=="`+name+`")].value`)).
 			Should(Equal(value))
 	}
 	Operator.WaitUntilReady()
@@ -35,7 +36,7 @@ func setSubscriptionEnv(env map[string]string) {
 
 func olmSpecs() {
 	var workloadNamespace string
-	var prepared *scenario
+	var prepared *Scenario
 
 	BeforeAll(func() {
 		DeferCleanup(removeOLMInstall)
@@ -44,34 +45,34 @@ func olmSpecs() {
 	JustAfterEach(dumpOLM)
 
 	It("installs from the catalog, with OLM's certificate", func() {
-		Kubectl("apply", "--filename", earlier.file("shipkeeper-olm.yaml"))
+		Kubectl("apply", "--filename", Earlier.File("shipkeeper-olm.yaml"))
 		Kubectl("patch", "--namespace", OperatorNamespace, "subscription/shipkeeper", "--type=merge",
 			`--patch={"spec": {"config": {"env": [{"name": "SHIPKEEPER_INSECURE_REGISTRIES", "value": "`+InsecureRegistries+`"}]}}}`)
-		Eventually(csvField(earlier, ".status.phase")).Should(Equal("Succeeded"))
-		expectRunning(Operator, earlier)
+		Eventually(csvField(Earlier, ".status.phase")).Should(Equal("Succeeded"))
+		ExpectRunning(Operator, Earlier)
 		Expect(Kubectl("get", "secrets", "--namespace", OperatorNamespace, "--output=name")).
 			To(And(ContainSubstring("-service-cert"), Not(ContainSubstring("shipkeeper-webhook-certificate"))))
 	})
 
 	It("acts on a policy of each kind", func() {
-		prepared = startScenario(OperatorNamespace, workloadNamespace)
+		prepared = StartScenario(OperatorNamespace, workloadNamespace)
 	})
 
 	It("upgrades with no taint removed, no workload restarted, and no block or count lost", func() {
-		prepared.expectUpgradeChangesNothing(func() {
-			Kubectl("apply", "--filename", current.file("shipkeeper-olm.yaml"))
-			Eventually(csvField(current, ".status.phase")).Should(Equal("Succeeded"))
-			Eventually(field(OperatorNamespace, "clusterserviceversions", ".items[*].metadata.name")).Should(Equal(current.csv()))
-			expectRunning(Operator, current)
-			Eventually(upgradeable(current)).Should(Equal("True"))
+		prepared.ExpectUpgradeChangesNothing(func() {
+			Kubectl("apply", "--filename", Current.File("shipkeeper-olm.yaml"))
+			Eventually(csvField(Current, ".status.phase")).Should(Equal("Succeeded"))
+			Eventually(Field(OperatorNamespace, "clusterserviceversions", ".items[*].metadata.name")).Should(Equal(csvName(Current)))
+			ExpectRunning(Operator, Current)
+			Eventually(upgradeable(Current)).Should(Equal("True"))
 		})
-		prepared.expectReplacedPodsRunGoodBuilds()
-		expectJoiningNodeTainted(OperatorNamespace)
-		expectHighlyAvailable(Operator)
+		prepared.ExpectReplacedPodsRunGoodBuilds()
+		ExpectJoiningNodeTainted(OperatorNamespace)
+		ExpectHighlyAvailable(Operator)
 		Kubectl("get", "clusterroles", "shipkeeper-edit", "shipkeeper-view")
 		// The looping pod would only take CPU from the specs that follow.
 		Kubectl("delete", "deployments", "--all", "--namespace", workloadNamespace)
-		removeTaints()
+		RemoveTaints()
 	})
 
 	It("reports Upgradeable=False while it replaces a pod", expectNotUpgradeableWhileReplacing)
@@ -86,7 +87,7 @@ func olmSpecs() {
 		}
 	})
 
-	It("lets a user with edit create policies for workloads in that namespace only", expectTenantConfined)
+	It("lets a user with edit create policies for workloads in that namespace only", func() { ExpectTenantConfined(OperatorNamespace) })
 
 	It("passes scorecard's basic and OLM suites, and its own", expectScorecardPasses)
 
@@ -102,17 +103,17 @@ func olmSpecs() {
 		})
 
 		ignored := Policy("ResourceDefaultPolicy", workloadNamespace, "ignored")
-		Apply(workloadNamespace, policyYAML(ignored.Kind, ignored.Name, defaultsSpec))
-		defaultRequests(watched)
-		followTag(registry, watched, "Pods")
+		Apply(workloadNamespace, PolicyYAML(ignored.Kind, ignored.Name, DefaultsSpec))
+		DefaultRequests(watched)
+		FollowTag(registry, watched, "Pods")
 		Expect(proxy.tunnels.Load()).To(BeNumerically(">", 0))
-		Expect(admittedCPU(workloadNamespace)()).To(Equal("0"))
+		Expect(AdmittedCPU(workloadNamespace)()).To(Equal("0"))
 		Expect(ignored.Status().ObservedGeneration).To(BeNumerically("<=", 0))
 	})
 
 	It("blocks nothing once it is uninstalled", func() {
 		deletedNamespace := NewNamespace()
-		applyPolicy("CrashLoopPolicy", deletedNamespace, crashLoopSpec)
+		ApplyPolicy("CrashLoopPolicy", deletedNamespace, CrashLoopSpec)
 		uninstallFromOLM()
 		Eventually(Operator.Pods).Should(BeEmpty())
 		Eventually(func() string { return Kubectl("get", "mutatingwebhookconfigurations", "--output=name") }).Should(BeEmpty())
@@ -137,5 +138,5 @@ func removeOLMInstall() {
 	Kubectl("delete", "namespace", OperatorNamespace, "--wait=false")
 	// OLM does not delete a bundle's own cluster roles, and Helm refuses to install over them.
 	Kubectl("delete", "clusterroles", "shipkeeper-edit", "shipkeeper-view", "shipkeeper-metrics-reader", "--ignore-not-found")
-	removeCRDs()
+	RemoveCRDs()
 }

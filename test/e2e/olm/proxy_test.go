@@ -1,4 +1,4 @@
-package install_test
+package olm_test
 
 import (
 	"io"

@@ -1,4 +1,4 @@
-package install_test
+package olm_test
 
 import (
 	"encoding/json"
@@ -11,6 +11,7 @@ import (
 	scorecard "github.com/operator-framework/api/pkg/apis/scorecard/v1alpha3"
 
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
+	. "shipkeeper.dev/shipkeeper/test/e2e/installcheck"
 )
 
 // expectScorecardPasses runs the published bundle's own configuration, with a local build of the SDK's test image.
@@ -18,7 +19,7 @@ func expectScorecardPasses() {
 	tests, untar := Registry.Ref("scorecard-test:test"), Registry.Ref("untar:test")
 	Registry.PushImage(tests, ImageSpec{Copy: map[string]string{"/bin/scorecard-test": tool("scorecard-test")}})
 	Registry.PushImage(untar, ImageSpec{Busybox: true})
-	config, err := os.ReadFile(current.file("bundle/tests/scorecard/config.yaml"))
+	config, err := os.ReadFile(Current.File("bundle/tests/scorecard/config.yaml"))
 	Expect(err).NotTo(HaveOccurred())
 	local := filepath.Join(GinkgoT().TempDir(), "config.yaml")
 	Expect(os.WriteFile(local, regexp.MustCompile(`\S+/scorecard-test:\S+`).ReplaceAll(config, []byte(tests)), 0o600)).To(Succeed())
@@ -26,7 +27,7 @@ func expectScorecardPasses() {
 	Kubectl("create", "serviceaccount", "scorecard", "--namespace", OperatorNamespace)
 	Kubectl("create", "rolebinding", "scorecard", "--namespace", OperatorNamespace, "--clusterrole=edit",
 		"--serviceaccount", OperatorNamespace+":scorecard")
-	report := run(tool("operator-sdk"), "scorecard", current.file("bundle"), "--config", local, "--untar-image", untar,
+	report := Run(tool("operator-sdk"), "scorecard", Current.File("bundle"), "--config", local, "--untar-image", untar,
 		"--namespace", OperatorNamespace, "--service-account=scorecard", "--pod-security=restricted",
 		"--wait-time", Patience.String(), "--output=json")
 

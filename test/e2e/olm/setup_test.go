@@ -1,4 +1,4 @@
-package install_test
+package olm_test
 
 import (
 	"os"
@@ -17,9 +17,6 @@ const olmNamespace = "olm"
 
 // startOLM installs OLM from its own quickstart, without the package server and the public catalog. It does not wait.
 func startOLM() {
-	if !Label("olm").MatchesLabelFilter(GinkgoLabelFilter()) && !Label("sdk").MatchesLabelFilter(GinkgoLabelFilter()) {
-		return
-	}
 	By("installing OLM")
 	programs := map[string]string{}
 	for _, name := range []string{"olm", "catalog", "cpb", "opm"} {
