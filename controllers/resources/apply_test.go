@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
@@ -18,8 +19,8 @@ var _ = Describe("A manifest that is applied over written defaults", func() {
 	)
 	BeforeEach(func() {
 		startOperator(apiserver.NoWebhook)
-		p = apply(server.NewNamespace(), "defaults", templateRules)
-		d = deploymentOf(p.Namespace, "api", 1)
+		p = apply(server.NewNamespace(), "defaults", fixture.TemplateRules)
+		d = fixture.Deployment(p.Namespace, "api", 1)
 	})
 	// applyManifest takes a line for the template's metadata and one for its container.
 	applyManifest := func(inMetadata, inContainer string, flags ...string) {
@@ -46,17 +47,17 @@ spec:
 
 	DescribeTable("leaves the template as it is", func(ctx SpecContext, inMetadata, inContainer string, flags []string) {
 		applyManifest(inMetadata, inContainer, flags...)
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		finishRollout(ctx, d)
-		expectTarget(p, "api", v1alpha1.StateDefaulted, usualValues)
+		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 		written := d.Spec.Template.DeepCopy()
-		for range maxPatches + 1 {
+		for range patchesBeforeGivingUp + 1 {
 			applyManifest(inMetadata, inContainer, flags...)
 			finishRollout(ctx, d)
 			Expect(d.Spec.Template).To(Equal(*written))
 			server.Check(p)
 		}
-		expectTarget(p, "api", v1alpha1.StateDefaulted, usualValues)
+		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 	},
 		Entry("with nothing after annotations:", "annotations:", "", nil),
 		Entry("with resources: {}", "", "resources: {}", nil),
@@ -66,20 +67,20 @@ spec:
 
 	It("causes no second patch and no wrong status by removing the template's annotations", func(ctx SpecContext) {
 		applyManifest("", "")
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		applyManifest("annotations:", "")
 		server.Check(p)
-		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, "It is rolling out "+usualValues)
+		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, "It is rolling out "+fixture.Values)
 		finishRollout(ctx, d)
-		expectTarget(p, "api", v1alpha1.StateDefaulted, usualValues)
+		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 		server.Reload(d)
 		Expect(d.Spec.Template.Annotations).To(BeEmpty())
 	})
 
-	It("is named as a cause if it removes the values each time, and is not fought", func() {
-		for range maxPatches {
+	It("is named as a cause if it removes the values each time, and the patch is not repeated", func() {
+		for range patchesBeforeGivingUp {
 			applyManifest("", "resources:")
-			Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+			Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		}
 		applyManifest("", "resources:")
 		expectTarget(p, "api", v1alpha1.StateConflict, `nothing after "resources:"`)
@@ -88,7 +89,7 @@ spec:
 
 	It("can set values of its own server-side, with no conflict", func() {
 		applyManifest("", "resources: {}", asHelm...)
-		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, usualValues)
+		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, fixture.Values)
 		applyManifest("", "resources: {limits: {memory: 1Gi}}", asHelm...)
 		server.Check(p)
 		Expect(inTemplate(d)).To(Equal("app: requests cpu=100m memory=128Mi, limits memory=1Gi"))

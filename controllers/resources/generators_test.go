@@ -9,10 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 )
 
-// ladders hold few amounts, in rising order, so that values often meet at a bound.
-var ladders = map[corev1.ResourceName][]string{
+// sampleAmounts holds a few amounts for each resource, in rising order, so that values often meet at a bound.
+var sampleAmounts = map[corev1.ResourceName][]string{
 	corev1.ResourceCPU:              {"0", "500u", "100m", "300m", "1", "1100m", "2", "4"},
 	corev1.ResourceMemory:           {"0", "64Mi", "128Mi", "500M", "512Mi", "1Gi", "1.5Gi", "4Gi"},
 	corev1.ResourceEphemeralStorage: {"0", "1", "1Mi", "1G", "1Gi", "2Gi", "3Gi", "1Ti"},
@@ -24,27 +25,33 @@ func drawRising(t *rapid.T, odds ...int) []corev1.ResourceList {
 	for i := range lists {
 		lists[i] = corev1.ResourceList{}
 	}
-	for _, name := range defaultable {
-		rungs := rapid.SliceOfN(rapid.IntRange(0, len(ladders[name])-1), len(odds), len(odds)).Draw(t, "rungs")
-		slices.Sort(rungs)
-		for i, rung := range rungs {
+	for _, name := range fixture.ResourceNames {
+		indexes := rapid.SliceOfN(rapid.IntRange(0, len(sampleAmounts[name])-1), len(odds), len(odds)).Draw(t, "indexes")
+		slices.Sort(indexes)
+		for i, index := range indexes {
 			if chance(t, odds[i]) {
-				lists[i][name] = resource.MustParse(ladders[name][rung])
+				lists[i][name] = resource.MustParse(sampleAmounts[name][index])
 			}
 		}
 	}
 	return lists
 }
 
-// chance tosses two coins, as rapid's integers favour the ends of their range.
-func chance(t *rapid.T, inFour int) bool {
-	roll := 0
-	for _, weight := range []int{1, 2} {
-		if rapid.Bool().Draw(t, "coin") {
-			roll += weight
+// drawEvenly draws a number below n, with about the same odds for each. It draws bit by bit, because rapid's integers
+// favour the ends of their range.
+func drawEvenly(t *rapid.T, n int) int {
+	drawn, size := 0, 1
+	for ; size%n != 0 && size < 16*n; size *= 2 {
+		if rapid.Bool().Draw(t, "bit") {
+			drawn += size
 		}
 	}
-	return roll < inFour
+	return drawn % n
+}
+
+// chance is true so many times in four.
+func chance(t *rapid.T, inFour int) bool {
+	return drawEvenly(t, 4) < inFour
 }
 
 var anyPod = rapid.Custom(func(t *rapid.T) *corev1.Pod {
@@ -53,14 +60,14 @@ var anyPod = rapid.Custom(func(t *rapid.T) *corev1.Pod {
 		c.Resources = corev1.ResourceRequirements{Requests: lists[0], Limits: lists[1]}
 		return c
 	}
-	pod := podOf(draw(container, "app"))
+	pod := fixture.Pod(draw(fixture.Container, "app"))
 	if chance(t, 2) {
-		pod.Spec.Containers = append(pod.Spec.Containers, draw(container, "web"))
+		pod.Spec.Containers = append(pod.Spec.Containers, draw(fixture.Container, "web"))
 	}
 	for i := range rapid.IntRange(0, 2).Draw(t, "init containers") {
-		build := container
+		build := fixture.Container
 		if chance(t, 2) {
-			build = sidecar
+			build = fixture.Sidecar
 		}
 		pod.Spec.InitContainers = append(pod.Spec.InitContainers, draw(build, fmt.Sprintf("init-%d", i)))
 	}
@@ -70,8 +77,8 @@ var anyPod = rapid.Custom(func(t *rapid.T) *corev1.Pod {
 var anyRules = rapid.Custom(func(t *rapid.T) []v1alpha1.ContainerDefaults {
 	written := func(l corev1.ResourceList) *v1alpha1.Resources {
 		amount := func(name corev1.ResourceName) v1alpha1.Quantity {
-			if q := lookup(l, name); q != nil {
-				return v1alpha1.Quantity(text(q))
+			if q, set := l[name]; set {
+				return v1alpha1.Quantity(q.String())
 			}
 			return ""
 		}
@@ -85,12 +92,12 @@ var anyRules = rapid.Custom(func(t *rapid.T) []v1alpha1.ContainerDefaults {
 	return drawn
 })
 
-// anyRange bounds one resource only: few pods pass bounds on all three.
-var anyRange = rapid.Custom(func(t *rapid.T) *corev1.LimitRange {
-	name := rapid.SampledFrom(defaultable).Draw(t, "resource")
+// anyLimitRange bounds one resource only, because few pods pass bounds on all three.
+var anyLimitRange = rapid.Custom(func(t *rapid.T) *corev1.LimitRange {
+	name := rapid.SampledFrom(fixture.ResourceNames).Draw(t, "resource")
 	only := func(l corev1.ResourceList) corev1.ResourceList {
-		if q := lookup(l, name); q != nil && !q.IsZero() {
-			return corev1.ResourceList{name: *q}
+		if q, set := l[name]; set && !q.IsZero() {
+			return corev1.ResourceList{name: q}
 		}
 		return nil
 	}
@@ -102,5 +109,5 @@ var anyRange = rapid.Custom(func(t *rapid.T) *corev1.LimitRange {
 	if item.Min == nil && item.Default == nil && item.DefaultRequest == nil && chance(t, 2) {
 		item.MaxLimitRequestRatio = corev1.ResourceList{name: resource.MustParse(rapid.SampledFrom([]string{"1", "1.1", "2", "10"}).Draw(t, "ratio"))}
 	}
-	return limitRange("drawn", item)
+	return fixture.LimitRange("drawn", item)
 })

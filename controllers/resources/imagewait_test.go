@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
@@ -22,27 +23,23 @@ func recordOf(d *appsv1.Deployment, spec v1alpha1.WorkloadRecordSpec) *v1alpha1.
 	}}
 }
 
-func deliveringSince(since time.Time) *v1alpha1.ImageRollout {
-	return &v1alpha1.ImageRollout{Policy: "shop/follow", Phase: v1alpha1.RolloutDelivering, Since: metav1.NewTime(since)}
-}
-
 var _ = It("A template's defaults wait for an image's rollout and the watch after it, and hold no slot meanwhile", func(ctx SpecContext) {
 	ns := server.NewNamespace()
-	d, other := deploymentOf(ns, "api", 1), deploymentOf(ns, "other", 1)
+	d, other := fixture.Deployment(ns, "api", 1), fixture.Deployment(ns, "other", 1)
 	server.Create(d, other)
-	stored := recordOf(d, v1alpha1.WorkloadRecordSpec{Images: &v1alpha1.ImageRecord{Rollout: deliveringSince(time.Now())}})
+	stored := recordOf(d, v1alpha1.WorkloadRecordSpec{Images: &v1alpha1.ImageRecord{Rollout: fixture.ImageRollout(time.Now())}})
 	server.Create(stored)
 	startOperator(apiserver.NoWebhook)
-	p := apply(ns, "defaults", `maxConcurrent: 1, `+templateRules)
+	p := apply(ns, "defaults", `maxConcurrent: 1, `+fixture.TemplateRules)
 	expectTarget(p, "api", v1alpha1.StateQueued, "It waits for ImageWatch shop/follow")
-	Eventually(inTemplate).WithArguments(other).Should(Equal(usualValues))
+	Eventually(inTemplate).WithArguments(other).Should(Equal(fixture.Values))
 	finishRollout(ctx, other)
 
-	server.Change(stored, func() { stored.Spec.Images = &v1alpha1.ImageRecord{Probation: deliveringSince(time.Now())} })
+	server.Change(stored, func() { stored.Spec.Images = &v1alpha1.ImageRecord{Probation: fixture.ImageRollout(time.Now())} })
 	server.Check(p)
 	expectTarget(p, "api", v1alpha1.StateQueued, "It waits for ImageWatch shop/follow")
 	Expect(inTemplate(d)).To(BeEmpty())
 
 	server.Change(stored, func() { stored.Spec.Images = nil })
-	Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+	Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 })

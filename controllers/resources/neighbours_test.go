@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
@@ -45,8 +46,8 @@ func ownedBy(pod *corev1.Pod, apiVersion, kind, name string) *corev1.Pod {
 }
 
 const (
-	requestsOnly  = `resourcePolicy: {containerPolicies: [{containerName: "*", controlledValues: RequestsOnly}]}`
-	usualRequests = "app: requests cpu=100m memory=128Mi"
+	requestsOnly = `resourcePolicy: {containerPolicies: [{containerName: "*", controlledValues: RequestsOnly}]}`
+	onlyRequests = "app: requests cpu=100m memory=128Mi"
 )
 
 var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
@@ -54,31 +55,33 @@ var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
 	var ns string
 	BeforeAll(func() { startOperator() })
 	BeforeEach(func() { ns = server.NewNamespace() })
-	shopPod := func(name string) *corev1.Pod { return ownedBy(plainPod(ns, name), "example.com/v1", "Shop", "shop") }
+	shopPod := func(name string) *corev1.Pod {
+		return ownedBy(fixture.PlainPod(ns, name), "example.com/v1", "Shop", "shop")
+	}
 
 	It("a limit that would cap a VerticalPodAutoscaler is left out of new pods, and reported on older ones", func(ctx SpecContext) {
-		p, older := apply(ns, "defaults", usualRules), shopPod("older")
+		p, older := apply(ns, "defaults", fixture.Rules), shopPod("older")
 		server.Create(older, autoscalerOf(ns, forShop+requestsOnly))
 		expectTarget(p, "shop", v1alpha1.StateConflict, "Earlier defaults cap VerticalPodAutoscaler sizes (app: limits memory=512Mi). Replace the pods")
 
 		newer := shopPod("newer")
 		server.Create(newer)
-		Expect(held(newer.Spec)).To(Equal(usualRequests))
+		Expect(fixture.ValuesIn(newer.Spec)).To(Equal(onlyRequests))
 		Expect(server.Client.Delete(ctx, older)).To(Succeed())
 		Eventually(server.Target).WithArguments(p, "shop").Should(HaveField("Message",
-			"New pods get "+usualRequests+". Left out app's memory limit of 512Mi (it would cap the request that VerticalPodAutoscaler sizes sets)"))
+			"New pods get "+onlyRequests+". Left out app's memory limit of 512Mi (it would cap the request that VerticalPodAutoscaler sizes sets)"))
 	})
 
 	It("such a limit stays out of a template until the autoscaler goes, and is reported if it is there already", func(ctx SpecContext) {
-		d, vpa := deploymentOf(ns, "api", 1), autoscalerOf(ns, forAPI+requestsOnly)
+		d, vpa := fixture.Deployment(ns, "api", 1), autoscalerOf(ns, forAPI+requestsOnly)
 		server.Create(d, vpa)
-		p := apply(ns, "defaults", `mode: Preview, `+templateRules)
+		p := apply(ns, "defaults", `mode: Preview, `+fixture.TemplateRules)
 		expectTarget(p, "api", v1alpha1.StateWouldChange, "VerticalPodAutoscaler sizes")
 		server.Change(p, func() { p.Spec.Mode = v1alpha1.ModeEnforce })
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualRequests))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(onlyRequests))
 
 		Expect(server.Client.Delete(ctx, vpa)).To(Succeed())
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		finishRollout(ctx, d)
 		server.Create(autoscalerOf(ns, forAPI+requestsOnly))
 		expectTarget(p, "api", v1alpha1.StateConflict, "(app: limits memory=512Mi). Remove them from the template")
@@ -86,11 +89,11 @@ var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
 
 	DescribeTable("the limit is given if the autoscaler", func(fields string) {
 		vpa := autoscalerOf(ns, forAPI+requestsOnly)
-		server.Create(deploymentOf(ns, "api", 1), vpa)
-		p := apply(ns, "defaults", usualRules)
+		server.Create(fixture.Deployment(ns, "api", 1), vpa)
+		p := apply(ns, "defaults", fixture.Rules)
 		expectTarget(p, "api", v1alpha1.StateConflict, "VerticalPodAutoscaler sizes")
 		server.Change(vpa, func() { vpa.Object["spec"] = autoscalerOf(ns, fields).Object["spec"] })
-		expectTarget(p, "api", v1alpha1.StateDefaulted, usualValues)
+		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 	},
 		Entry("raises limits too", forAPI),
 		Entry("only recommends", forAPI+`updatePolicy: {updateMode: "Off"}, `+requestsOnly),
@@ -102,45 +105,43 @@ var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
 
 	It("Istio's placeholder gets nothing in a template, and the other containers do", func() {
 		placeholder := corev1.Container{Name: "istio-proxy", Image: "auto"}
-		d, gateway := deploymentOf(ns, "api", 1, container("app", "", ""), placeholder), deploymentOf(ns, "gateway", 1, placeholder)
+		d, gateway := fixture.Deployment(ns, "api", 1, fixture.Container("app", "", ""), placeholder), fixture.Deployment(ns, "gateway", 1, placeholder)
 		server.Create(d, gateway)
-		p := apply(ns, "defaults", templateRules)
+		p := apply(ns, "defaults", fixture.TemplateRules)
 		expectTarget(p, "gateway", v1alpha1.StateComplete, "Container istio-proxy has image: auto, so it is left alone")
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		Expect(inTemplate(gateway)).To(BeEmpty())
 	})
 
 	It("Istio's placeholder keeps the mesh's values in a pod, and gets what it lacks after injection", func(ctx SpecContext) {
-		apply(ns, "defaults", usualRules)
-		pod := named(ns, "gateway", podOf(corev1.Container{Name: "istio-proxy", Image: "auto"}))
+		apply(ns, "defaults", fixture.Rules)
+		pod := fixture.Named(ns, "gateway", fixture.Pod(corev1.Container{Name: "istio-proxy", Image: "auto"}))
 		laterWebhook(ns, "pods", func(pod *corev1.Pod) {
-			// The injector lays the placeholder over its own template.
+			// The injector lets the placeholder's values override its own.
 			proxy := &pod.Spec.Containers[0]
 			proxy.Image = "registry.example/proxy:1"
-			write(&pod.Spec, []value{
-				{container: proxy.Name, resource: corev1.ResourceMemory, side: request, amount: list("memory=64Mi")["memory"]},
-				{container: proxy.Name, resource: corev1.ResourceMemory, side: limit, amount: list("memory=1Gi")["memory"]},
-			})
+			proxy.Resources.Requests = overlay(fixture.List("memory=64Mi"), proxy.Resources.Requests)
+			proxy.Resources.Limits = overlay(fixture.List("memory=1Gi"), proxy.Resources.Limits)
 		})
-		Eventually(func() string { return held(admitted(ctx, pod).Spec) }).Should(Equal("istio-proxy: requests cpu=100m memory=64Mi, limits memory=1Gi"))
+		Eventually(func() string { return fixture.ValuesIn(admitted(ctx, pod).Spec) }).Should(Equal("istio-proxy: requests cpu=100m memory=64Mi, limits memory=1Gi"))
 	})
 
 	Describe("OpenShift's DeploymentConfig", func() {
 		var app, deployer *corev1.Pod
 		BeforeEach(func() {
-			app = ownedBy(plainPod(ns, "api-3-abcde"), "v1", "ReplicationController", "api-3")
+			app = ownedBy(fixture.PlainPod(ns, "api-3-abcde"), "v1", "ReplicationController", "api-3")
 			app.Labels, app.Annotations = map[string]string{"deploymentconfig": "api"}, map[string]string{"openshift.io/deployment-config.name": "api"}
-			deployer = ownedBy(plainPod(ns, "api-3-deploy"), "v1", "ReplicationController", "api-3")
+			deployer = ownedBy(fixture.PlainPod(ns, "api-3-deploy"), "v1", "ReplicationController", "api-3")
 			deployer.Labels, deployer.OwnerReferences[0].Controller = map[string]string{"openshift.io/deployer-pod-for.name": "api-3"}, nil
 		})
 
 		It("gets defaults in its pods and deployer pods, and its autoscaler is found", func(ctx SpecContext) {
 			server.Create(autoscalerOf(ns, `targetRef: {apiVersion: apps.openshift.io/v1, kind: DeploymentConfig, name: api}, `+requestsOnly))
-			p := apply(ns, "defaults", usualRules)
-			Eventually(func() string { return held(admitted(ctx, app).Spec) }).Should(Equal(usualRequests))
+			p := apply(ns, "defaults", fixture.Rules)
+			Eventually(func() string { return fixture.ValuesIn(admitted(ctx, app).Spec) }).Should(Equal(onlyRequests))
 			server.Create(app, deployer)
-			Expect(held(deployer.Spec)).To(Equal(usualValues))
-			expectTarget(p, "api-3", v1alpha1.StateConflict, "New pods get "+usualRequests+". Left out")
+			Expect(fixture.ValuesIn(deployer.Spec)).To(Equal(fixture.Values))
+			expectTarget(p, "api-3", v1alpha1.StateConflict, "New pods get "+onlyRequests+". Left out")
 
 			deployer.Status.Phase = corev1.PodSucceeded
 			Expect(server.Client.Status().Update(ctx, deployer)).To(Succeed())
@@ -149,7 +150,7 @@ var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
 
 		It("is reported as unsupported under writeTo: Template", func() {
 			server.Create(app, deployer)
-			p := apply(ns, "defaults", templateRules)
+			p := apply(ns, "defaults", fixture.TemplateRules)
 			expectTarget(p, "api-3", v1alpha1.StateUnsupported, "use writeTo: Pods")
 			expectTarget(p, "api-3-deploy", v1alpha1.StateUnsupported, "use writeTo: Pods")
 		})
@@ -161,17 +162,17 @@ var _ = Describe("Without the permission to read", func() {
 		server.Withhold("verticalpodautoscalers")
 		startOperator()
 		ns := server.NewNamespace()
-		server.Create(deploymentOf(ns, "api", 1))
-		p := apply(ns, "defaults", usualRules)
+		server.Create(fixture.Deployment(ns, "api", 1))
+		p := apply(ns, "defaults", fixture.Rules)
 		expectTarget(p, "api", v1alpha1.StateDefaulted, "Whether a default limit caps a VerticalPodAutoscaler is unknown")
-		Expect(held(admitted(ctx, plainPod(ns, "web")).Spec)).To(Equal(usualValues))
+		Expect(fixture.ValuesIn(admitted(ctx, fixture.PlainPod(ns, "web")).Spec)).To(Equal(fixture.Values))
 	})
 
 	It("LimitRanges, no template is written and the policy says why", func() {
 		server.Withhold("limitranges")
 		startOperator(apiserver.NoWebhook)
 		ns := server.NewNamespace()
-		d, p := deploymentOf(ns, "api", 1), policyOf(ns, "defaults", templateRules)
+		d, p := fixture.Deployment(ns, "api", 1), fixture.Policy(ns, "defaults", fixture.TemplateRules)
 		server.Create(d, p)
 		Expect(expectCondition(p, v1alpha1.ConditionStalled, metav1.ConditionTrue).Message).To(ContainSubstring("limitranges"))
 		Consistently(inTemplate).WithArguments(d).Should(BeEmpty())

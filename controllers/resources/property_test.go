@@ -1,7 +1,9 @@
 package resources
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -9,46 +11,59 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
+	"shipkeeper.dev/shipkeeper/controllers/resources/plan"
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/workload"
+	"shipkeeper.dev/shipkeeper/test/property"
 )
 
 const (
-	propertySeed     = 1
-	namespacesTried  = 21
-	podsPerNamespace = 10
+	namespaceCount = 21
+	podCount       = 10 * namespaceCount
 )
 
-// trial is a namespace with drawn rules and, in two of three, a drawn LimitRange.
-type trial struct {
-	policy *v1alpha1.ResourceDefaultPolicy
-	ranges []*corev1.LimitRange
+// drawnNamespace has a policy with drawn rules. Two in three also have a drawn LimitRange.
+// The namespaces are drawn ahead of the property, because the operator's caches must hold them before a pod is tried.
+type drawnNamespace struct {
+	policy      *v1alpha1.ResourceDefaultPolicy
+	limitRanges []*corev1.LimitRange
 }
 
-func newTrial(i int) trial {
-	ns := server.NewNamespace()
-	t := trial{policy: policyOf(ns, "drawn", "")}
-	t.policy.Spec.Containers = anyRules.Example(propertySeed + i)
+func createDrawnNamespace(i int) drawnNamespace {
+	ns := drawnNamespace{policy: fixture.Policy(server.NewNamespace(), "drawn", "")}
+	ns.policy.Spec.Containers = anyRules.Example(i + 1)
 	if i%3 > 0 {
-		t.ranges = []*corev1.LimitRange{anyRange.Example(propertySeed + i)}
-		t.ranges[0].Namespace = ns
-		server.Create(t.ranges[0])
+		ns.limitRanges = []*corev1.LimitRange{anyLimitRange.Example(i + 1)}
+		ns.limitRanges[0].Namespace = ns.policy.Namespace
+		server.Create(ns.limitRanges[0])
 	}
-	server.Create(t.policy)
-	return t
+	server.Create(ns.policy)
+	return ns
 }
 
-func (t trial) planner(spec *corev1.PodSpec, yields bool) planner {
-	parsed, err := compile(t.policy)
-	Expect(err).NotTo(HaveOccurred())
-	p := planner{grants: map[string]grant{}, ranges: t.ranges, yields: yields}
-	for _, c := range workload.Containers(spec) {
-		r, _ := parsed.find(c.Name)
-		p.grants[c.Name] = grant{values: r.values}
+func (ns drawnNamespace) input(to v1alpha1.WriteTo) plan.DefaultsInput {
+	p := ns.policy.DeepCopy()
+	p.Spec.WriteTo = to
+	return plan.DefaultsInput{Policies: plan.Policies{policy.NewEntry(&policy.Scope{}, p, plan.Compile)}, LimitRanges: ns.limitRanges}
+}
+
+// patchTemplate returns a template's spec after the patch that writeTo: Template plans for it, if any, and that plan.
+func (ns drawnNamespace) patchTemplate(spec corev1.PodSpec) (corev1.PodSpec, plan.Plan) {
+	d := fixture.Deployment(ns.policy.Namespace, "drawn", 1)
+	d.Spec.Template.Spec = *spec.DeepCopy()
+	p := plan.Decide(plan.Input{DefaultsInput: ns.input(v1alpha1.WriteToTemplate), Workload: workload.New(d), Record: &v1alpha1.WorkloadRecordSpec{}})
+	for _, a := range p.Actions {
+		if patch, isPatch := a.Change.(action.PatchTemplate); isPatch {
+			patch.Edit.Apply(&d.Spec.Template)
+		}
 	}
-	return p
+	return d.Spec.Template.Spec, p
 }
 
 func optedOut(pod *corev1.Pod) *corev1.Pod {
@@ -57,69 +72,74 @@ func optedOut(pod *corev1.Pod) *corev1.Pod {
 	return pod
 }
 
-func expectKept(before, after *corev1.Pod) {
-	GinkgoHelper()
-	overlaid := after.Spec.DeepCopy()
-	for i, c := range workload.Containers(overlaid) {
-		for _, side := range sides {
-			for name, amount := range *side.of(&workload.Containers(&before.Spec)[i].Resources) {
-				Expect(*side.of(&c.Resources)).To(HaveKey(name))
-				(*side.of(&c.Resources))[name] = amount
-			}
-		}
+// expectValuesKept checks that every value in before is also in after, with the same amount.
+func expectValuesKept(g Gomega, before, after *corev1.Pod) {
+	restored := after.Spec.DeepCopy()
+	for i, c := range workload.Containers(restored) {
+		own := workload.Containers(&before.Spec)[i].Resources
+		c.Resources.Requests, c.Resources.Limits = overlay(c.Resources.Requests, own.Requests), overlay(c.Resources.Limits, own.Limits)
 	}
-	Expect(held(after.Spec)).To(Equal(held(*overlaid)), "a value that was set has changed")
+	g.Expect(fixture.ValuesIn(after.Spec)).To(Equal(fixture.ValuesIn(*restored)), "a value that was set has changed")
 }
 
-var _ = It("admits every pod that is admitted without a policy, changes no set value, and changes nothing twice", func(ctx SpecContext) {
-	var trials []trial
-	for i := range namespacesTried {
-		trials = append(trials, newTrial(i))
+// overlay returns the amounts of both lists. Where both have one, that of top is used.
+func overlay(base, top corev1.ResourceList) corev1.ResourceList {
+	merged := corev1.ResourceList{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, top)
+	return merged
+}
+
+var _ = It("admits every pod that is admitted without a policy, changes no set value, and changes nothing twice", func(ctx context.Context) {
+	var namespaces []drawnNamespace
+	for i := range namespaceCount {
+		namespaces = append(namespaces, createDrawnNamespace(i))
 	}
-	// It starts last, so that its caches are known to hold every LimitRange.
+	// The operator starts last, so that its caches are known to hold every LimitRange.
 	startOperator()
-
-	var tried, changed, heldBack int
-	for i, t := range trials {
-		expectCondition(t.policy, v1alpha1.ConditionReady, metav1.ConditionTrue)
-		for j := range podsPerNamespace {
-			pod := named(t.policy.Namespace, "drawn", anyPod.Example(propertySeed+i*podsPerNamespace+j))
-			without := optedOut(pod)
-			if err := server.Client.Create(ctx, without, client.DryRunAll); apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
-				continue
-			}
-			By(fmt.Sprintf("namespace %d, pod %d: %s", i, j, held(pod.Spec)))
-			with := admitted(ctx, pod)
-			expectKept(without, with)
-
-			again := pod.DeepCopy()
-			again.Annotations, again.Spec = with.Annotations, with.Spec
-			again = admitted(ctx, again)
-			Expect(held(again.Spec)).To(Equal(held(with.Spec)))
-			Expect(again.Annotations).To(Equal(with.Annotations))
-
-			forPod := t.planner(&pod.Spec, true)
-			foreseen, preset := forPod.afterLimitRanger(&pod.Spec)
-			write(foreseen, forPod.planAfter(foreseen, preset).fills)
-			Expect(held(admitted(ctx, optedOut(named(pod.Namespace, "drawn", &corev1.Pod{Spec: *foreseen}))).Spec)).
-				To(Equal(held(with.Spec)), "status must foresee what admission does")
-
-			template, forTemplate := optedOut(pod), t.planner(&pod.Spec, false)
-			planned := forTemplate.plan(&template.Spec)
-			write(&template.Spec, planned.fills)
-			admitted(ctx, template)
-			Expect(forTemplate.plan(&template.Spec).fills).To(BeEmpty(), "a template must need one patch")
-
-			tried++
-			if held(with.Spec) != held(without.Spec) {
-				changed++
-			}
-			if strings.Contains(describeOmissions(planned.leftOut), "LimitRange") {
-				heldBack++
-			}
-		}
+	for _, ns := range namespaces {
+		expectCondition(ns.policy, v1alpha1.ConditionReady, metav1.ConditionTrue)
 	}
-	AddReportEntry("pods", fmt.Sprintf("%d admissible, %d changed, %d held back by a LimitRange", tried, changed, heldBack))
-	Expect(changed).To(BeNumerically(">", namespacesTried*podsPerNamespace/3), "too few cases test anything")
-	Expect(heldBack).To(BeNumerically(">=", 10), "too few cases meet a LimitRange's bounds")
+
+	var admissible, changed, limited int
+	property.Check(podCount, func(t *rapid.T, g Gomega) {
+		ns := namespaces[drawEvenly(t, namespaceCount)]
+		pod := fixture.Named(ns.policy.Namespace, "drawn", anyPod.Draw(t, "pod"))
+		withSpec := func(spec corev1.PodSpec) *corev1.Pod {
+			return &corev1.Pod{ObjectMeta: *pod.ObjectMeta.DeepCopy(), Spec: spec}
+		}
+		t.Logf("pod %q, policy %s", fixture.ValuesIn(pod.Spec), ns.policy.Namespace)
+		without := optedOut(pod)
+		if err := server.Client.Create(ctx, without, client.DryRunAll); apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+			return
+		}
+		with := dryRunCreate(ctx, g, pod)
+		values := fixture.ValuesIn(with.Spec)
+		expectValuesKept(g, without, with)
+
+		again := withSpec(with.Spec)
+		again.Annotations = with.Annotations
+		again = dryRunCreate(ctx, g, again)
+		g.Expect(fixture.ValuesIn(again.Spec)).To(Equal(values))
+		g.Expect(again.Annotations).To(Equal(with.Annotations))
+
+		predicted := withSpec(*plan.PredictPod(&pod.Spec, ns.input(v1alpha1.WriteToPods)))
+		g.Expect(fixture.ValuesIn(dryRunCreate(ctx, g, optedOut(predicted)).Spec)).To(Equal(values), "status must predict what admission does")
+
+		template, first := ns.patchTemplate(pod.Spec)
+		dryRunCreate(ctx, g, optedOut(withSpec(template)))
+		_, second := ns.patchTemplate(template)
+		g.Expect(second.PatchesTemplate()).To(BeFalse(), "a template must need only one patch")
+
+		admissible++
+		if values != fixture.ValuesIn(without.Spec) {
+			changed++
+		}
+		if strings.Contains(first.Result.Outcomes[client.ObjectKeyFromObject(ns.policy)].Message, "LimitRange") {
+			limited++
+		}
+	})
+	AddReportEntry("pods", fmt.Sprintf("%d admissible, %d changed, %d limited by a LimitRange", admissible, changed, limited))
+	Expect(changed).To(BeNumerically(">", podCount/3), "too few cases test anything")
+	Expect(limited).To(BeNumerically(">=", 10), "too few cases meet a LimitRange's bounds")
 })

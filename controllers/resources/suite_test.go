@@ -1,18 +1,18 @@
 package resources
 
 import (
+	"context"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
-	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
@@ -25,10 +25,8 @@ var _ = BeforeSuite(func() {
 	server = apiserver.Start(func(env *envtest.Environment) { env.CRDs = append(env.CRDs, autoscalerCRD()) })
 })
 
-const (
-	usualRules  = `containers: [{requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 512Mi}}]`
-	usualValues = "app: requests cpu=100m memory=128Mi, limits memory=512Mi"
-)
+// patchesBeforeGivingUp is how often a policy writes the same defaults into a template that keeps losing them.
+const patchesBeforeGivingUp = 2
 
 func startOperator(changes ...func(*apiserver.Settings)) *apiserver.Operator {
 	GinkgoHelper()
@@ -38,18 +36,10 @@ func startOperator(changes ...func(*apiserver.Settings)) *apiserver.Operator {
 	}, changes...)
 }
 
-// policyOf builds a policy from its spec's fields, in YAML's flow style.
-func policyOf(namespace, name, fields string) *v1alpha1.ResourceDefaultPolicy {
-	GinkgoHelper()
-	p := &v1alpha1.ResourceDefaultPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	Expect(yaml.UnmarshalStrict([]byte("{"+fields+"}"), &p.Spec)).To(Succeed())
-	return p
-}
-
 // apply creates a policy and waits until it is evaluated.
 func apply(namespace, name, fields string) *v1alpha1.ResourceDefaultPolicy {
 	GinkgoHelper()
-	p := policyOf(namespace, name, fields)
+	p := fixture.Policy(namespace, name, fields)
 	server.Create(p)
 	expectCondition(p, v1alpha1.ConditionReady, metav1.ConditionTrue)
 	return p
@@ -69,33 +59,16 @@ func expectTarget(p v1alpha1.Policy, name string, state v1alpha1.State, message 
 	Eventually(server.Target).WithArguments(p, name).Should(And(HaveField("State", state), HaveField("Message", ContainSubstring(message))))
 }
 
-func named(namespace, name string, pod *corev1.Pod) *corev1.Pod {
-	pod.Namespace, pod.Name = namespace, name
-	return pod
-}
-
-func plainPod(namespace, name string) *corev1.Pod {
-	return named(namespace, name, podOf(container("app", "", "")))
-}
-
 // admitted returns a pod as the API server would store it.
 func admitted(ctx SpecContext, pod *corev1.Pod) *corev1.Pod {
 	GinkgoHelper()
-	pod = pod.DeepCopy()
-	Expect(server.Client.Create(ctx, pod, client.DryRunAll)).To(Succeed())
-	return pod
+	return dryRunCreate(ctx, Default, pod)
 }
 
-func deploymentOf(namespace, name string, replicas int32, containers ...corev1.Container) *appsv1.Deployment {
-	if len(containers) == 0 {
-		containers = []corev1.Container{container("app", "", "")}
-	}
-	labels := map[string]string{"app": name}
-	return &appsv1.Deployment{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
-		Spec: appsv1.DeploymentSpec{
-			Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: labels},
-			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: containers}},
-		},
-	}
+// dryRunCreate is admitted for a property, which must assert through its own Gomega.
+func dryRunCreate(ctx context.Context, g Gomega, pod *corev1.Pod) *corev1.Pod {
+	GinkgoHelper()
+	pod = pod.DeepCopy()
+	g.Expect(server.Client.Create(ctx, pod, client.DryRunAll)).To(Succeed())
+	return pod
 }

@@ -12,10 +12,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
-
-const templateRules = `writeTo: Template, ` + usualRules
 
 // refuseResources has an admission policy refuse any resources in a Deployment's template, until allow is called.
 func refuseResources(ctx SpecContext, d *appsv1.Deployment) (allow func()) {
@@ -36,7 +35,7 @@ func refuseResources(ctx SpecContext, d *appsv1.Deployment) (allow func()) {
 	}})
 	probe := func() error {
 		changed := d.DeepCopy()
-		changed.Spec.Template.Spec.Containers[0].Resources.Limits = list("cpu=1")
+		changed.Spec.Template.Spec.Containers[0].Resources.Limits = fixture.List("cpu=1")
 		return server.Client.Patch(ctx, changed, client.MergeFrom(d), client.DryRunAll)
 	}
 	Eventually(probe).Should(MatchError(ContainSubstring("no limits here")))
@@ -53,18 +52,18 @@ var _ = Describe("Under writeTo: Template", func() {
 	)
 	BeforeEach(func() {
 		ns = server.NewNamespace()
-		d = deploymentOf(ns, "api", 1)
+		d = fixture.Deployment(ns, "api", 1)
 		server.Create(d)
 	})
 	undo := func() {
 		GinkgoHelper()
-		Eventually(inTemplate).WithArguments(d).Should(HavePrefix(usualValues))
-		server.Change(d, func() { d.Spec.Template = deploymentOf(ns, "api", 1).Spec.Template })
+		Eventually(inTemplate).WithArguments(d).Should(HavePrefix(fixture.Values))
+		server.Change(d, func() { d.Spec.Template = fixture.Deployment(ns, "api", 1).Spec.Template })
 	}
 	undoUntilConflict := func() *v1alpha1.ResourceDefaultPolicy {
 		GinkgoHelper()
-		p := apply(ns, "defaults", templateRules)
-		for range maxPatches {
+		p := apply(ns, "defaults", fixture.TemplateRules)
+		for range patchesBeforeGivingUp {
 			undo()
 		}
 		expectTarget(p, "api", v1alpha1.StateConflict, "keeps taking the defaults out")
@@ -86,18 +85,18 @@ var _ = Describe("Under writeTo: Template", func() {
 		expectTarget(p, "api", v1alpha1.StateFailed, message)
 	}
 
-	It("scaling after a refused patch is no undo", func(ctx SpecContext) {
+	It("scaling after a refused patch does not count as undoing a patch", func(ctx SpecContext) {
 		allow := refuseResources(ctx, d)
 		startOperator(apiserver.NoWebhook)
-		p := apply(ns, "defaults", templateRules)
+		p := apply(ns, "defaults", fixture.TemplateRules)
 		scaleThrice(p, "no limits here")
 		allow()
 		server.Check(p)
 		undo()
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 	})
 
-	It("scaling after a patch that got no answer is no undo", func() {
+	It("scaling after a patch that got no answer does not count as undoing a patch", func() {
 		var reachable atomic.Bool
 		startOperator(apiserver.NoWebhook, onTemplatePatch(func() error {
 			if reachable.Load() {
@@ -105,34 +104,34 @@ var _ = Describe("Under writeTo: Template", func() {
 			}
 			return http.ErrHandlerTimeout
 		}))
-		p := apply(ns, "defaults", templateRules)
+		p := apply(ns, "defaults", fixture.TemplateRules)
 		scaleThrice(p, http.ErrHandlerTimeout.Error())
 		reachable.Store(true)
 		server.Check(p)
 		undo()
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 	})
 
 	It("a refused patch keeps no other workload waiting, and is made once it is allowed", func(ctx SpecContext) {
 		allow := refuseResources(ctx, d)
 		startOperator(apiserver.NoWebhook)
-		p := apply(ns, "defaults", `maxConcurrent: 1, `+templateRules)
+		p := apply(ns, "defaults", `maxConcurrent: 1, `+fixture.TemplateRules)
 		expectTarget(p, "api", v1alpha1.StateFailed, "no limits here")
-		other := deploymentOf(ns, "other", 1)
+		other := fixture.Deployment(ns, "other", 1)
 		server.Create(other)
-		Eventually(inTemplate).WithArguments(other).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(other).Should(Equal(fixture.Values))
 		finishRollout(ctx, other)
 		allow()
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 	})
 
-	It("adding containers is no undo", func() {
+	It("adding containers does not count as undoing a patch", func() {
 		startOperator(apiserver.NoWebhook)
-		apply(ns, "defaults", templateRules)
-		Eventually(inTemplate).WithArguments(d).Should(Equal(usualValues))
+		apply(ns, "defaults", fixture.TemplateRules)
+		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		for _, name := range []string{"second", "third"} {
 			server.Change(d, func() {
-				d.Spec.Template.Spec.Containers = append(d.Spec.Template.Spec.Containers, container(name, "", ""))
+				d.Spec.Template.Spec.Containers = append(d.Spec.Template.Spec.Containers, fixture.Container(name, "", ""))
 			})
 			Eventually(inTemplate).WithArguments(d).Should(ContainSubstring(name + ": requests"))
 		}

@@ -1,0 +1,47 @@
+package resources
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// The handlers below do not count a new object as a change, because every object is new to a cache that has just started.
+
+func (c *controller) limitRangeChanged(before, after *corev1.LimitRange) {
+	namespace := cmp.Or(before, after).Namespace
+	if before != nil {
+		c.changes.noteChange(namespace, c.env.Clock.Now())
+	}
+	c.enqueueNamespace(namespace)
+}
+
+// autoscalerChanged ignores a new recommendation, which comes every minute and changes no default.
+func (c *controller) autoscalerChanged(before, after *unstructured.Unstructured) {
+	if before != nil && after != nil && before.GetUID() == after.GetUID() && reflect.DeepEqual(before.Object["spec"], after.Object["spec"]) {
+		return
+	}
+	namespace := cmp.Or(before, after).GetNamespace()
+	if before != nil {
+		c.changes.noteChange(namespace, c.env.Clock.Now())
+	}
+	c.enqueueNamespace(namespace)
+}
+
+// namespaceChanged queues nothing, because the engine queues the workloads of a relabelled namespace itself.
+func (c *controller) namespaceChanged(before, after *corev1.Namespace) {
+	if before != nil && after != nil && !maps.Equal(before.Labels, after.Labels) {
+		c.changes.noteChange(after.Name, c.env.Clock.Now())
+	}
+}
+
+func (c *controller) enqueueNamespace(namespace string) {
+	// A policy that cannot read workloads reports that itself, and queues its targets again once it can.
+	refs, _ := c.env.Workloads.List(c.env.Cluster.Context(), namespace)
+	for _, ref := range refs {
+		c.engine.Enqueue(ref)
+	}
+}
