@@ -1,68 +1,52 @@
-// Package crashloop gets crash-looping pods running again: fresh secrets, a new pod, another node.
-//
-// decide is the pure decision, a treatment carries its plans out, and admit steers the replacements.
+// Package crashloop runs CrashLoopPolicy, which gets crash-looping pods running again with fresh Secrets, a new pod or
+// another node. It reads workloads, pods, nodes, volumes, Secrets and ConfigMaps. The plan package makes every decision,
+// and the executor makes every write.
 package crashloop
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"sync"
-	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/crashloop/plan"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/policycache"
 	"shipkeeper.dev/shipkeeper/internal/record"
-	"shipkeeper.dev/shipkeeper/internal/secretsync"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 	"shipkeeper.dev/shipkeeper/internal/workloadclient"
 )
 
-type (
-	entry  = policy.Entry[*v1alpha1.CrashLoopPolicy, *rules]
-	ranked = policy.Ranked[*v1alpha1.CrashLoopPolicy, *rules]
-)
-
 type controller struct {
-	env     *engine.Env
-	engine  *engine.Engine[*v1alpha1.CrashLoopPolicy, *rules, *workload.Workload]
-	slots   *record.ConcurrencyLimiter
-	secrets *secretsync.Syncer
-
-	mutex        sync.Mutex
-	streaks      map[kube.Ref]streaks
-	failingSince map[kube.Ref]time.Time
+	env    *engine.Env
+	engine *engine.Engine[*v1alpha1.CrashLoopPolicy, *plan.Rules, *workload.Workload]
+	state  engine.TargetState[plan.State]
 }
 
 // Setup adds CrashLoopPolicy to the operator.
 func Setup(env *engine.Env) (engine.Evaluator, error) {
-	c := &controller{
-		env:          env,
-		secrets:      env.Secrets,
-		streaks:      map[kube.Ref]streaks{},
-		failingSince: map[kube.Ref]time.Time{},
-	}
-	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, compile)
+	c := &controller{env: env}
+	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, plan.Compile)
 	env.Records.Cache.AddIndex(attemptIndex, indexAttempt)
 
 	var err error
-	c.engine, err = engine.New(env, engine.Config[*v1alpha1.CrashLoopPolicy, *rules, *workload.Workload]{
-		Policies:  policies,
-		Targets:   engine.Workloads(env, policies, workloadclient.PodHealth),
-		Caches:    []kubeclient.Cache{env.Workloads, env.Records.Cache, optional{env.Cluster.Nodes}},
-		Reconcile: c.reconcile,
-		Forget:    c.forget,
-		Conditions: []policy.Condition{
-			{Type: v1alpha1.ConditionWorkloadsHealthy, Usual: metav1.ConditionTrue, Message: "No selected workload is crash-looping"},
-			policy.AdmissionReady,
-		},
-		HealthyStates: []v1alpha1.State{v1alpha1.StateHealthy, v1alpha1.StateSuperseded},
-		AmendReport:   c.amend,
+	c.engine, err = engine.New(env, engine.Config[*v1alpha1.CrashLoopPolicy, *plan.Rules, *workload.Workload]{
+		Policies:      policies,
+		Targets:       engine.Workloads(env, policies, workloadclient.PodHealth),
+		Caches:        []kubeclient.Cache{env.Workloads, env.Records.Cache, optionalCache{env.Cluster.Nodes}},
+		Reconcile:     c.reconcile,
+		Forget:        c.reconcileMissing,
+		State:         &c.state,
+		InProgress:    plan.InProgressFor,
+		Conditions:    conditions,
+		HealthyStates: healthyStates,
+		AmendReport:   c.amendReport,
 	})
 	if err != nil {
 		return nil, err
@@ -70,63 +54,71 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 	if env.Manager == nil {
 		return c.engine, nil
 	}
-	c.slots = record.NewConcurrencyLimiter(env.Records, v1alpha1.KindCrashLoopPolicy, slotHolder, c.engine.Enqueue)
 	engine.AdmitPods(env, policies, c.admit)
-	if err := env.Manager.Add(c.secrets); err != nil {
-		return nil, fmt.Errorf("adding the guard of Secret backups: %w", err)
+	if err := env.Manager.Add(env.Secrets); err != nil {
+		return nil, fmt.Errorf("adding the restorer of Secret backups: %w", err)
 	}
 	return c.engine, nil
 }
 
-// optional is a cache that is filled ahead of its first use, and that a namespaced install does without.
-type optional struct{ kubeclient.Cache }
+// optionalCache is filled ahead of its first use, but nothing waits for it, because a namespaced install may not read it.
+type optionalCache struct{ kubeclient.Cache }
 
-func (optional) Ready(context.Context) error { return nil }
+func (optionalCache) Ready(context.Context) error { return nil }
 
-func slotHolder(spec *v1alpha1.WorkloadRecordSpec) string {
-	if attempt := attemptOf(spec); attempt != nil && attempt.Blocked == "" {
-		return attempt.Policy
+func (c *controller) reconcile(ctx context.Context, w *workload.Workload, policies plan.Policies) (policy.TargetResult, error) {
+	in, stored, err := c.observe(ctx, w, policies)
+	if err != nil {
+		return policy.TargetResult{}, err
 	}
-	return ""
+	p, err := c.remediate(ctx, &in, stored)
+	if err != nil {
+		p = plan.AfterError(in, p, err)
+		if _, saveErr := c.execute(ctx, &in, stored, p.Actions); saveErr != nil {
+			err = errors.Join(err, saveErr)
+		}
+	}
+	if p.Skipped != "" {
+		log.FromContext(ctx).V(1).Info("Skipped a step", "why", p.Skipped)
+	}
+	c.state.Set(w.Ref, p.State)
+	return p.Result, err
 }
 
-func attemptOf(spec *v1alpha1.WorkloadRecordSpec) *v1alpha1.Attempt {
-	if spec.CrashLoop == nil {
-		return nil
+// remediate executes plans until there is something to wait for, and returns the last of them.
+func (c *controller) remediate(ctx context.Context, in *plan.Input, stored *record.Record) (plan.Plan, error) {
+	p := plan.Decide(*in)
+	for {
+		result, err := c.execute(ctx, in, stored, p.Actions)
+		if err != nil || p.Final() {
+			return p, err
+		}
+		if in.Live, err = c.observeLive(ctx, *in, p.Need); err != nil {
+			return p, err
+		}
+		p = plan.Next(*in, p, result)
 	}
-	return spec.CrashLoop.Attempt
 }
 
-func (c *controller) amend(_ context.Context, e *entry, report *policy.Report) error {
-	if e.Rules.steer && c.env.Manager != nil && !c.env.Admission.Served() {
-		report.Findings = append(report.Findings, policy.AdmissionUnavailable(
-			"This install has no webhook, so a replacement may run on the node where the pod failed: set placement: Anywhere to accept that"))
+// execute carries out actions. It then brings in.Record and the upgrade gate in line with what was saved.
+func (c *controller) execute(ctx context.Context, in *plan.Input, stored *record.Record, actions []action.Action) (action.Result, error) {
+	for _, a := range actions {
+		// The executor saves and applies in one call, so the delay has to begin before it.
+		if a.Change != nil && a.Record != nil && plan.DelaysUpgrade(in.Policies, a.Record.CrashLoop) {
+			c.delayUpgrades(in.Workload.Ref, true)
+		}
 	}
-	return nil
+	result, err := c.env.Executor.Execute(ctx, stored, actions...)
+	in.Record = stored.Spec.CrashLoop
+	c.delayUpgrades(in.Workload.Ref, plan.DelaysUpgrade(in.Policies, in.Record))
+	return result, err
 }
 
-// holdUpgrades keeps the operator from being upgraded while it is replacing a workload's pod or Secret.
-func (c *controller) holdUpgrades(ref kube.Ref, attempt *v1alpha1.Attempt) {
-	key := v1alpha1.KindCrashLoopPolicy + " " + ref.String()
-	if attempt == nil || attempt.Blocked != "" || attempt.Phase == v1alpha1.PhaseDue || attempt.Phase == v1alpha1.PhaseWatching {
-		c.env.Gate.Release(key)
-	} else {
+// delayUpgrades tells OLM whether to wait with an upgrade of the operator because of this workload.
+func (c *controller) delayUpgrades(ref kube.Ref, delay bool) {
+	if key := v1alpha1.KindCrashLoopPolicy + " " + ref.String(); delay {
 		c.env.Gate.Hold(key)
-	}
-}
-
-func (c *controller) recall(ref kube.Ref) streaks {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return c.streaks[ref]
-}
-
-func (c *controller) remember(ref kube.Ref, seen streaks) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if len(seen) == 0 {
-		delete(c.streaks, ref)
 	} else {
-		c.streaks[ref] = seen
+		c.env.Gate.Release(key)
 	}
 }
