@@ -19,7 +19,7 @@ import (
 
 const (
 	operatorUser = "system:serviceaccount:" + install.Namespace + ":" + install.Deployment
-	// bareUser sends the baseline's patches. It is audited like the operator, so that both pay for that.
+	// bareUser sends the baseline's patches. Its requests are audited like the operator's, so that both bear that cost.
 	bareUser    = "bare-client"
 	auditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
@@ -32,7 +32,7 @@ type apiServer struct {
 	env *envtest.Environment
 	// admin is not audited.
 	admin, bare client.WithWatch
-	// kubeconfig is the operator's, under the shipped roles.
+	// kubeconfig is the operator's. It has only the shipped roles.
 	kubeconfig, auditLog string
 }
 
@@ -66,7 +66,7 @@ func (a *apiServer) addUsers(ctx context.Context) error {
 	if err := os.WriteFile(a.kubeconfig, a.env.KubeConfig, 0o600); err != nil {
 		return err
 	}
-	// Nothing runs the Deployment, and the webhook configuration is envtest's, which calls this machine.
+	// No kubelet would run the Deployment, and envtest installs its own webhook configuration, which calls this machine.
 	apply := `kubectl kustomize config/default | awk -v RS='\n---\n' -v ORS='\n---\n' '/^apiVersion: (rbac|v1)/' | kubectl apply --filename=-
 		kubectl create clusterrolebinding bare --clusterrole=shipkeeper-manager --user=` + bareUser
 	command := exec.CommandContext(ctx, "sh", "-ec", apply)
@@ -99,8 +99,8 @@ func (a *apiServer) stop() error {
 	return a.env.Stop()
 }
 
-// call is one request in the audit log.
-type call struct {
+// auditedRequest is one request in the audit log.
+type auditedRequest struct {
 	Verb      string
 	User      struct{ Username string }
 	ObjectRef struct{ Resource, Subresource string }
@@ -108,10 +108,12 @@ type call struct {
 	Answered  time.Time `json:"stageTimestamp"`
 }
 
-func (c call) writes() bool { return c.Verb != "get" && c.Verb != "list" && c.Verb != "watch" }
+func (c auditedRequest) writes() bool {
+	return c.Verb != "get" && c.Verb != "list" && c.Verb != "watch"
+}
 
-// count returns how many of the operator's requests since a time are wanted. It leaves out the lease.
-func (a *apiServer) count(since time.Time, wanted func(call) bool) (int, error) {
+// count returns how many of the operator's requests since a time match a filter. It leaves out those for the lease.
+func (a *apiServer) count(since time.Time, wanted func(auditedRequest) bool) (int, error) {
 	file, err := os.Open(a.auditLog)
 	if err != nil {
 		return 0, err
@@ -119,7 +121,7 @@ func (a *apiServer) count(since time.Time, wanted func(call) bool) (int, error) 
 	defer file.Close()
 	n, lines := 0, bufio.NewScanner(file)
 	for lines.Scan() {
-		var c call
+		var c auditedRequest
 		// The last line may be half written.
 		if json.Unmarshal(lines.Bytes(), &c) == nil && c.User.Username == operatorUser && c.ObjectRef.Resource != "leases" &&
 			c.Received.After(since) && wanted(c) {

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// fleet is what the controllers and kubelets of a real cluster would have made.
+// fleet holds the objects that the controllers and kubelets of a real cluster would have created.
 type fleet struct {
 	nodes       []*corev1.Node
 	replicaSets []*appsv1.ReplicaSet
@@ -47,7 +47,7 @@ func (b *bench) populate(ctx context.Context) error {
 		if err := b.api.admin.Create(ctx, f.nodes[i]); err != nil {
 			return err
 		}
-		// The API server has marked it not ready.
+		// The API server gives every new node the not-ready taint.
 		f.nodes[i].Spec.Taints = nil
 		if err := b.api.admin.Update(ctx, f.nodes[i]); err != nil {
 			return err

@@ -25,7 +25,7 @@ const (
 	crashLoops = 10
 )
 
-// cannedPatch makes the changes that the operator makes to a pod, with no thought.
+// cannedPatch makes the changes that the operator makes to a pod, without looking at the pod.
 func cannedPatch() admission.Response {
 	return admission.Patched("",
 		webhook.JSONPatchOp{Operation: "add", Path: "/metadata/annotations/example.com~1defaulted", Value: strings.Repeat("x", 90)},
@@ -33,8 +33,8 @@ func cannedPatch() admission.Response {
 		webhook.JSONPatchOp{Operation: "replace", Path: "/spec/containers/0/image", Value: repository(0) + ":latest@sha256:" + strings.Repeat("0", 64)})
 }
 
-// addIdleWebhook copies the pod webhook, for the pods that the operator's leaves out, to a server that
-// changes nothing, or gives a canned answer while patching is set.
+// addIdleWebhook registers a second pod webhook, for the pods that the operator's webhook leaves out.
+// It changes nothing, or answers with cannedPatch while patching is set.
 func (b *bench) addIdleWebhook(ctx context.Context, patching *atomic.Bool) (stop func(), err error) {
 	hooks := &admissionv1.MutatingWebhookConfiguration{}
 	if err := b.api.admin.Get(ctx, client.ObjectKey{Name: "shipkeeper-webhooks"}, hooks); err != nil {
@@ -84,19 +84,19 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 		if changed := len(pod.Spec.Containers[0].Resources.Limits) > 0; changed != (times != &b.withIdle) {
 			return errors.New("a pod went through the wrong webhook")
 		}
-		// The pause lets the work that one pod's events cause end before the next is timed.
+		// The pause lets the operator handle this pod's events before the next pod is timed.
 		if err := errors.Join(b.api.admin.Delete(ctx, pod), pause(ctx, 10*time.Millisecond)); err != nil {
 			return err
 		}
 	}
-	b.admissionReads, err = b.api.count(began, func(c call) bool {
+	b.admissionReads, err = b.api.count(began, func(c auditedRequest) bool {
 		// Discovery names no resource, and registry checks read ServiceAccounts at their own pace.
 		return c.Verb == "get" && c.ObjectRef.Resource != "" && c.ObjectRef.Resource != "serviceaccounts"
 	})
 	return err
 }
 
-// measureReaction times the way from the status update that crosses the threshold to the pod's eviction.
+// measureReaction measures the time from the status update that crosses the threshold to the pod's eviction.
 func (b *bench) measureReaction(ctx context.Context) error {
 	for i := range crashLoops {
 		pod := b.fleet.pods[i*podsPerWorkload]

@@ -1,5 +1,5 @@
 // Command bench measures the real operator against a real etcd and kube-apiserver, with simulated nodes and pods.
-// `make bench` runs it in a network namespace of its own.
+// `make bench` runs it in a network namespace of its own. It writes only to a temporary folder and to the folder for profiles.
 package main
 
 import (
@@ -22,7 +22,7 @@ const (
 	checkInterval         = time.Minute
 )
 
-// bench is one run, at one size.
+// bench is one run of the benchmark, at one cluster size.
 type bench struct {
 	// nodes is also the number of workloads.
 	nodes    int

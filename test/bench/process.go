@@ -71,7 +71,7 @@ func until(ctx context.Context, what string, done wait.ConditionWithContextFunc)
 
 func (o *operatorProcess) stop() {
 	if o != nil && o.command.Process.Signal(syscall.SIGTERM) == nil {
-		_ = o.command.Wait() // How it ends is not what is measured.
+		_ = o.command.Wait() // The exit status does not matter to the benchmark.
 	}
 }
 

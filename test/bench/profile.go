@@ -13,7 +13,7 @@ import (
 
 const pprofAddress = "127.0.0.1:6060"
 
-// profile saves one of the operator's profiles, if they are asked for.
+// profile saves one of the operator's profiles, if -profiles is set.
 func (b *bench) profile(ctx context.Context, name, query string) error {
 	if b.profiles == "" {
 		return nil
@@ -32,7 +32,7 @@ func (b *bench) profile(ctx context.Context, name, query string) error {
 	return errors.Join(err, os.MkdirAll(b.profiles, 0o755), os.WriteFile(file, content, 0o644))
 }
 
-// profiled runs a step with a CPU profile of its start, and a heap profile after it.
+// profiled wraps a step, to take a CPU profile while the step starts and a heap profile after it.
 func (b *bench) profiled(name string, sample time.Duration, step func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		sampled := make(chan error, 1)

@@ -22,7 +22,7 @@ const (
 	registryHost = hostIP + ":5000"
 )
 
-// registry asks for a token, as the public ones do, and counts what it is asked.
+// registry asks for a token, as the public ones do, and counts its requests.
 type registry struct {
 	server  *http.Server
 	digests []string
@@ -47,13 +47,13 @@ func startRegistry(ctx context.Context, tags int) (*registry, error) {
 	r.server = &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		switch {
 		case request.URL.Path == "/token":
-			r.note(request)
+			r.count(request)
 			fmt.Fprint(w, `{"token": "bench", "expires_in": 3600}`)
 		case request.Header.Get("Authorization") != "Bearer bench":
 			w.Header().Set("WWW-Authenticate", `Bearer realm="http://`+registryHost+`/token",service="bench"`)
 			w.WriteHeader(http.StatusUnauthorized)
 		default:
-			r.note(request)
+			r.count(request)
 			store.ServeHTTP(w, request)
 		}
 	})}
@@ -68,7 +68,7 @@ func startRegistry(ctx context.Context, tags int) (*registry, error) {
 	return r, nil
 }
 
-func (r *registry) note(request *http.Request) {
+func (r *registry) count(request *http.Request) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	switch {

@@ -51,13 +51,13 @@ func (b *bench) measureRestart(ctx context.Context) error {
 	}
 	var usageErr, countErr error
 	b.startUp, usageErr = b.operator.usage()
-	b.restartWrites, countErr = b.api.count(began, func(c call) bool { return c.writes() && c.ObjectRef.Resource != "events" })
+	b.restartWrites, countErr = b.api.count(began, func(c auditedRequest) bool { return c.writes() && c.ObjectRef.Resource != "events" })
 	return errors.Join(usageErr, countErr)
 }
 
 // The conditions of a simulated pod, by their place in its status.
 const (
-	// readyCondition is read by ImageWatch and CrashLoopPolicy, so each change has both decide.
+	// readyCondition is read by ImageWatch and CrashLoopPolicy, so each change makes both reconcile the workload.
 	readyCondition = 0
 	// unreadCondition is dropped from the cache, so a change costs only its watch event.
 	unreadCondition = 1
@@ -66,31 +66,33 @@ const (
 func (b *bench) measureIdle(ctx context.Context) (err error) {
 	b.registry.reset()
 	began := time.Now()
-	if b.idling, err = b.churn(ctx, b.idle, readyCondition); err != nil {
+	if b.idling, err = b.sendUpdates(ctx, b.idle, readyCondition); err != nil {
 		return err
 	}
 	b.idleTraffic = b.registry.reset()
-	b.idleWrites, err = b.api.count(began, call.writes)
+	b.idleWrites, err = b.api.count(began, auditedRequest.writes)
 	return err
 }
 
 func (b *bench) measureWatching(ctx context.Context) (err error) {
-	b.watching, err = b.churn(ctx, min(b.idle, checkInterval), unreadCondition)
+	b.watching, err = b.sendUpdates(ctx, min(b.idle, checkInterval), unreadCondition)
 	return err
 }
 
-// spell is what the operator used while nothing called for an action.
-type spell struct {
+// idleUsage is the memory and CPU time that the operator used while no action was needed.
+type idleUsage struct {
 	took, cpu         time.Duration
 	podEvents         int
 	steady, anonymous float64
 }
 
-func (s spell) share() string { return fmt.Sprintf("%.1f%%", 100*s.cpu.Seconds()/s.took.Seconds()) }
+func (s idleUsage) coreShare() string {
+	return fmt.Sprintf("%.1f%%", 100*s.cpu.Seconds()/s.took.Seconds())
+}
 
-// churn sends node heartbeats, and updates to one condition of pods.
-func (b *bench) churn(ctx context.Context, length time.Duration, condition int) (spell, error) {
-	var s spell
+// sendUpdates sends node heartbeats, and updates to one condition of pods.
+func (b *bench) sendUpdates(ctx context.Context, length time.Duration, condition int) (idleUsage, error) {
+	var s idleUsage
 	before, err := b.operator.usage()
 	if err != nil {
 		return s, err
@@ -127,7 +129,7 @@ func (b *bench) churn(ctx context.Context, length time.Duration, condition int) 
 	return s, err
 }
 
-// touch moves a time in one condition of an object's status.
+// touch updates a timestamp in one condition of an object's status.
 func (b *bench) touch(ctx context.Context, object client.Object, condition int, field string) error {
 	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/status/conditions/%d/%s", "value": %q}]`, condition, field, time.Now().Format(time.RFC3339))
 	return b.api.admin.Status().Patch(ctx, object, client.RawPatch(types.JSONPatchType, patch), client.FieldOwner("kubelet"))

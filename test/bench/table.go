@@ -21,7 +21,7 @@ type figures struct {
 	recheckTime   time.Duration
 	restartWrites int
 
-	idling, watching spell
+	idling, watching idleUsage
 	idleWrites       int
 	idleTraffic      traffic
 
@@ -58,8 +58,8 @@ func (b *bench) column() [][2]string {
 		{"A canned patch against an idle webhook, p99", admission(b.withCanned, 99)},
 		{"Pod creation: API reads but registry checks'", f("%d", b.admissionReads)},
 		{"Idle: length, writes but the lease", f("%s, %d", b.idling.took.Round(time.Second), b.idleWrites)},
-		{"Idle: share of a core", b.idling.share()},
-		{"Idle: the same, with updates that no kind reads", b.watching.share()},
+		{"Idle: share of a core", b.idling.coreShare()},
+		{"Idle: the same, with updates that no kind reads", b.watching.coreShare()},
 		{"Idle: CPU time per pod event", (b.idling.cpu / time.Duration(b.idling.podEvents)).Round(10 * time.Microsecond).String()},
 		{"Idle: HEADs per tag and interval", f("%.2f", float64(b.idleTraffic.heads)/checks)},
 		{"Idle: GETs, new tokens", f("%d, %d", b.idleTraffic.gets, b.idleTraffic.tokens)},

@@ -15,10 +15,10 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-// taintRounds gives a median, as a single burst of a few seconds varies by half.
+// taintRounds is how many rounds the median is taken of, because a single round varies by half.
 const taintRounds = 5
 
-// measureTainting leaves the policy in force.
+// measureTainting compares the operator with a bare client. The last round's policy stays for the later steps.
 func (b *bench) measureTainting(ctx context.Context) error {
 	for round := range taintRounds {
 		steps := []func(context.Context) error{b.liftTaints, b.taintBare, b.profiled("tainting", settling, b.taintByPolicy)}
@@ -45,7 +45,7 @@ func (b *bench) liftTaints(ctx context.Context) error {
 	})
 }
 
-// taintBare stops the operator, so that the baseline does not pay for the operator's watch.
+// taintBare taints every node with a bare client. It stops the operator first, whose watch would slow the baseline.
 func (b *bench) taintBare(ctx context.Context) error {
 	b.operator.stop()
 	nodes := &corev1.NodeList{}
@@ -77,19 +77,19 @@ func (b *bench) taintByPolicy(ctx context.Context) error {
 	if err := b.api.admin.Create(ctx, p); err != nil {
 		return err
 	}
-	// The times come from the audit log. Polling from the start would load the API server as the baseline did not.
+	// The times come from the audit log. Polling from the start would put a load on the API server that the baseline did not have.
 	if err := errors.Join(pause(ctx, slices.Max(b.taintBaselines)), b.awaitCount(ctx, p, v1alpha1.StateTainted)); err != nil {
 		return err
 	}
 	var took time.Duration
-	patches, patchesErr := b.api.count(began, func(c call) bool {
+	patches, patchesErr := b.api.count(began, func(c auditedRequest) bool {
 		patch := c.writes() && c.ObjectRef.Resource == "nodes"
 		if patch {
 			took = max(took, c.Answered.Sub(began))
 		}
 		return patch
 	})
-	writes, statusErr := b.api.count(began, func(c call) bool { return c.ObjectRef.Subresource == "status" })
+	writes, statusErr := b.api.count(began, func(c auditedRequest) bool { return c.ObjectRef.Subresource == "status" })
 	b.taintTimes, b.nodePatches, b.statusWrites = append(b.taintTimes, took), max(b.nodePatches, patches), max(b.statusWrites, writes)
 	return errors.Join(patchesErr, statusErr)
 }

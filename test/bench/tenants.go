@@ -19,7 +19,7 @@ import (
 
 const (
 	noisyNamespace = "noisy"
-	// The whole of 10.77.0.0/16 is this network namespace's own, so one listener stands for any number of hosts.
+	// All of 10.77.0.0/16 is local to this network namespace, so one listener on this port stands in for any number of hosts.
 	silentPort = 5001
 )
 
@@ -30,8 +30,8 @@ func newWatch(namespace, name string) *v1alpha1.ImageWatch {
 	}
 }
 
-// measureNeighbours times new policies of other tenants, while one tenant creates as many policies as there are
-// nodes, over workloads that name as many registries that never answer.
+// measureNeighbours measures how soon other tenants' new policies are Ready while one tenant is noisy. That tenant creates
+// one policy for each node in the cluster, and its workloads name the same number of registries, none of which answers.
 func (b *bench) measureNeighbours(ctx context.Context) error {
 	// The kernel accepts connections for a listener, and nothing here ever reads from them.
 	silent, err := new(net.ListenConfig).Listen(ctx, "tcp", ":"+strconv.Itoa(silentPort))
@@ -68,7 +68,7 @@ func (b *bench) measureNeighbours(ctx context.Context) error {
 	return errors.Join(err, floodErr)
 }
 
-// timeNewPolicy asks for a check too, so that the answer needs the registry.
+// timeNewPolicy also requests a check, so that the policy cannot be Ready without asking the registry.
 func (b *bench) timeNewPolicy(ctx context.Context, p *v1alpha1.ImageWatch) error {
 	p.Annotations = map[string]string{v1alpha1.CheckAnnotation: p.Name}
 	began := time.Now()

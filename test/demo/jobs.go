@@ -10,31 +10,31 @@ import (
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
 
-// mark is the key of the demo's node label and taint. The taint only expresses a preference, so it is harmless.
-const mark = "shipkeeper.dev/demo"
+// demoKey is the key of the demo's node label and taint. The taint only expresses a preference, so it is harmless.
+const demoKey = "shipkeeper.dev/demo"
 
-func (d *demo) taint(ctx context.Context) error {
+func (d *demo) showTaints(ctx context.Context) error {
 	node := d.nodes[0]
-	effect := []string{"get", "node", node, `--output=jsonpath={.spec.taints[?(@.key=="` + mark + `")].effect}`}
+	effect := []string{"get", "node", node, `--output=jsonpath={.spec.taints[?(@.key=="` + demoKey + `")].effect}`}
 	d.undo = append(d.undo, func(ctx context.Context) error {
-		if err := d.run(ctx, []string{"label", "node", node, mark + "-"}); err != nil {
+		if err := d.run(ctx, []string{"label", "node", node, demoKey + "-"}); err != nil {
 			return err
 		}
 		_, err := d.await(ctx, "the taint to be lifted", is(""), effect...)
 		return err
 	})
 	if err := d.applyPolicy(ctx, install.Namespace, "TaintPolicy", "reserve", fmt.Sprintf(
-		"{nodes: {selector: {matchLabels: {%[1]s: reserved}}}, taints: [{key: %[1]s, effect: PreferNoSchedule}]}", mark)); err != nil {
+		"{nodes: {selector: {matchLabels: {%[1]s: reserved}}}, taints: [{key: %[1]s, effect: PreferNoSchedule}]}", demoKey)); err != nil {
 		return err
 	}
 	for _, step := range []struct {
-		command           []string
-		want, kind, story string
+		command             []string
+		want, kind, message string
 	}{
-		{[]string{"label", "node", node, mark + "=reserved"}, "PreferNoSchedule", "TaintPolicy", "labelled %s: it is tainted"},
-		{[]string{"label", "node", node, mark + "-"}, "", "", "took the label off %s: the taint is lifted"},
-		{[]string{"label", "node", node, mark + "=reserved"}, "PreferNoSchedule", "", "labelled %s again: it is tainted"},
-		{[]string{"taint", "node", node, mark + "-"}, "PreferNoSchedule", "", "removed the taint from %s by hand: it is back"},
+		{[]string{"label", "node", node, demoKey + "=reserved"}, "PreferNoSchedule", "TaintPolicy", "labelled %s: it is tainted"},
+		{[]string{"label", "node", node, demoKey + "-"}, "", "", "took the label off %s: the taint is lifted"},
+		{[]string{"label", "node", node, demoKey + "=reserved"}, "PreferNoSchedule", "", "labelled %s again: it is tainted"},
+		{[]string{"taint", "node", node, demoKey + "-"}, "PreferNoSchedule", "", "removed the taint from %s by hand: it is back"},
 	} {
 		if err := d.run(ctx, step.command); err != nil {
 			return err
@@ -42,12 +42,12 @@ func (d *demo) taint(ctx context.Context) error {
 		if _, err := d.await(ctx, "the taint to follow", is(step.want), effect...); err != nil {
 			return err
 		}
-		say(step.kind, step.story, node)
+		say(step.kind, step.message, node)
 	}
 	return nil
 }
 
-func (d *demo) defaults(ctx context.Context) error {
+func (d *demo) showDefaults(ctx context.Context) error {
 	if err := d.applyPolicy(ctx, namespace, "ResourceDefaultPolicy", "defaults",
 		"{containers: [{requests: {cpu: 10m, memory: 16Mi}, limits: {memory: 64Mi}}]}"); err != nil {
 		return err
@@ -67,7 +67,7 @@ func (d *demo) defaults(ctx context.Context) error {
 	return nil
 }
 
-func (d *demo) roll(ctx context.Context) error {
+func (d *demo) showImageWatch(ctx context.Context) error {
 	running := []string{"logs", "--namespace", namespace, "--selector=app=web"}
 	if _, err := d.await(ctx, "web to run v1", is("v1"), running...); err != nil {
 		return err
@@ -96,8 +96,8 @@ func (d *demo) roll(ctx context.Context) error {
 	return nil
 }
 
-func (d *demo) cure(ctx context.Context) error {
-	// The pod cannot start until the ConfigMap exists, and so the node that it got can be made the bad one.
+func (d *demo) showCrashLoops(ctx context.Context) error {
+	// The pod cannot start until the ConfigMap exists, so the ConfigMap can name the pod's node as the bad one.
 	if err := d.deploy(ctx, "worker", `env: [{name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}},
           {name: BROKEN_ON, valueFrom: {configMapKeyRef: {name: broken, key: node}}}]`); err != nil {
 		return err

@@ -1,4 +1,5 @@
 // Command demo installs Shipkeeper and has each kind do its main job. It fails if one does not.
+// It changes one cluster and one registry: a temporary pair, or those that -context and -repository name.
 package main
 
 import (
@@ -31,13 +32,13 @@ type demo struct {
 	keep       bool
 
 	nodes []string
-	// undo holds what takes the demo off the user's own cluster again, the last step first.
+	// undo holds the steps that remove the demo from the user's own cluster. They run in reverse order.
 	undo []func(context.Context) error
 }
 
 func main() {
 	var d demo
-	flag.StringVar(&d.context, "context", "", "The kubectl context to play on. Empty: the throwaway cluster that this runs in.")
+	flag.StringVar(&d.context, "context", "", "The kubectl context to use. Empty: the throwaway cluster that this runs in.")
 	flag.StringVar(&d.repository, "repository", "", "With -context, a repository to push to that its nodes can pull from.")
 	flag.StringVar(&d.binaries, "binaries", "bin/demo", "The folder with manager and app, built for the nodes.")
 	flag.StringVar(&d.arch, "arch", "", "The nodes' architecture, if it is not this machine's.")
@@ -46,7 +47,7 @@ func main() {
 
 	// The handler stays to the end, so that a second Ctrl-C does not cut the clean-up short.
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := d.play(ctx)
+	err := d.runSteps(ctx)
 	if ctx.Err() != nil {
 		err, d.keep = errors.New("interrupted"), false
 	}
@@ -56,9 +57,9 @@ func main() {
 	}
 }
 
-func (d *demo) play(ctx context.Context) error {
-	for _, act := range []func(context.Context) error{d.look, d.install, d.taint, d.defaults, d.roll, d.cure} {
-		if err := act(ctx); err != nil {
+func (d *demo) runSteps(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{d.checkCluster, d.install, d.showTaints, d.showDefaults, d.showImageWatch, d.showCrashLoops} {
+		if err := step(ctx); err != nil {
 			return err
 		}
 	}
@@ -67,7 +68,7 @@ func (d *demo) play(ctx context.Context) error {
 	return err
 }
 
-func (d *demo) look(ctx context.Context) error {
+func (d *demo) checkCluster(ctx context.Context) error {
 	if d.context == "" {
 		if _, err := cluster.Current(); err != nil {
 			return errors.New("run `make demo`, which starts a cluster; name one of your own with CONTEXT")
@@ -79,12 +80,12 @@ func (d *demo) look(ctx context.Context) error {
 		return err
 	}
 	if d.nodes = strings.Fields(nodes); len(d.nodes) < 2 {
-		return fmt.Errorf("moving a pod takes two nodes without taints, and this cluster has %d", len(d.nodes))
+		return fmt.Errorf("moving a pod needs two nodes without taints, and this cluster has %d", len(d.nodes))
 	}
 	found, err := d.kubectl(ctx, "get", "--ignore-not-found", "--output=name",
 		"customresourcedefinition/taintpolicies.shipkeeper.dev", "namespace/"+install.Namespace, "namespace/"+namespace)
 	if found != "" {
-		return fmt.Errorf("the demo removes what it installs, so it stays away from a cluster that already has %s", strings.Fields(found)[0])
+		return fmt.Errorf("the demo removes what it installs, so it does not run on a cluster that already has %s", strings.Fields(found)[0])
 	}
 	return err
 }
@@ -133,7 +134,7 @@ func (d *demo) onExit(args ...string) {
 	d.undo = append(d.undo, func(ctx context.Context) error { return d.run(ctx, args) })
 }
 
-// cleanUp has nothing to do on a throwaway cluster, which goes as a whole.
+// cleanUp does nothing on a throwaway cluster, because that whole cluster is deleted afterwards.
 func (d *demo) cleanUp(ctx context.Context) error {
 	if d.context == "" || d.keep || len(d.undo) == 0 {
 		return nil

@@ -56,7 +56,7 @@ func toLua(state *lua.LState, value any) lua.LValue {
 	return table
 }
 
-// evaluated is the status of generation 2, in which just these conditions are true.
+// evaluated returns a status for generation 2 in which only these conditions are true.
 func evaluated(holding ...string) (status v1alpha1.PolicyStatus) {
 	status.ObservedGeneration = 2
 	for _, name := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled, v1alpha1.ConditionDegraded} {

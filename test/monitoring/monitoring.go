@@ -1,5 +1,5 @@
 // Package monitoring reads config/components/monitoring for the specs that try it on a real Prometheus.
-// In each function, root is the repository's.
+// It writes only to the folders that it is given and to the tool cache. In each function, root is the repository's root.
 package monitoring
 
 import (
