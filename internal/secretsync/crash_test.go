@@ -1,8 +1,6 @@
 package secretsync_test
 
 import (
-	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -16,21 +14,14 @@ import (
 // The writes of a recreate that ends in a restore, in order.
 var restoreWrites = []string{"POST", "DELETE", "PATCH", "POST", "DELETE", "POST", "DELETE"}
 
-// killAtWrite makes every request fail from the process's nth write on. That write still reaches the API server if lands is set.
-func killAtWrite(n int, lands bool) {
-	dead := false
-	dying := operator
-	dying.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
-		if !dead && len(dying.written()) < n {
-			return next.RoundTrip(request)
+// killAt makes every request of the operator fail from that moment on.
+func killAt(kill apiserver.Kill) {
+	var killed http.RoundTripper
+	operator.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if killed == nil {
+			killed = kill.Wrap(next)
 		}
-		if !dead && lands {
-			response, err := next.RoundTrip(request)
-			Expect(err).NotTo(HaveOccurred())
-			Expect(response.Body.Close()).To(Succeed())
-		}
-		dead = true
-		return nil, errors.New("killed")
+		return killed.RoundTrip(request)
 	}
 }
 
@@ -47,47 +38,45 @@ var _ = Describe("With the provider down", func() {
 		}
 	})
 
-	for i := range restoreWrites {
-		for _, lands := range []bool{false, true} {
-			Context(fmt.Sprintf("and the operator killed at write %d (landing: %t)", i+1, lands), func() {
-				var r *renewal
+	for _, kill := range apiserver.Kills(len(restoreWrites)) {
+		Context("and the operator "+kill.String(), func() {
+			var r *renewal
 
-				BeforeEach(func() {
-					killAtWrite(i+1, lands)
-					r = recreating("db").step()
-					// A dead process saves no state.
-					for range 2 {
-						saved := r.State
-						if r.step(); len(operator.written()) > i {
-							r.State = saved
-							break
-						}
-						passTimeout()
+			BeforeEach(func() {
+				killAt(kill)
+				r = recreating("db").step()
+				// A dead process saves no state.
+				for range 2 {
+					saved := r.State
+					if r.step(); len(operator.written()) >= kill.Write {
+						r.State = saved
+						break
 					}
-					Expect(len(operator.written())).To(BeNumerically(">", i))
-					operator = newProcess(apiserver.OperatorUser)
-				})
-
-				It("the Secret is back with no record or policy to ask for it", func() {
-					clock.Step(time.Hour)
-					operator.runBackupLoop()
-					Eventually(backup).Should(BeNil())
-					Expect(password("db")).To(Equal("stale"))
-				})
-
-				It("the Secret is back when the renewal goes on", func() {
-					r.step()
-					clock.Step(time.Hour)
-					r.finish()
-					Expect(password("db")).To(Equal("stale"))
-					Expect(backup()).To(BeNil())
-				})
+					passTimeout()
+				}
+				Expect(len(operator.written())).To(BeNumerically(">=", kill.Write))
+				operator = newProcess(apiserver.OperatorUser)
 			})
-		}
+
+			It("the Secret is back with no record or policy to ask for it", func() {
+				clock.Step(time.Hour)
+				operator.runBackupLoop()
+				Eventually(backup).Should(BeNil())
+				Expect(password("db")).To(Equal("stale"))
+			})
+
+			It("the Secret is back when the renewal goes on", func() {
+				r.step()
+				clock.Step(time.Hour)
+				r.finish()
+				Expect(password("db")).To(Equal("stale"))
+				Expect(backup()).To(BeNil())
+			})
+		})
 	}
 
 	It("a delete that lands after its sender died still finds a backup", func() {
-		killAtWrite(5, false)
+		killAt(apiserver.Kill{Write: 5})
 		recreating("db").step().step()
 		passTimeout()
 		newProcess(apiserver.OperatorUser).runBackupLoop()

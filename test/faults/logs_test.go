@@ -3,7 +3,6 @@ package faults_test
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 	"syscall"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -14,9 +13,7 @@ import (
 )
 
 type logLine struct {
-	// Level is "DEBUG" or "INFO", without the offset that slog may add, as in "DEBUG+3".
-	Level                    string
-	Msg, Target, Policy, Why string
+	Level, Msg, Target, Policy, Why string
 }
 
 // logsOf runs the real binary until it has evaluated the policies, and returns what it logged.
@@ -41,7 +38,6 @@ func logsOf(namespace string, policies []v1alpha1.Policy, flags ...string) []log
 	for text := range bytes.Lines(stderr.Bytes()) {
 		var line logLine
 		Expect(json.Unmarshal(text, &line)).To(Succeed(), "%s", text)
-		line.Level, _, _ = strings.Cut(line.Level, "+")
 		lines = append(lines, line)
 	}
 	return lines
