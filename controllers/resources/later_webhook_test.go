@@ -21,7 +21,8 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// laterWebhook has edit change a namespace's objects of one resource, after Shipkeeper's webhook: they run in order of name.
+// laterWebhook installs a webhook that calls edit on a namespace's objects of one resource.
+// It runs after Shipkeeper's, because webhooks run in order of name.
 func laterWebhook[T any](namespace, resource string, edit func(*T)) {
 	GinkgoHelper()
 	hook := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(_ context.Context, request admission.Request) admission.Response {

@@ -65,7 +65,7 @@ func admitted(ctx SpecContext, pod *corev1.Pod) *corev1.Pod {
 	return dryRunCreate(ctx, Default, pod)
 }
 
-// dryRunCreate is admitted for a property, which must assert through its own Gomega.
+// dryRunCreate does the same as admitted, but asserts through g, as a property must.
 func dryRunCreate(ctx context.Context, g Gomega, pod *corev1.Pod) *corev1.Pod {
 	GinkgoHelper()
 	pod = pod.DeepCopy()

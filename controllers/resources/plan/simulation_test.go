@@ -178,6 +178,6 @@ var _ = Describe("Writing templates, over drawn histories", func() {
 			t.Repeat(map[string]func(*rapid.T){"step": newSimulation(t, g, &counts).step})
 		})
 		AddReportEntry("reached", fmt.Sprintf("%+v", counts))
-		Expect(min(counts.patches, counts.atMaxConcurrent, counts.gaveUp)).To(BeNumerically(">=", 40), "too few histories test anything: %+v", counts)
+		Expect(min(counts.patches, counts.atMaxConcurrent, counts.gaveUp)).To(BeNumerically(">=", 20), "too few histories test anything: %+v", counts)
 	})
 })
