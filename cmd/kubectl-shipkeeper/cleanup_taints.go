@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"shipkeeper.dev/shipkeeper/controllers/taint"
+	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
 )
 
 const unseenNodes = "nodes"
@@ -45,7 +45,7 @@ func (s *session) findLeftoverTaints(ctx context.Context, installs []install) (f
 	found = []leftoverTaints{}
 	for _, node := range nodes.Items {
 		l := leftoverTaints{Node: node.Name, Taints: []string{}, claims: sets.New[types.UID]()}
-		lifted, err := taint.Release(&node, func(claim taint.Claim) bool {
+		lifted, err := taintplan.Release(&node, func(claim taintplan.Claim) bool {
 			if kept.Has(claim.Namespace) || s.adminNamespaces != nil && !slices.Contains(s.adminNamespaces, claim.Namespace) {
 				return false
 			}
@@ -89,7 +89,7 @@ func (s *session) removeTaints(ctx context.Context, found []leftoverTaints) erro
 				return err
 			}
 			return writer.Edit(ctx, node, func() error {
-				_, err := taint.Release(node, func(claim taint.Claim) bool { return l.claims.Has(claim.UID) })
+				_, err := taintplan.Release(node, func(claim taintplan.Claim) bool { return l.claims.Has(claim.UID) })
 				return err
 			})
 		})

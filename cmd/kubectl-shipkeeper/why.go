@@ -14,7 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/controllers/taint"
+	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -120,7 +120,7 @@ func nodeFacts(node *corev1.Node) (facts []string) {
 	if node == nil {
 		return nil
 	}
-	record, err := taint.ReadRecord(node)
+	record, err := taintplan.ReadRecord(node)
 	if err != nil {
 		return []string{"Who owns its taints is unknown: " + err.Error()}
 	}
@@ -130,7 +130,7 @@ func nodeFacts(node *corev1.Node) (facts []string) {
 	return facts
 }
 
-func ownersOf(record taint.Record, t corev1.Taint) string {
+func ownersOf(record taintplan.Record, t corev1.Taint) string {
 	var owners []string
 	for _, claim := range record {
 		if slices.ContainsFunc(claim.Taints, func(held v1alpha1.Taint) bool { return string(held.Key) == t.Key && held.Effect == t.Effect }) {

@@ -105,7 +105,7 @@ var _ = Describe("Caps, on ten nodes", func() {
 		start()
 		p := apply("new", "nodes: {selector: {matchLabels: {pool: new}}}", dedicates, "maxTaintedNodes: 1")
 		first := join("first", "new")
-		Expect(carried(first)).To(ConsistOf(dedicated))
+		Expect(taintsIn(first)).To(ConsistOf(dedicated))
 		awaitState(p, first, v1alpha1.StateTainted, dedicated)
 		second := join("second", "new")
 		awaitState(p, second, v1alpha1.StateLimited, "maxTaintedNodes")

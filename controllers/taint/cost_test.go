@@ -18,8 +18,8 @@ import (
 	"shipkeeper.dev/shipkeeper/test/apiserver"
 )
 
-// visits is how often this process has reconciled a node.
-func visits() (total float64) {
+// reconcileCount returns how often this process has reconciled a node.
+func reconcileCount() (total float64) {
 	GinkgoHelper()
 	families, err := metrics.Registry.Gather()
 	Expect(err).NotTo(HaveOccurred())
@@ -58,10 +58,10 @@ var _ = Describe("Cost", func() {
 		Expect(nodeWrites(operator)).To(HaveLen(size))
 
 		operator.Stop()
-		outlive(last)
-		before := visits()
+		waitPastCreation(last)
+		before := reconcileCount()
 		restarted := start()
-		Eventually(visits).Should(BeNumerically(">=", before+size))
+		Eventually(reconcileCount).Should(BeNumerically(">=", before+size))
 		Consistently(restarted.Writes).Should(BeEmpty())
 	})
 
@@ -76,7 +76,7 @@ var _ = Describe("Cost", func() {
 		}))
 		apply("broken", inPool, gates, whenBroken)
 
-		before, beating := visits(), fresh(node)
+		before, beating := reconcileCount(), fresh(node)
 		for range beats {
 			beat := &beating.Status.Conditions[0].LastHeartbeatTime
 			beat.Time = beat.Add(10 * time.Second)
@@ -85,7 +85,7 @@ var _ = Describe("Cost", func() {
 		// Events come in order, so the operator has seen the heartbeats once it answers this.
 		relabel(node, "cpu")
 		awaitTaints(node)
-		Expect(visits() - before).To(BeNumerically("<", beats/5))
+		Expect(reconcileCount() - before).To(BeNumerically("<", beats/5))
 		Expect(podReads.Load()).To(BeZero())
 	})
 })

@@ -72,7 +72,7 @@ var _ = Describe("Faults", func() {
 			operator.Stop()
 			for _, node := range []*corev1.Node{fresh(a), fresh(b)} {
 				_, recorded := node.Annotations[v1alpha1.TaintsAnnotation]
-				Expect(slices.Contains(carried(node), dedicated)).To(Equal(recorded), "a taint and its record go together")
+				Expect(slices.Contains(taintsIn(node), dedicated)).To(Equal(recorded), "a taint and its record go together")
 			}
 		}
 		limpUntil := func(done func() bool) {

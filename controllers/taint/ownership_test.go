@@ -137,7 +137,7 @@ var _ = Describe("Ownership", func() {
 		p.Namespace = server.NewNamespace()
 		server.Create(p)
 		awaitCondition(p, v1alpha1.ConditionStalled, beTrueFor(v1alpha1.ReasonNotAdminNamespace, apiserver.Namespace))
-		Expect(carried(join("late", "gpu"))).To(BeEmpty())
+		Expect(taintsIn(join("late", "gpu"))).To(BeEmpty())
 		Expect(nodeWrites(operator)).To(BeEmpty())
 	})
 
@@ -172,7 +172,7 @@ var _ = Describe("Ownership", func() {
 		p := apply("gate", inPool, "taints: [{keyPrefix: readiness.k8s.io/, key: agent, effect: NoSchedule}]",
 			whenNotReady(agent.Namespace), "lifecycle: Startup")
 		node := join("node", "gpu", "readiness.k8s.io/other:NoSchedule")
-		Expect(carried(node)).To(ConsistOf("readiness.k8s.io/agent:NoSchedule", "readiness.k8s.io/other:NoSchedule"))
+		Expect(taintsIn(node)).To(ConsistOf("readiness.k8s.io/agent:NoSchedule", "readiness.k8s.io/other:NoSchedule"))
 		pod := newAgentPod(agent, node)
 		server.Create(pod)
 		setReady(pod, corev1.ConditionTrue)

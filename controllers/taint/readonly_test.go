@@ -12,6 +12,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/taint"
+	"shipkeeper.dev/shipkeeper/controllers/taint/plan"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
@@ -20,7 +21,7 @@ import (
 )
 
 var _ = Describe("Without the operator", func() {
-	It("rehearses a proposed policy in place of the stored one, and writes nothing", func(ctx context.Context) {
+	It("previews a proposed policy in place of the stored one, and writes nothing", func(ctx context.Context) {
 		join("gpu", "gpu")
 		join("cpu", "cpu")
 		operator := start()
@@ -52,7 +53,7 @@ var _ = Describe("Without the operator", func() {
 		Expect(evaluator.Explain(ctx, kube.NodeRef("gpu"))).To(ContainElement(HaveField("Why", "its name is not in nodes.names")))
 	})
 
-	It("lifts what the chosen policies left, but not what they share or asked to keep", func(ctx context.Context) {
+	It("lifts what the chosen policies left, but not what they share or asked to keep", func() {
 		node := join("node", "gpu", manual)
 		server.Create(
 			newPolicy("gone", inPool, "taints: [{key: dedicated, value: gpu, effect: NoSchedule}, {key: gate, effect: NoSchedule}]"),
@@ -62,10 +63,11 @@ var _ = Describe("Without the operator", func() {
 		awaitTaints(node, manual, dedicated, gate, "kept:NoSchedule")
 		operator.Stop()
 
-		lifted, err := taint.Lift(ctx, server.Client, node.Name, func(claim taint.Claim) bool { return claim.Name != "stays" })
+		node = fresh(node)
+		lifted, err := plan.Release(node, func(claim plan.Claim) bool { return claim.Name != "stays" })
 		Expect(err).NotTo(HaveOccurred())
 		Expect(lifted).To(ConsistOf(parseTaint(dedicated)))
-		Expect(taintsOf(node)).To(ConsistOf(manual, gate, "kept:NoSchedule"))
-		Expect(taint.ReadRecord(fresh(node))).To(ConsistOf(HaveField("Name", "stays")))
+		Expect(taintsIn(node)).To(ConsistOf(manual, gate, "kept:NoSchedule"))
+		Expect(plan.ReadRecord(node)).To(ConsistOf(HaveField("Name", "stays")))
 	})
 })

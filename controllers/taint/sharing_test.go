@@ -66,10 +66,10 @@ var _ = Describe("Sharing a node", func() {
 		mine, turns := "", 0
 		turn := func() []string {
 			read := fresh(node)
-			others := slices.DeleteFunc(carried(read), func(text string) bool { return text == mine })
+			others := slices.DeleteFunc(taintsIn(read), func(text string) bool { return text == mine })
 			Expect(others).To(ConsistOf(HavePrefix("dedicated=")), "a taint that the client removed is back")
 			if mine != "" {
-				Expect(carried(read)).To(ContainElement(mine))
+				Expect(taintsIn(read)).To(ContainElement(mine))
 			}
 			next := fmt.Sprintf("turn-%d:NoSchedule", turns)
 			read.Spec.Taints = []corev1.Taint{parseTaint(next), parseTaint(others[0])}

@@ -89,8 +89,8 @@ func join(name, pool string, registered ...string) *corev1.Node {
 	return node
 }
 
-// carried lists a node's taints, without the one that the API server gives every new node.
-func carried(node *corev1.Node) []string {
+// taintsIn lists a node's taints, without the one that the API server gives every new node.
+func taintsIn(node *corev1.Node) []string {
 	var texts []string
 	for _, t := range node.Spec.Taints {
 		if t.Key != corev1.TaintNodeNotReady {
@@ -108,7 +108,7 @@ func fresh(node *corev1.Node) *corev1.Node {
 	return read
 }
 
-func taintsOf(node *corev1.Node) []string { return carried(fresh(node)) }
+func taintsOf(node *corev1.Node) []string { return taintsIn(fresh(node)) }
 
 func recordOf(node *corev1.Node) string { return fresh(node).Annotations[v1alpha1.TaintsAnnotation] }
 
@@ -160,8 +160,8 @@ func nodeWrites(o *apiserver.Operator) []string {
 	return slices.DeleteFunc(o.Writes(), func(write string) bool { return !strings.Contains(write, "/nodes/") })
 }
 
-// outlive waits for the second after an object's creation, as timestamps tell no finer.
-func outlive(object metav1.Object) {
+// waitPastCreation waits for the second after an object's creation, because timestamps have whole seconds.
+func waitPastCreation(object metav1.Object) {
 	time.Sleep(time.Until(object.GetCreationTimestamp().Add(time.Second + 10*time.Millisecond)))
 }
 

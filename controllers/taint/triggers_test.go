@@ -39,11 +39,11 @@ var _ = Describe("A joining node", func() {
 		apply("preview", inPool, gates, "mode: Preview")
 		rehearsed := newNode("rehearsed", "gpu")
 		Expect(server.Client.Create(ctx, rehearsed, client.DryRunAll)).To(Succeed())
-		Expect(carried(rehearsed)).To(ContainElement(dedicated))
+		Expect(taintsIn(rehearsed)).To(ContainElement(dedicated))
 
 		node := join("node", "gpu", manual)
-		Expect(carried(node)).To(ConsistOf(manual, dedicated, "costly:PreferNoSchedule"))
-		Expect(carried(join("other", "cpu"))).To(BeEmpty())
+		Expect(taintsIn(node)).To(ConsistOf(manual, dedicated, "costly:PreferNoSchedule"))
+		Expect(taintsIn(join("other", "cpu"))).To(BeEmpty())
 		awaitTaints(node, manual, dedicated, "costly:PreferNoSchedule", "evict:NoExecute")
 		Eventually(server.Events).WithArguments(node).Should(ContainElement(HaveSuffix("Admitted the node with costly:PreferNoSchedule, " + dedicated)))
 		remove(p)
@@ -101,11 +101,11 @@ var _ = Describe("A DaemonSet", func() {
 		server.Create(agent)
 		inService, waiting := join("in-service", "gpu"), join("waiting", "gpu", gate)
 		operator := start()
-		outlive(waiting)
+		waitPastCreation(waiting)
 		p := apply("gate", inPool, gates, whenNoAgent, "lifecycle: Startup")
 		awaitState(p, inService, v1alpha1.StateClear, "joined before the policy")
 		joined, registered := join("joined", "gpu"), join("registered", "gpu", gate)
-		Expect(carried(joined)).To(ConsistOf(gate))
+		Expect(taintsIn(joined)).To(ConsistOf(gate))
 
 		gated := []*corev1.Node{waiting, joined, registered}
 		var pods []*corev1.Pod

@@ -10,49 +10,53 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/controllers/taint/plan"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
 // Watch implements engine.Targets.
-func (c *controller) Watch(enqueue func(kube.Ref)) {
+func (t nodeTargets) Watch(enqueue func(kube.Ref)) {
 	changed := func(node string) {
-		c.tally.touch(node)
+		t.caps.nodeChanged(node)
 		enqueue(kube.NodeRef(node))
 	}
-	c.env.Cluster.Nodes.OnChange(func(before, after *corev1.Node) {
+	t.env.Cluster.Nodes.OnChange(func(before, after *corev1.Node) {
 		if before == nil || after == nil || before.UID != after.UID {
-			c.nodeCameOrWent(before, after)
-		} else if alike(before, after) {
+			t.nodeCreatedOrDeleted(before, after)
+		} else if sameForPlan(before, after) {
 			return
 		}
 		changed(cmp.Or(after, before).Name)
 	})
-	c.env.Cluster.Pods.OnChange(func(before, after *corev1.Pod) {
-		was, is := presenceOf(before), presenceOf(after)
+	t.env.Cluster.Pods.OnChange(func(before, after *corev1.Pod) {
+		was, is := summarizePod(before), summarizePod(after)
 		if was == is {
 			return
 		}
-		for _, p := range []presence{was, is} {
-			if p.node != "" && len(c.waitingFor(p.set)) > 0 {
-				changed(p.node)
+		for _, pod := range []podSummary{was, is} {
+			if pod.node != "" && len(t.policiesNaming(pod.daemonSet)) > 0 {
+				changed(pod.node)
 			}
 		}
 	})
-	c.env.Cluster.DaemonSets.OnChange(c.daemonSetChanged)
-	c.policies.Store.OnChange(func(before, after *v1alpha1.TaintPolicy) {
-		if !c.env.Scope.IsAdmin(cmp.Or(after, before).Namespace) || !c.departures.observe(before, after, c.env.Clock.Now()) {
+	t.env.Cluster.DaemonSets.OnChange(t.daemonSetChanged)
+	t.observer.policies.Store.OnChange(func(before, after *v1alpha1.TaintPolicy) {
+		if !t.env.Scope.IsAdmin(cmp.Or(after, before).Namespace) {
 			return
 		}
-		// If nodes cannot be read now, each is reported as new once they can.
-		refs, _ := c.Unfinished(c.env.Cluster.Context())
+		if deleted := t.observer.deleted.onChange(before, after, t.env.Clock.Now()); !deleted {
+			return
+		}
+		// If the nodes cannot be read, the watch reports each of them as new once they can.
+		refs, _ := t.Unfinished(t.env.Cluster.Context())
 		for _, ref := range refs {
 			enqueue(ref)
 		}
 	})
 }
 
-// alike tells whether a node has changed in nothing that a decision reads, as after a heartbeat.
-func alike(a, b *corev1.Node) bool {
+// sameForPlan tells whether two versions of a node differ in nothing that a plan reads, as after a heartbeat.
+func sameForPlan(a, b *corev1.Node) bool {
 	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) &&
 		slices.EqualFunc(a.Spec.Taints, b.Spec.Taints, func(a, b corev1.Taint) bool { return a.MatchTaint(&b) && a.Value == b.Value }) &&
 		slices.EqualFunc(a.Status.Conditions, b.Status.Conditions, func(a, b corev1.NodeCondition) bool {
@@ -60,48 +64,48 @@ func alike(a, b *corev1.Node) bool {
 		})
 }
 
-func (c *controller) nodeCameOrWent(before, after *corev1.Node) {
+// nodeCreatedOrDeleted drops a deleted node's state at once, because a new node of the same name may exist before the
+// engine calls Forget. A standby replica never calls it.
+func (t nodeTargets) nodeCreatedOrDeleted(before, after *corev1.Node) {
 	if before != nil {
-		c.history.forget(before.Name)
-		c.notes.forget(before.Name)
-		c.backoff.forget(before.Name)
+		t.state.Delete(kube.NodeRef(before.Name))
 	}
-	if after != nil && hasRecord(after) && after.CreationTimestamp.Unix() >= c.started.Unix() {
-		c.notes.arrived(after.Name)
+	if after != nil && plan.HasRecord(after) && after.CreationTimestamp.Unix() >= t.observer.started.Unix() {
+		t.state.Update(kube.NodeRef(after.Name), func(state *plan.State) { state.JustAdmitted = true })
 	}
 }
 
-// presence is all that a decision reads of a pod. It is zero for any but a DaemonSet's.
-type presence struct {
-	set   types.NamespacedName
-	node  string
-	ready bool
+// podSummary is all that a plan reads of a pod. It is zero for a pod that does not belong to a DaemonSet.
+type podSummary struct {
+	daemonSet types.NamespacedName
+	node      string
+	ready     bool
 }
 
-func presenceOf(pod *corev1.Pod) presence {
+func summarizePod(pod *corev1.Pod) podSummary {
 	if pod == nil || daemonSetOf(pod) == nil {
-		return presence{}
+		return podSummary{}
 	}
-	return presence{
-		set: types.NamespacedName{Namespace: pod.Namespace, Name: daemonSetOf(pod).Name}, node: pod.Spec.NodeName,
-		ready: podReady(pod).Status == corev1.ConditionTrue,
+	return podSummary{
+		daemonSet: types.NamespacedName{Namespace: pod.Namespace, Name: daemonSetOf(pod).Name}, node: pod.Spec.NodeName,
+		ready: plan.ReadyCondition(pod).Status == corev1.ConditionTrue,
 	}
 }
 
-func (c *controller) daemonSetChanged(before, after *appsv1.DaemonSet) {
+func (t nodeTargets) daemonSetChanged(before, after *appsv1.DaemonSet) {
 	if before != nil && after != nil && before.UID == after.UID && before.Generation == after.Generation {
 		return
 	}
-	set := cmp.Or(after, before)
-	for _, e := range c.waitingFor(types.NamespacedName{Namespace: set.Namespace, Name: set.Name}) {
-		c.tally.touchAll()
-		c.engine.EnqueueAllTargets(e.Key)
+	daemonSet := cmp.Or(after, before)
+	for _, entry := range t.policiesNaming(types.NamespacedName{Namespace: daemonSet.Namespace, Name: daemonSet.Name}) {
+		t.caps.allNodesChanged()
+		t.engine.EnqueueAllTargets(entry.Key)
 	}
 }
 
-// waitingFor returns the policies that name a DaemonSet.
-func (c *controller) waitingFor(set types.NamespacedName) []*entry {
-	// If policies cannot be read now, each is surveyed once they can.
-	entries, _ := c.policies.Admin(c.env.Cluster.Context())
-	return slices.DeleteFunc(entries, func(e *entry) bool { return !slices.Contains(e.Rules.daemonSets(), set) })
+// policiesNaming returns the policies that have a trigger on a DaemonSet.
+func (t nodeTargets) policiesNaming(daemonSet types.NamespacedName) []*plan.PolicyEntry {
+	// If the policies cannot be read, the engine queues all their targets once they can.
+	entries, _ := t.observer.policies.Admin(t.env.Cluster.Context())
+	return slices.DeleteFunc(entries, func(entry *plan.PolicyEntry) bool { return !slices.Contains(entry.Rules.DaemonSets(), daemonSet) })
 }

@@ -24,7 +24,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers"
-	"shipkeeper.dev/shipkeeper/controllers/taint"
+	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -158,9 +158,9 @@ func releaseSpecs(version string) {
 	})
 
 	It("keep every claim in the nodes' annotations", func() {
-		var claims taint.Record
+		var claims taintplan.Record
 		for _, node := range stored.nodes {
-			opened, err := taint.ReadRecord(node)
+			opened, err := taintplan.ReadRecord(node)
 			Expect(err).NotTo(HaveOccurred())
 			claims = append(claims, opened...)
 			if text, found := node.GetAnnotations()[v1alpha1.TaintsAnnotation]; found {

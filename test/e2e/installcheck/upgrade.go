@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/controllers/taint"
+	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
@@ -83,7 +83,7 @@ func (s *Scenario) snapshot() map[string]string {
 		state[name+": state"] = string(s.CrashLoops.State(name))
 	}
 	for _, name := range Nodes {
-		claims, err := taint.ReadRecord(Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+		claims, err := taintplan.ReadRecord(Reload(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}))
 		Expect(err).NotTo(HaveOccurred())
 		for _, claim := range claims {
 			state[name+": claims"] += fmt.Sprintf("%s %v, gate passed: %t. ", claim.UID, claim.Taints, claim.GatePassed)

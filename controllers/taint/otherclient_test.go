@@ -69,7 +69,7 @@ var _ = Describe("Another client", func() {
 		// The API server validates after it has called the webhook.
 		Expect(server.Client.Create(ctx, newNode("Not_A_Name", "gpu"))).To(MatchError(ContainSubstring("metadata.name")))
 		node := join("node", "gpu")
-		Expect(carried(node)).To(ConsistOf(dedicated))
+		Expect(taintsIn(node)).To(ConsistOf(dedicated))
 		awaitState(p, node, v1alpha1.StateTainted, dedicated)
 	})
 })

@@ -1,10 +1,10 @@
-package taint
+package plan
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
+	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,7 +12,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 )
 
-const soundClaim = `{"namespace":"admin","name":"gpu","uid":"1","generation":2,"deletionPolicy":"Remove",` +
+const validClaim = `{"namespace":"admin","name":"gpu","uid":"1","generation":2,"deletionPolicy":"Remove",` +
 	`"taints":[{"key":"dedicated","value":"gpu","effect":"NoSchedule"}]}`
 
 func recordOf(claims ...string) string {
@@ -20,26 +20,26 @@ func recordOf(claims ...string) string {
 }
 
 func claimWith(old, replacement string) string {
-	return strings.Replace(soundClaim, old, replacement, 1)
+	return strings.Replace(validClaim, old, replacement, 1)
 }
 
 var recordCases = map[string]struct {
 	text string
 	want error
 }{
-	"sound":                   {recordOf(soundClaim), nil},
-	"shared":                  {recordOf(claimWith(`"1"`, `"2"`), soundClaim), nil},
+	"valid":                   {recordOf(validClaim), nil},
+	"shared":                  {recordOf(claimWith(`"1"`, `"2"`), validClaim), nil},
 	"passed gate":             {recordOf(`{"namespace":"admin","name":"gate","uid":"1","deletionPolicy":"Keep","gatePassed":true}`), nil},
 	"no claims":               {recordOf(), nil},
 	"newer":                   {`{"version":2,"policies":{"a":1}}`, ErrNewerRecord},
 	"empty":                   {``, ErrDamagedRecord},
 	"null":                    {`null`, ErrDamagedRecord},
-	"cut short":               {recordOf(soundClaim)[:60], ErrDamagedRecord},
-	"trailing text":           {recordOf(soundClaim) + `}`, ErrDamagedRecord},
+	"cut short":               {recordOf(validClaim)[:60], ErrDamagedRecord},
+	"trailing text":           {recordOf(validClaim) + `}`, ErrDamagedRecord},
 	"no version":              {`{"policies":[]}`, ErrDamagedRecord},
 	"null claim":              {recordOf(`null`), ErrDamagedRecord},
 	"misspelt field":          {recordOf(claimWith(`"taints"`, `"taint"`)), ErrDamagedRecord},
-	"policy twice":            {recordOf(soundClaim, soundClaim), ErrDamagedRecord},
+	"policy twice":            {recordOf(validClaim, validClaim), ErrDamagedRecord},
 	"name with a path":        {recordOf(claimWith(`"gpu"`, `"../gpu"`)), ErrDamagedRecord},
 	"unknown deletion policy": {recordOf(claimWith(`Remove`, `Orphan`)), ErrDamagedRecord},
 	"unknown effect":          {recordOf(claimWith(`NoSchedule`, `Never`)), ErrDamagedRecord},
@@ -47,18 +47,21 @@ var recordCases = map[string]struct {
 	"long key":                {recordOf(claimWith(`dedicated`, strings.Repeat("k", 2000))), ErrDamagedRecord},
 }
 
-func TestReadRecord(t *testing.T) {
+var _ = Describe("Reading a node's record", func() {
 	for name, c := range recordCases {
-		t.Run(name, func(t *testing.T) {
-			if _, err := parseRecord(c.text); !errors.Is(err, c.want) {
-				t.Errorf("got %v, want %v", err, c.want)
+		It(name, func() {
+			_, err := parseRecord(c.text)
+			if c.want == nil {
+				Expect(err).NotTo(HaveOccurred())
+			} else {
+				Expect(err).To(MatchError(c.want))
 			}
 		})
 	}
-}
+})
 
-// FuzzRecord holds any annotation to three rules: an unreadable one changes nothing, a readable one
-// survives being written, and none makes a taint that Kubernetes manages ours to lift.
+// FuzzRecord checks three rules for any annotation: an unreadable one changes nothing, a readable one
+// survives being written, and none lets Shipkeeper remove a taint that Kubernetes manages.
 func FuzzRecord(f *testing.F) {
 	for _, c := range recordCases {
 		f.Add(c.text)
@@ -86,7 +89,7 @@ func FuzzRecord(f *testing.F) {
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(again).To(HaveLen(len(record)))
 		for _, claim := range record {
-			g.Expect(again.of(claim.UID).same(claim)).To(BeTrue())
+			g.Expect(again.ClaimOf(claim.UID).equivalent(claim)).To(BeTrue())
 		}
 	})
 }

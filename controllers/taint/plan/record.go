@@ -1,4 +1,4 @@
-package taint
+package plan
 
 import (
 	"cmp"
@@ -19,16 +19,16 @@ import (
 // recordVersion changes when the format gains more than an optional field.
 const recordVersion = 1
 
-// The ways in which a node's record can be unreadable.
+// These errors say why a node's record cannot be read.
 var (
 	ErrDamagedRecord = errors.New("annotation " + v1alpha1.TaintsAnnotation + " is damaged")
 	ErrNewerRecord   = errors.New("annotation " + v1alpha1.TaintsAnnotation + " was written by a newer Shipkeeper")
 )
 
-// Record says which of a node's taints belong to which policies.
+// Record says which of a node's taints belong to which policies. It is stored in an annotation on the node.
 type Record []Claim
 
-// Claim is what one policy holds on a node.
+// Claim lists the taints that one policy owns on a node.
 type Claim struct {
 	Namespace string    `json:"namespace"`
 	Name      string    `json:"name"`
@@ -38,10 +38,10 @@ type Claim struct {
 	Generation     int64                   `json:"generation"`
 	DeletionPolicy v1alpha1.DeletionPolicy `json:"deletionPolicy"`
 	Taints         []v1alpha1.Taint        `json:"taints,omitempty"`
-	// Causes lists the conditions that have held while the taints were on, for a policy with several triggers.
-	// The taints stay while the node lacks one of them.
+	// Causes lists the conditions that have matched since the taints were added, for a policy with several triggers.
+	// The taints stay while the node does not report one of them.
 	Causes []string `json:"causes,omitempty"`
-	// GatePassed marks a node that the policy's Startup gate must not close on again.
+	// GatePassed is true once a Startup policy has let the node through. The policy never taints the node again.
 	GatePassed bool `json:"gatePassed,omitempty"`
 }
 
@@ -58,6 +58,11 @@ func ReadRecord(node metav1.Object) (Record, error) {
 		return nil, nil
 	}
 	return parseRecord(text)
+}
+
+// HasRecord tells whether a node has a record, readable or not.
+func HasRecord(node *corev1.Node) bool {
+	return metav1.HasAnnotation(node.ObjectMeta, v1alpha1.TaintsAnnotation)
 }
 
 func parseRecord(text string) (Record, error) {
@@ -88,11 +93,13 @@ func parseRecord(text string) (Record, error) {
 			return nil, damaged(fmt.Errorf("policy %s is listed twice", claim.Policy()))
 		}
 		seen[claim.UID] = true
+		slices.SortFunc(claim.Taints, func(a, b v1alpha1.Taint) int { return idOf(a).compare(idOf(b)) })
 	}
-	return encoded.Policies.sorted(), nil
+	encoded.Policies.sortByPolicy()
+	return encoded.Policies, nil
 }
 
-// damaged bounds the cause, which may quote the annotation.
+// damaged shortens the cause, because it may quote the whole annotation.
 func damaged(cause error) error {
 	return fmt.Errorf("%w (%.200s)", ErrDamagedRecord, cause.Error())
 }
@@ -112,33 +119,31 @@ func (c Claim) validate() error {
 	return validateTaints(c.Taints)
 }
 
-// same ignores the generation, so that an edit of a policy rewrites only the nodes that it affects.
-func (c Claim) same(other Claim) bool {
+// equivalent ignores the generation, so that an edit of a policy rewrites only the nodes that it affects.
+func (c Claim) equivalent(other Claim) bool {
 	return c.UID == other.UID && c.DeletionPolicy == other.DeletionPolicy &&
 		c.GatePassed == other.GatePassed && slices.Equal(c.Taints, other.Taints) && slices.Equal(c.Causes, other.Causes)
 }
 
-// of returns a policy's claim, or an empty one.
-func (r Record) of(uid types.UID) Claim {
+// ClaimOf returns a policy's claim, or an empty one.
+func (r Record) ClaimOf(uid types.UID) Claim {
 	if i := slices.IndexFunc(r, func(c Claim) bool { return c.UID == uid }); i >= 0 {
 		return r[i]
 	}
 	return Claim{}
 }
 
-// covers reports whether any policy claims the slot.
-func (r Record) covers(at slot) bool {
-	return slices.ContainsFunc(r, func(c Claim) bool { return at.in(c.Taints) != nil })
+// claims tells whether any policy owns a taint with this key and effect.
+func (r Record) claims(id taintID) bool {
+	return slices.ContainsFunc(r, func(c Claim) bool { return id.in(c.Taints) != nil })
 }
 
-func (r Record) sorted() Record {
-	for _, claim := range r {
-		slices.SortFunc(claim.Taints, func(a, b v1alpha1.Taint) int { return slotOf(a).compare(slotOf(b)) })
-	}
+func (r Record) equivalent(other Record) bool { return slices.EqualFunc(r, other, Claim.equivalent) }
+
+func (r Record) sortByPolicy() {
 	slices.SortFunc(r, func(a, b Claim) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
 	})
-	return r
 }
 
 // writeTo stores the record on a node. An empty record leaves no annotation.

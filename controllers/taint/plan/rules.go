@@ -1,4 +1,4 @@
-package taint
+package plan
 
 import (
 	"errors"
@@ -16,11 +16,11 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
-// entry is a policy with its rules, which are nil if the spec is invalid.
-type entry = policy.Entry[*v1alpha1.TaintPolicy, *rules]
+// PolicyEntry is a policy with its Rules, which are nil if the spec is invalid.
+type PolicyEntry = policy.Entry[*v1alpha1.TaintPolicy, *Rules]
 
-// rules is the parsed form of a policy's spec.
-type rules struct {
+// Rules is the parsed form of a policy's spec.
+type Rules struct {
 	names        v1alpha1.Patterns
 	selector     labels.Selector
 	taints       []v1alpha1.Taint
@@ -31,11 +31,11 @@ type rules struct {
 	maxTainted   *intstr.IntOrString
 }
 
-// compile also checks what the CRD does, as a stored object may be older than a rule.
-func compile(p *v1alpha1.TaintPolicy) (*rules, error) {
+// Compile parses a policy. It repeats the CRD's validation, because a stored object may be older than a rule.
+func Compile(p *v1alpha1.TaintPolicy) (*Rules, error) {
 	spec := &p.Spec
-	r := &rules{
-		names: spec.Nodes.Names, selector: labels.Everything(), taints: withWholeKeys(spec.Taints),
+	r := &Rules{
+		names: spec.Nodes.Names, selector: labels.Everything(), taints: joinKeyPrefixes(spec.Taints),
 		startup:      spec.Lifecycle == v1alpha1.LifecycleStartup,
 		maxNoExecute: ptr.Deref(spec.MaxNoExecuteNodes, intstr.FromString("20%")), maxTainted: spec.MaxTaintedNodes,
 	}
@@ -89,7 +89,8 @@ func validCap(limit intstr.IntOrString) bool {
 	return err == nil && nodes >= 0
 }
 
-func (r *rules) judge(node *corev1.Node) policy.Selection {
+// Select tells whether the policy selects a node, and if not, why. Nil Rules select no node.
+func (r *Rules) Select(node *corev1.Node) policy.Selection {
 	switch {
 	case r == nil:
 		return policy.Selection{Why: "the policy is invalid"}
@@ -103,10 +104,10 @@ func (r *rules) judge(node *corev1.Node) policy.Selection {
 	return policy.Selection{Selected: true}
 }
 
-func (r *rules) selects(node *corev1.Node) bool { return r.judge(node).Selected }
+func (r *Rules) selects(node *corev1.Node) bool { return r.Select(node).Selected }
 
-// daemonSets lists the DaemonSets that the policy waits for.
-func (r *rules) daemonSets() (sets []types.NamespacedName) {
+// DaemonSets lists the DaemonSets that the policy waits for.
+func (r *Rules) DaemonSets() (sets []types.NamespacedName) {
 	if r == nil {
 		return nil
 	}
