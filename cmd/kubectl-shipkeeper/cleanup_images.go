@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/controllers/image"
+	imageplan "shipkeeper.dev/shipkeeper/controllers/image/plan"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -23,10 +23,10 @@ import (
 
 // unpinnedWorkload is a workload whose next pod would run the wrong build, now that no ImageWatch pins it.
 type unpinnedWorkload struct {
-	Kind      string              `json:"kind"`
-	Namespace string              `json:"namespace"`
-	Name      string              `json:"name"`
-	Images    []image.UnsafeImage `json:"images"`
+	Kind      string                  `json:"kind"`
+	Namespace string                  `json:"namespace"`
+	Name      string                  `json:"name"`
+	Images    []imageplan.UnsafeImage `json:"images"`
 
 	ref kube.Ref
 }
@@ -45,14 +45,14 @@ func (s *session) unpinnedWorkloads(ctx context.Context, operatorGone bool) (fou
 	for i := range records.Items {
 		stored := &records.Items[i]
 		ref, owned := record.WorkloadOf(stored)
-		if !owned || !image.MayBeUnsafe(stored.Spec.Images) {
+		if !owned || !imageplan.MayBeUnsafe(stored.Spec.Images) {
 			continue
 		}
 		w, err := s.findUnsafeImages(ctx, ref, stored.Spec.Images)
 		if client.IgnoreNotFound(err) != nil {
 			unreadable = append(unreadable, fmt.Errorf("%s is left as it is, for you to pin: %w", ref, err))
 		}
-		if w.Images = slices.DeleteFunc(w.Images, func(u image.UnsafeImage) bool { return u.Followed && !operatorGone }); len(w.Images) > 0 {
+		if w.Images = slices.DeleteFunc(w.Images, func(u imageplan.UnsafeImage) bool { return u.Followed && !operatorGone }); len(w.Images) > 0 {
 			found = append(found, w)
 		}
 	}
@@ -71,7 +71,7 @@ func (s *session) findUnsafeImages(ctx context.Context, ref kube.Ref, imageRecor
 	w := unpinnedWorkload{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, ref: ref}
 	template, err := workload.TemplateOf(live)
 	if err == nil {
-		w.Images, err = image.UnsafeImages(template, imageRecord)
+		w.Images, err = imageplan.UnsafeImages(template, imageRecord)
 	}
 	return w, err
 }
@@ -115,10 +115,10 @@ func (s *session) writeBuilds(ctx context.Context, found []unpinnedWorkload) err
 				return err
 			}
 			return writer.Edit(ctx, live, func() error {
-				return workload.EditTemplate(live, func(template *corev1.PodTemplateSpec) { image.WriteBuilds(template, w.Images) })
+				return workload.EditTemplate(live, func(template *corev1.PodTemplateSpec) { imageplan.WriteBuilds(template, w.Images) })
 			})
 		})
-		if i := slices.IndexFunc(w.Images, func(u image.UnsafeImage) bool { return u.Build == "" }); i >= 0 && err == nil {
+		if i := slices.IndexFunc(w.Images, func(u imageplan.UnsafeImage) bool { return u.Build == "" }); i >= 0 && err == nil {
 			err = fmt.Errorf("the registry serves no build of %s that is known to work: push a fix", w.Images[i].Image)
 		}
 		if cancel(); client.IgnoreNotFound(err) != nil {

@@ -3,6 +3,7 @@ package image
 import (
 	"context"
 	"strconv"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -17,7 +18,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
-// argoRollout plays Argo's controller for one Rollout.
+// argoRollout stands in for Argo's controller for one Rollout.
 type argoRollout struct {
 	*fixture
 	*unstructured.Unstructured
@@ -63,7 +64,7 @@ func (r *argoRollout) template() (template corev1.PodTemplateSpec) {
 
 func (r *argoRollout) newRevision(number string) *appsv1.ReplicaSet {
 	GinkgoHelper()
-	return r.revise(r.Unstructured, kube.RolloutKind, r.template(), number)
+	return r.createReplicaSet(r.Unstructured, kube.RolloutKind, r.template(), number)
 }
 
 func (r *argoRollout) promoted() bool {
@@ -128,7 +129,7 @@ func argoSpecs(f *fixture) {
 		r := withTemplate("canary: {steps: [{pause: {}}]}")
 		deliver(r, "10m")
 		r.report("phase: Healthy, currentPodHash: r2, stableRS: r2, currentStepIndex: 1")
-		Eventually(f.Events).WithArguments(r.Unstructured).WithTimeout(3 * steadyAfter).Should(ContainElement(ContainSubstring("The pods are ready")))
+		Eventually(f.Events).WithArguments(r.Unstructured).WithTimeout(30 * time.Second).Should(ContainElement(ContainSubstring("The pods are ready")))
 
 		f.crash(canary)
 		Eventually(r.template).Should(HaveField("Annotations", BeEmpty()))
@@ -146,8 +147,8 @@ func argoSpecs(f *fixture) {
 		r.report(midway + "phase: Progressing, currentStepIndex: 0")
 		experiment := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Name: "app-r2-2-0", UID: "experiment"}}
 		kind := kube.RolloutKind.GroupVersion().WithKind("Experiment")
-		Eventually(f.admitted).WithArguments(f.revise(experiment, kind, r.template(), "canary")).Should(Equal(second))
-		Expect(f.admitted(f.revise(experiment, kind, baseline, "baseline"))).To(Equal(first))
+		Eventually(f.admitted).WithArguments(f.createReplicaSet(experiment, kind, r.template(), "canary")).Should(Equal(second))
+		Expect(f.admitted(f.createReplicaSet(experiment, kind, baseline, "baseline"))).To(Equal(first))
 	})
 
 	It("delivers through a workloadRef, and takes the image back there", func(ctx context.Context) {

@@ -94,7 +94,7 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		_, set := f.deploy("app", f.push("app", "A"))
 		f.push("app", "B")
 		watch := f.watch("follow")
-		f.startUnproven(testingclock.NewFakePassiveClock(time.Now()))
+		f.startBeforeAdmission(testingclock.NewFakePassiveClock(time.Now()))
 		Eventually(f.Target).WithArguments(watch, "app").Should(HaveField("Message", ContainSubstring("waits for its webhook")))
 
 		f.admitted(set)
@@ -128,7 +128,7 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 	It("reports a damaged pin or record, and does not act on it", func() {
 		first := f.push("app", "A")
 		badPin, _ := f.deploy("bad-pin", first)
-		f.Change(badPin, func() { annotate(&badPin.Spec.Template, v1alpha1.ImagesAnnotation, "{") })
+		f.Change(badPin, func() { metav1.SetMetaDataAnnotation(&badPin.Spec.Template.ObjectMeta, v1alpha1.ImagesAnnotation, "{") })
 		badRecord, set := f.deploy("bad-record", first)
 		watch := f.watch("follow")
 		f.start()
@@ -208,7 +208,7 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		f.await(watch, "next", v1alpha1.StateUpdating)
 
 		f.Change(paused, func() { paused.Spec.Paused = false })
-		f.crash(f.run(f.revise(paused, deploymentKind, paused.Spec.Template, "2"), second))
+		f.crash(f.run(f.createReplicaSet(paused, deploymentKind, paused.Spec.Template, "2"), second))
 		f.rolledOut(paused)
 		Eventually(f.Events).WithArguments(paused).Should(ContainElement(ContainSubstring("kept crashing")))
 	})

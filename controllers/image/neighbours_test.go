@@ -46,7 +46,7 @@ func neighbourSpecs(f *fixture) {
 		f.Check(watch)
 		f.Reload(app)
 		Expect(app.Spec.Template.Spec.Containers[0].Image).To(Equal(f.image("app")))
-		Expect(f.admitted(f.revise(app, deploymentKind, app.Spec.Template, "3"))).To(Equal(second))
+		Expect(f.admitted(f.createReplicaSet(app, deploymentKind, app.Spec.Template, "3"))).To(Equal(second))
 	})
 
 	It("keeps an undo through a sync that removes kubectl's fields, as Flux's does", func(ctx context.Context) {
@@ -132,7 +132,7 @@ func neighbourSpecs(f *fixture) {
 		By("taking the author's change of repository for no mirror")
 		moved := app.Spec.Template.DeepCopy()
 		moved.Spec.Containers[0].Image = "other.example/app:dev"
-		Expect(f.admitted(f.revise(app, deploymentKind, *moved, "3"))).To(Equal("other.example/app:dev"))
+		Expect(f.admitted(f.createReplicaSet(app, deploymentKind, *moved, "3"))).To(Equal("other.example/app:dev"))
 	})
 
 	It("says why it leaves alone a replaced image, Istio's placeholder and a DeploymentConfig", func() {

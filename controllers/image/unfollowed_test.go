@@ -39,7 +39,7 @@ func unfollowedSpecs(f *fixture) {
 	It("warns once of a rejected build, and still blocks it for a policy that comes back", func(ctx context.Context) {
 		rollBack(ctx, watch)
 		Expect(f.Client.Delete(ctx, watch)).To(Succeed())
-		warning := And(ContainSubstring("No ImageWatch follows"), ContainSubstring(short(bad)))
+		warning := And(ContainSubstring("No ImageWatch follows"), ContainSubstring(bad[:len(withoutDigest(bad))+len("@sha256:")+12]))
 		Eventually(f.Events).WithArguments(app).Should(ContainElement(warning))
 		operator.Stop()
 		f.start()

@@ -51,7 +51,7 @@ func NewEnv(cluster *kubeclient.Cluster, scope *policy.Scope, clock clock.Passiv
 		Events:    events.NewWriter(cluster.Client),
 	}
 	env.Executor = &executor.Executor{
-		Cluster: cluster, Workloads: env.Workloads, Records: env.Records, Secrets: env.Secrets,
+		Cluster: cluster, Workloads: workloadclient.NewWriter(env.Workloads), Records: env.Records, Secrets: env.Secrets,
 		Events: env.Events, Admission: env.Admission, Clock: clock, ReadOnly: scope.ReadOnly,
 	}
 	return env

@@ -2,8 +2,6 @@ package workloadclient
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
@@ -95,22 +92,4 @@ func (r *Reader) experimentRollout(ctx context.Context, object client.Object) (c
 		}
 	}
 	return object, err
-}
-
-// An ImageWatch has Argo skip a Rollout's steps on the way back from a bad image.
-// +kubebuilder:rbac:groups=argoproj.io,resources=rollouts/status,verbs=patch
-
-// PromoteFully has Argo skip a Rollout's remaining steps, as `kubectl argo rollouts promote --full` does.
-// It fails with a Conflict if the Rollout has changed since w was read.
-func (r *Reader) PromoteFully(ctx context.Context, w *workload.Workload) error {
-	rollout, ok := w.Object.DeepCopyObject().(*unstructured.Unstructured)
-	if !ok {
-		return errors.New("only an Argo Rollout has steps to skip")
-	}
-	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q},"status":{"promoteFull":true}}`, rollout.GetResourceVersion())
-	if err := r.cluster.Client.Status().Patch(ctx, rollout, client.RawPatch(types.MergePatchType, patch)); err != nil {
-		return fmt.Errorf("skipping the steps of %s: %w", w.Ref, err)
-	}
-	r.cluster.Rollouts.Assume(rollout)
-	return nil
 }

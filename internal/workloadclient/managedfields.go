@@ -36,7 +36,7 @@ func ownFields(entry metav1.ManagedFieldsEntry, path []string) (fields unstructu
 
 // disownPodSpec gives up the ownership of the images and resources that a patch has just written. They belong to the
 // workload's author, whose next server-side apply would otherwise fail with a conflict. The values stay.
-func (r *Reader) disownPodSpec(ctx context.Context, w *workload.Workload, live *unstructured.Unstructured) error {
+func (r Writer) disownPodSpec(ctx context.Context, w *workload.Workload, live *unstructured.Unstructured) error {
 	path := fieldsPath(w, "spec")
 	// The workload's controller has just begun a rollout, and writes its status in quick succession.
 	backoff := wait.Backoff{Steps: 8, Duration: 10 * time.Millisecond, Factor: 2}
@@ -62,14 +62,14 @@ func (r *Reader) disownPodSpec(ctx context.Context, w *workload.Workload, live *
 			return nil
 		}
 		next.SetManagedFields(entries)
-		return r.cluster.Client.Patch(ctx, next, patch, client.FieldOwner(kube.FieldManager))
+		return r.reader.cluster.Client.Patch(ctx, next, patch, client.FieldOwner(kube.FieldManager))
 	})
 }
 
 // OwnTemplateMetadata makes the operator a second owner of some of a template's annotations and labels, and changes
 // no value. A tool that removes the first owner's fields, as Flux does kubectl's, then leaves them in place.
 // It fails with a Conflict if the spec has changed since w was read.
-func (r *Reader) OwnTemplateMetadata(ctx context.Context, w *workload.Workload, annotations, labels map[string]string) error {
+func (r Writer) OwnTemplateMetadata(ctx context.Context, w *workload.Workload, annotations, labels map[string]string) error {
 	live, err := r.getUnchanged(ctx, w)
 	if err != nil {
 		return fmt.Errorf("reading who owns the template of %s: %w", w.Ref, err)
@@ -93,7 +93,7 @@ func (r *Reader) OwnTemplateMetadata(ctx context.Context, w *workload.Workload, 
 	if owned {
 		return nil
 	}
-	if err := r.cluster.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.FieldOwner(kube.FieldManager)); err != nil {
+	if err := r.reader.cluster.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.FieldOwner(kube.FieldManager)); err != nil {
 		return fmt.Errorf("becoming an owner of the pins of %s: %w", w.Ref, err)
 	}
 	return nil

@@ -24,7 +24,7 @@ import (
 
 // PatchTemplate applies edit to the workload's whole, live template in one patch, and returns the workload
 // as written. It fails with a Conflict if the spec has changed since w was read. edit may run more than once.
-func (r *Reader) PatchTemplate(ctx context.Context, w *workload.Workload, edit func(*corev1.PodTemplateSpec)) (*workload.Workload, error) {
+func (r Writer) PatchTemplate(ctx context.Context, w *workload.Workload, edit func(*corev1.PodTemplateSpec)) (*workload.Workload, error) {
 	if why := w.Unwritable(); why != "" {
 		return nil, fmt.Errorf("writing the template of %s: %s", w.Ref, why)
 	}
@@ -41,10 +41,10 @@ func (r *Reader) PatchTemplate(ctx context.Context, w *workload.Workload, edit f
 		if err := workload.EditTemplate(live, edit); err != nil {
 			return err
 		}
-		if err := r.cluster.Client.Patch(ctx, live, patch, client.FieldOwner(kube.FieldManager)); err != nil {
+		if err := r.reader.cluster.Client.Patch(ctx, live, patch, client.FieldOwner(kube.FieldManager)); err != nil {
 			return err
 		}
-		return r.sources[w.GroupKind()].assume(live)
+		return r.reader.sources[w.GroupKind()].assume(live)
 	})
 	if err == nil {
 		err = r.disownPodSpec(ctx, w, live)
@@ -52,17 +52,17 @@ func (r *Reader) PatchTemplate(ctx context.Context, w *workload.Workload, edit f
 	if err != nil {
 		return nil, fmt.Errorf("writing the template of %s: %w", w.Ref, err)
 	}
-	return r.Get(ctx, w.Ref)
+	return r.reader.Get(ctx, w.Ref)
 }
 
-func (r *Reader) getLive(ctx context.Context, w *workload.Workload) (*unstructured.Unstructured, error) {
+func (r Writer) getLive(ctx context.Context, w *workload.Workload) (*unstructured.Unstructured, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(w.Object.GetObjectKind().GroupVersionKind())
-	return live, r.cluster.Client.Get(ctx, client.ObjectKeyFromObject(w.Object), live)
+	return live, r.reader.cluster.Client.Get(ctx, client.ObjectKeyFromObject(w.Object), live)
 }
 
 // getUnchanged is getLive that fails with a Conflict if the spec has changed since w was read.
-func (r *Reader) getUnchanged(ctx context.Context, w *workload.Workload) (*unstructured.Unstructured, error) {
+func (r Writer) getUnchanged(ctx context.Context, w *workload.Workload) (*unstructured.Unstructured, error) {
 	live, err := r.getLive(ctx, w)
 	if err == nil && (live.GetUID() != w.Object.GetUID() || live.GetGeneration() != w.Object.GetGeneration()) {
 		err = apierrors.NewConflict(schema.GroupResource{Group: w.Group, Resource: w.Kind}, w.Name, errors.New("its spec has changed"))

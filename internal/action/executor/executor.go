@@ -22,7 +22,7 @@ import (
 // Executor carries out actions. A process has one. Set the fields before its first use.
 type Executor struct {
 	Cluster   *kubeclient.Cluster
-	Workloads *workloadclient.Reader
+	Workloads workloadclient.Writer
 	Records   *record.Store
 	Secrets   *secretsync.Syncer
 	Events    *events.Writer

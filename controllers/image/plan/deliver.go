@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/filter"
+)
+
+const (
+	// batchWindow is how long a delivery waits for the workload's other tags to move, so that one rollout covers them all.
+	batchWindow = 10 * time.Second
+	// observeGrace is how long the answer to a check waits for the workload's controller to see the check annotation.
+	observeGrace = 5 * time.Second
+)
+
+// startDelivery starts a rollout if an image is due. It replaces one in progress, because the new image may be the fix.
+func startDelivery(d *draft) {
+	due := filter.Keep(d.images, func(img *followedImage) bool { return img.behind && img.saved.Hold == nil })
+	if len(due) == 0 || d.edit != nil || d.whyPaused() != "" || d.cannotPin() {
+		return
+	}
+	due, oldEnoughAt := filterByMinAge(d, due)
+	open, opens := d.rules.windows.open(d.now)
+	switch {
+	case d.now.Before(oldEnoughAt):
+		d.waitsFor = "until " + formatTime(oldEnoughAt) + ", for minAge"
+		d.requeueBy(oldEnoughAt)
+	case !open:
+		d.waitsFor = "for the window at " + formatTime(opens)
+		d.requeueBy(opens)
+	case !d.entry.Acts():
+	case d.rollout() == nil && d.record.Rollout != nil:
+		d.waitsFor = "for the rollout of ImageWatch " + d.record.Rollout.Policy
+	case !confirmTargets(d, due, oldEnoughAt):
+		d.waitsFor = "for one more check of the registry"
+	case !d.workload.Observed:
+		d.waitsFor = "for the workload's controller to see its last change"
+		if until := d.state.checkRequestedAt.Add(observeGrace); d.now.Before(until) {
+			d.pending = true
+			d.requeueBy(until)
+		}
+	case d.atMaxConcurrent:
+		d.waitsFor = fmt.Sprintf("for its turn: maxConcurrent is %d", d.rules.maxConcurrent)
+	default:
+		beginRollout(d, due)
+	}
+}
+
+// filterByMinAge returns the images that reach minAge at about the same time as the first, and when the last of them does.
+func filterByMinAge(d *draft, due []*followedImage) ([]*followedImage, time.Time) {
+	if d.rules.minAge == 0 {
+		return due, time.Time{}
+	}
+	oldEnoughAt := func(img *followedImage) time.Time { return endOfSecond(img.saved.Since.Add(d.rules.minAge)) }
+	slices.SortStableFunc(due, func(a, b *followedImage) int { return oldEnoughAt(a).Compare(oldEnoughAt(b)) })
+	last := deadline.Latest(oldEnoughAt(due[0]).Add(d.rules.Interval+batchWindow), d.now)
+	due = filter.Keep(due, func(img *followedImage) bool { return !oldEnoughAt(img).After(last) })
+	return due, oldEnoughAt(due[len(due)-1])
+}
+
+// confirmTargets tells whether every answer is recent enough to act on, and asks for a check where one is not.
+func confirmTargets(d *draft, due []*followedImage, after time.Time) bool {
+	for _, img := range due {
+		after = deadline.Latest(after, img.confirmAfter)
+		if len(d.images) > 1 {
+			after = deadline.Latest(after, img.saved.Since.Add(min(d.rules.Interval, batchWindow)))
+		}
+		if released := img.saved.Released; released != nil {
+			// The workload that blocked the digest may have stopped because it saw the tag move first.
+			after = deadline.Latest(after, endOfSecond(released.Time))
+		}
+	}
+	for _, img := range d.images {
+		if img.err == nil && !img.answer.Pending {
+			img.requireCheckSince(after)
+		}
+	}
+	return !d.pending
+}
+
+func beginRollout(d *draft, due []*followedImage) {
+	endProbationEarly(d)
+	r := &rollout{d, &v1alpha1.ImageRollout{
+		Policy: d.entry.Key.String(), Phase: v1alpha1.RolloutDelivering, Since: apiTime(d.now), WasHealthy: areHealthy(d.activePods, d.now),
+	}}
+	r.Stamp, r.PreviousStamp = r.newStamp(), r.templateStamp()
+	if earlier := d.rollout(); earlier != nil && earlier.Phase != v1alpha1.RolloutReplacing {
+		r.WasHealthy, r.Edited = earlier.WasHealthy, earlier.Edited
+		if earlier.Phase == v1alpha1.RolloutDelivering {
+			// The earlier delivery was never verified, so a rollback returns to the template from before both.
+			r.Changes, r.PreviousStamp = earlier.Changes, earlier.PreviousStamp
+		}
+	}
+	for _, img := range d.images {
+		img.recordGoodNodes()
+		i := slices.IndexFunc(r.Changes, func(c v1alpha1.ImageChange) bool { return c.Image == img.written })
+		to, kept := img.saved.Target, !slices.Contains(due, img)
+		if kept {
+			if to = img.buildToKeep(); to == "" || i >= 0 {
+				continue
+			}
+		}
+		if i < 0 {
+			i, r.Changes = len(r.Changes), append(r.Changes, v1alpha1.ImageChange{Image: img.written, From: img.pin, FromLabels: img.labels})
+		}
+		r.Changes[i].To, r.Changes[i].ToLabels, r.Changes[i].Kept = to, img.labelsFor(to), kept
+	}
+	d.record.Rollout, d.removals, d.needsSlot = r.ImageRollout, nil, true
+	r.restartTimeout()
+	r.patchTemplate()
+}
+
+// buildToKeep returns the pin to write for an image that is not due, or "" if it needs none.
+func (img *followedImage) buildToKeep() string {
+	switch known := revisionBuild(img.saved, img.revision); {
+	case img.pin != "" && img.labels == "" && img.labelsFor(img.pin) != "":
+		// Release 0.1.0 wrote this pin, with no labels.
+		return img.pin
+	case img.pin == "" && known != nil && prunedBuild(img.saved, known.Build) == nil:
+		// Without a pin, the new revision would get whatever the tag names by now.
+		return known.Build
+	}
+	return ""
+}
+
+// labelsFor says whether a new pin goes into the labels too. Under writeTo: Template, the labels keep the build if an
+// apply restores the image field. That needs the webhook, and must not override a version that the manifest names.
+func (img *followedImage) labelsFor(build string) v1alpha1.PinLabels {
+	if build == "" || img.rules.writeTo == v1alpha1.WriteToTemplate && (!img.hasWebhook || !hasWrittenTag(img.written, build)) {
+		return ""
+	}
+	return v1alpha1.PinLabelsToo
+}

@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"time"
+
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/workload"
+)
+
+// Input is everything that one policy's plan for one workload depends on.
+type Input struct {
+	Now      time.Time
+	Workload *workload.Workload
+	// Record has passed CheckRecord. It may be nil.
+	Record *v1alpha1.ImageRecord
+	State  State
+	// HasWebhook is false for an install without the pod webhook.
+	HasWebhook bool
+
+	// Policy is set by Assignment.InputFor.
+	Policy *Policy
+	// Answers may start empty: see Plan.Queries.
+	Answers map[Query]Answer
+	// AtMaxConcurrent is true once the executor has said that the policy is at its limit.
+	AtMaxConcurrent bool
+
+	// images are those that Policy follows.
+	images []templateImage
+	// lastEdit is the edit that was written earlier in this reconciliation, if any.
+	lastEdit *templateEdit
+}
+
+// AfterPatch returns the input for the next plan, given the workload as p's patch left it.
+// It fails if the template's pins are now damaged.
+func (in Input) AfterPatch(p Plan, patched *workload.Workload) (Input, error) {
+	followed := in.images
+	images, err := templateImages(patched)
+	in.Workload, in.lastEdit, in.State = patched, p.edit, in.State.afterOwnPatch(patched)
+	in.images = filter.Keep(images, func(image templateImage) bool { return indexOfImage(followed, image.written) >= 0 })
+	return in, err
+}

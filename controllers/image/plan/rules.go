@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/internal/policy"
+)
+
+const (
+	defaultInterval      = 5 * time.Minute
+	minInterval          = 5 * time.Second
+	defaultTimeout       = 10 * time.Minute
+	defaultMaxConcurrent = 3
+)
+
+type (
+	// Policy is an ImageWatch with its Rules.
+	Policy = policy.Entry[*v1alpha1.ImageWatch, Rules]
+	// Policies holds the policies that select a workload, the strongest first.
+	Policies = policy.Ranked[*v1alpha1.ImageWatch, Rules]
+)
+
+// Rules is the parsed form of a policy's spec, with its defaults.
+type Rules struct {
+	// Interval is the time between two checks of a registry.
+	Interval time.Duration
+
+	images            []rule
+	windows           windows
+	minAge, timeout   time.Duration
+	writeTo           v1alpha1.WriteTo
+	restartAnnotation string
+	maxConcurrent     int32
+	rollsBack         bool
+}
+
+type rule struct {
+	v1alpha1.ImageRule
+	versions imageinfo.Range
+}
+
+// Compile parses a policy. It returns the rules even with an error, because a stalled policy's pins still apply.
+func Compile(p *v1alpha1.ImageWatch) (Rules, error) {
+	spec := &p.Spec
+	rules := Rules{
+		writeTo:           cmp.Or(spec.WriteTo, v1alpha1.WriteToPods),
+		restartAnnotation: cmp.Or(string(spec.RestartAnnotation), v1alpha1.DefaultRestartAnnotation),
+		maxConcurrent:     cmp.Or(spec.MaxConcurrent, defaultMaxConcurrent),
+		rollsBack:         spec.Rollback.Policy != v1alpha1.RollbackNever,
+	}
+	var firstErr, err error
+	check := func(field string, err error) {
+		if err != nil && firstErr == nil {
+			firstErr = fmt.Errorf("spec.%s: %w", field, err)
+		}
+	}
+	for i, given := range spec.Images {
+		parsed := rule{ImageRule: given}
+		if given.Semver != "" {
+			parsed.versions, err = imageinfo.ParseRange(given.Semver)
+			check(fmt.Sprintf("images[%d].semver", i), err)
+		}
+		rules.images = append(rules.images, parsed)
+	}
+	for i, given := range spec.Windows {
+		parsed, err := parseWindow(given)
+		check(fmt.Sprintf("windows[%d]", i), err)
+		rules.windows = append(rules.windows, parsed)
+	}
+	rules.Interval, err = spec.Interval.Parse(defaultInterval)
+	check("interval", err)
+	rules.Interval = max(rules.Interval, minInterval)
+	rules.minAge, err = spec.MinAge.Parse(0)
+	check("minAge", err)
+	if rules.timeout, err = spec.Rollback.Timeout.Parse(defaultTimeout); rules.timeout == 0 {
+		err = errors.New("no pod is ready in no time: write a duration such as 10m")
+	}
+	check("rollback.timeout", err)
+	switch rules.restartAnnotation {
+	case v1alpha1.ImagesAnnotation, v1alpha1.RewrittenAnnotation, v1alpha1.IgnoreKey:
+		check("restartAnnotation", fmt.Errorf("%s has another meaning: write a key such as %s", rules.restartAnnotation, v1alpha1.DefaultRestartAnnotation))
+	}
+	return rules, firstErr
+}
+
+// ruleFor returns the first rule that matches an image, or nil.
+func (rules Rules) ruleFor(image imageinfo.Image) *rule {
+	for i := range rules.images {
+		r := &rules.images[i]
+		if image.Matches(r.Repository) && policy.Allows(r.Tags, image.Tag) && (r.Semver == "" || imageinfo.IsVersion(image.Tag)) {
+			return r
+		}
+	}
+	return nil
+}
+
+// hasRangeFor tells whether a semver rule covers an image's repository.
+func (rules Rules) hasRangeFor(image imageinfo.Image) bool {
+	return slices.ContainsFunc(rules.images, func(r rule) bool { return r.Semver != "" && image.Matches(r.Repository) })
+}
+
+// hasRuleFor returns a test for the policies that compete for an image.
+func hasRuleFor(image imageinfo.Image) func(*Policy) bool {
+	return func(e *Policy) bool { return e.Rules.ruleFor(image) != nil }
+}

@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"maps"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/workload"
+)
+
+// State is what the operator remembers about a workload between plans. It is not saved, because a new leader checks
+// every registry and tries every patch anyway.
+type State struct {
+	templateHash string
+	// checkTokens holds the last value of each policy's check annotation.
+	checkTokens map[types.NamespacedName]string
+	// checkRequestedAt is when someone last changed a check annotation or the template.
+	checkRequestedAt time.Time
+	// patchFailed is true if the last patch of the template failed.
+	patchFailed bool
+	// ownsPins is true once the operator is known to be a field manager of this template's pins.
+	ownsPins bool
+}
+
+// observe notices a new template or a new check annotation. Either asks for a check of the registry.
+func (s State) observe(w *workload.Workload, entry *Policy, now time.Time) State {
+	if s.checkTokens != nil && s.templateHash != w.TemplateHash {
+		s.checkRequestedAt, s.ownsPins = now, false
+	}
+	s.templateHash = w.TemplateHash
+	token := entry.CheckToken(w.Object)
+	previous, known := s.checkTokens[entry.Key]
+	if known && previous == token {
+		return s
+	}
+	if known {
+		s.checkRequestedAt = now
+	}
+	tokens := map[types.NamespacedName]string{}
+	maps.Copy(tokens, s.checkTokens)
+	tokens[entry.Key], s.checkTokens = token, tokens
+	return s
+}
+
+// afterOwnPatch keeps the operator's own change to the template from asking for a check.
+func (s State) afterOwnPatch(patched *workload.Workload) State {
+	s.templateHash, s.patchFailed, s.ownsPins = patched.TemplateHash, false, false
+	return s
+}
+
+// After returns the state once an admitted action has ended. err is nil unless the action failed or was refused.
+func (s State) After(a action.Action, err error) State {
+	switch a.Change.(type) {
+	case action.PatchTemplate:
+		s.patchFailed = s.patchFailed || err != nil && !apierrors.IsConflict(err)
+	case action.OwnTemplateMetadata:
+		s.ownsPins = err == nil
+	}
+	return s
+}
