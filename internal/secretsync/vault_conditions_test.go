@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
-// Vault Secrets Operator reports conditions from release 1.0.1 on.
+// The pinned CRD has no conditions, so the API server would prune these.
 var _ = Describe("A VaultStaticSecret with conditions", func() {
 	read := func(healthy, at string) source {
 		GinkgoHelper()

@@ -8,7 +8,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
 )
 
-var _ = Describe("With stand-ins for Vault Secrets Operator's CRDs", func() {
+var _ = Describe("With Vault Secrets Operator's CRDs", func() {
 	It("a plan writes nothing", func() {
 		newStaticSecret()
 		Expect(refreshing("db").step().Message).To(Equal("Secret db is to be refreshed"))

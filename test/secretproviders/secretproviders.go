@@ -1,6 +1,6 @@
-// Package secretproviders gives specs the real External Secrets Operator, and the CRDs of every provider that Shipkeeper knows.
-// Vault's CRDs are stand-ins, and the others are real. It runs the scripts in hack/secrets, which download and build them once,
-// and starts the operator against the test's own API server.
+// Package secretproviders gives specs the real External Secrets Operator, and the real CRDs of every provider that Shipkeeper
+// knows. It runs the scripts in hack/secrets, which download and build them once, and starts the operator against the test's
+// own API server.
 package secretproviders
 
 import (
