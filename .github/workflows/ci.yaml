@@ -10,13 +10,7 @@ permissions:
   contents: read
 
 jobs:
-  test:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - {suite: main, command: .ci/run}
-          - {suite: olm, command: make test-olm}
+  ci:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
@@ -32,11 +26,11 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/shipkeeper
-          key: tools-${{ matrix.suite }}-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
+          key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
           # Tools are cached by version, so an older cache still saves most builds.
-          restore-keys: tools-${{ matrix.suite }}-${{ runner.os }}-${{ runner.arch }}-
+          restore-keys: tools-${{ runner.os }}-${{ runner.arch }}-
       # The test cluster needs root. HOME is kept, so that root uses the caches above.
-      - run: sudo env "PATH=$PATH" "HOME=$HOME" ${{ matrix.command }}
+      - run: sudo env "PATH=$PATH" "HOME=$HOME" .ci/run
       - name: Make the caches readable for the cache actions
         if: always()
         run: sudo chown -R "$USER" ~/.cache ~/go

@@ -32,11 +32,11 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
-      # The OLM suite has built opm.
+      # The CI job has built operator-sdk and opm.
       - uses: actions/cache/restore@v4
         with:
           path: ~/.cache/shipkeeper
-          key: tools-olm-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
+          key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/**/*.mk', 'hack/**/*.sh', 'hack/tools/go.*') }}
       - uses: docker/login-action@v3
         with:
           registry: ghcr.io

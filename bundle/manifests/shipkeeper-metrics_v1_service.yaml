@@ -12,3 +12,5 @@ spec:
     targetPort: metrics
   selector:
     app.kubernetes.io/name: shipkeeper
+status:
+  loadBalancer: {}

@@ -144,7 +144,9 @@ metadata:
     features.operators.openshift.io/token-auth-gcp: "false"
     olm.skipRange: <0.2.0
     operatorframework.io/suggested-namespace: shipkeeper-system
+    operators.operatorframework.io/builder: operator-sdk-v1.42.0
     operators.operatorframework.io/internal-objects: '["workloadrecords.shipkeeper.dev"]'
+    operators.operatorframework.io/project_layout: go.kubebuilder.io/v4
     support: Community
   labels:
     app.kubernetes.io/name: shipkeeper
@@ -1965,6 +1967,27 @@ spec:
     containerPort: 443
     deploymentName: shipkeeper-controller-manager
     failurePolicy: Ignore
+    generateName: nodes.shipkeeper.dev
+    reinvocationPolicy: IfNeeded
+    rules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - nodes
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 3
+    type: MutatingAdmissionWebhook
+    webhookPath: /mutate-node
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: shipkeeper-controller-manager
+    failurePolicy: Ignore
     generateName: pods.shipkeeper.dev
     objectSelector:
       matchExpressions:
@@ -1987,24 +2010,3 @@ spec:
     timeoutSeconds: 3
     type: MutatingAdmissionWebhook
     webhookPath: /mutate-pod
-  - admissionReviewVersions:
-    - v1
-    containerPort: 443
-    deploymentName: shipkeeper-controller-manager
-    failurePolicy: Ignore
-    generateName: nodes.shipkeeper.dev
-    reinvocationPolicy: IfNeeded
-    rules:
-    - apiGroups:
-      - ""
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      resources:
-      - nodes
-    sideEffects: None
-    targetPort: 9443
-    timeoutSeconds: 3
-    type: MutatingAdmissionWebhook
-    webhookPath: /mutate-node

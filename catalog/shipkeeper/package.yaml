@@ -1,3 +1,4 @@
+---
 defaultChannel: stable
 description: Keeps node taints, resource defaults and images current, and gets crash-looping
   pods running again.

@@ -1,20 +1,17 @@
+---
 image: registry.example/shipkeeper-bundle:v0.2.0
 name: shipkeeper.v0.2.0
 package: shipkeeper
 properties:
-- type: olm.package
-  value:
-    packageName: shipkeeper
-    version: 0.2.0
-- type: olm.gvk
-  value:
-    group: shipkeeper.dev
-    kind: ImageWatch
-    version: v1alpha1
 - type: olm.gvk
   value:
     group: shipkeeper.dev
     kind: CrashLoopPolicy
+    version: v1alpha1
+- type: olm.gvk
+  value:
+    group: shipkeeper.dev
+    kind: ImageWatch
     version: v1alpha1
 - type: olm.gvk
   value:
@@ -31,6 +28,10 @@ properties:
     group: shipkeeper.dev
     kind: WorkloadRecord
     version: v1alpha1
+- type: olm.package
+  value:
+    packageName: shipkeeper
+    version: 0.2.0
 - type: olm.csv.metadata
   value:
     annotations:
@@ -176,8 +177,11 @@ properties:
       features.operators.openshift.io/token-auth-gcp: "false"
       olm.skipRange: <0.2.0
       operatorframework.io/suggested-namespace: shipkeeper-system
+      operators.operatorframework.io/builder: operator-sdk-v1.42.0
       operators.operatorframework.io/internal-objects: '["workloadrecords.shipkeeper.dev"]'
+      operators.operatorframework.io/project_layout: go.kubebuilder.io/v4
       support: Community
+    apiServiceDefinitions: {}
     crdDescriptions:
       owned:
       - description: ImageWatch rolls out a workload when its image's tag points to
@@ -201,6 +205,168 @@ properties:
         - kind: Pod
           name: ""
           version: v1
+        specDescriptors:
+        - description: Images lists the rules. The first one that matches a container's
+            image applies.
+          displayName: Images
+          path: images
+        - description: Repository is a pattern for the image's repository. If omitted,
+            any repository matches.
+          displayName: Repository
+          path: images[0].repository
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Semver is a version range, such as ~7.4. The image is updated
+            to the highest tag in the range.
+          displayName: Semver
+          path: images[0].semver
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Tags lists patterns for the tags whose digest to follow.
+          displayName: Tags
+          path: images[0].tags
+        - description: Interval is the time between checks of a tag, at least 5s.
+          displayName: Interval
+          path: interval
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Mode is Enforce to act, or Preview to report what Enforce would
+            do and change nothing.
+          displayName: Mode
+          path: mode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Enforce
+          - urn:alm:descriptor:com.tectonic.ui:select:Preview
+        - description: Workloads limits the policy to the workloads that match every
+            field given. If omitted, the policy applies to all workloads.
+          displayName: Workloads
+          path: workloads
+        - description: ExcludeNames lists patterns for the names of workloads to exclude.
+          displayName: Exclude Names
+          path: workloads.excludeNames
+        - description: Kinds lists workload kinds as Kind or Kind.group, for example
+            Deployment or Rollout.argoproj.io.
+          displayName: Kinds
+          path: workloads.kinds
+        - description: Names lists patterns for the workload's name, in which * matches
+            any sequence of characters.
+          displayName: Names
+          path: workloads.names
+        - description: OptOutLabel is a label key. The policy skips a workload or
+            pod that has this label, whatever its value.
+          displayName: Opt Out Label
+          path: workloads.optOutLabel
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: PodSelector matches the labels of the workload's pods.
+          displayName: Pod Selector
+          path: workloads.podSelector
+        - description: MaxConcurrent is how many rollouts the policy runs at the same
+            time.
+          displayName: Max Concurrent
+          path: maxConcurrent
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: MinAge is how long a tag must have pointed to a new digest
+            before that digest is rolled out.
+          displayName: Min Age
+          path: minAge
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: NamespaceSelector selects namespaces by label. It is allowed
+            only for a policy in an admin namespace, and it never selects kube-* or
+            openshift-*. If omitted, the policy applies to its own namespace.
+          displayName: Namespace Selector
+          path: namespaceSelector
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Priority decides between policies that select the same target.
+            A policy in the target's own namespace wins first, then the one with the
+            higher priority, then the older one, and then the first by name.
+          displayName: Priority
+          path: priority
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: RestartAnnotation is the pod template annotation that is set
+            to the time of each rollout.
+          displayName: Restart Annotation
+          path: restartAnnotation
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Rollback says what to do when the pods do not become ready
+            on a new image.
+          displayName: Rollback
+          path: rollback
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Policy is Automatic to return to the last good digest, or Never.
+          displayName: Policy
+          path: rollback.policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Automatic
+          - urn:alm:descriptor:com.tectonic.ui:select:Never
+        - description: Timeout is how long the pods have to become ready on a new
+            image.
+          displayName: Timeout
+          path: rollback.timeout
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Suspend stops the policy from acting. It keeps its targets,
+            and undoes nothing.
+          displayName: Suspend
+          path: suspend
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Windows lists the times at which a rollout may start. A rollback
+            does not wait for a window. If omitted, a rollout may start at any time.
+          displayName: Windows
+          path: windows
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Duration is how long the window stays open.
+          displayName: Duration
+          path: windows[0].duration
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Schedule is a five-field cron expression that says when the
+            window opens.
+          displayName: Schedule
+          path: windows[0].schedule
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: TimeZone is an IANA time zone name, such as Europe/Berlin.
+            If omitted, UTC is used.
+          displayName: Time Zone
+          path: windows[0].timeZone
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: WriteTo is Pods to pin the digest in each pod as it is created,
+            so that the workload's image field still matches Git, or Template to write
+            tag@digest into the workload's image field.
+          displayName: Write To
+          path: writeTo
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Pods
+          - urn:alm:descriptor:com.tectonic.ui:select:Template
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        statusDescriptors:
+        - description: Conditions holds Ready, Reconciling, Stalled, Degraded and
+            the kind's own conditions.
+          displayName: Conditions
+          path: conditions
+          x-descriptors:
+          - urn:alm:descriptor:io.kubernetes.conditions
+        - description: Matched is how many targets the policy selects, not counting
+            those that opted out.
+          displayName: Matched
+          path: matched
+          x-descriptors:
+          - urn:alm:descriptor:text
         version: v1alpha1
       - description: CrashLoopPolicy gets crash-looping pods running again. It can
           renew their Secrets, replace them, and move them to another node.
@@ -211,6 +377,161 @@ properties:
         - kind: Pod
           name: ""
           version: v1
+        specDescriptors:
+        - description: Mode is Enforce to act, or Preview to report what Enforce would
+            do and change nothing.
+          displayName: Mode
+          path: mode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Enforce
+          - urn:alm:descriptor:com.tectonic.ui:select:Preview
+        - description: RestartThreshold is the number of restarts at which a container
+            counts as crash-looping. Only restarts since the container last ran for
+            stableAfter are counted.
+          displayName: Restart Threshold
+          path: restartThreshold
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Secrets says how to renew the pod's Secrets before the pod
+            is replaced. If omitted, Secrets are not changed.
+          displayName: Secrets
+          path: secrets
+        - description: Recreate selects the Secrets that may be deleted, so that their
+            provider creates them again.
+          displayName: Recreate
+          path: secrets.recreate
+        - description: Selector matches the labels of the Secrets that may be deleted.
+            It must not be empty.
+          displayName: Selector
+          path: secrets.recreate.selector
+        - description: Refresh asks each Secret's provider to sync it again, before
+            any Secret is recreated.
+          displayName: Refresh
+          path: secrets.refresh
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Timeout is how long to wait for a provider to sync or recreate
+            a Secret.
+          displayName: Timeout
+          path: secrets.timeout
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Workloads limits the policy to the workloads that match every
+            field given. If omitted, the policy applies to all workloads.
+          displayName: Workloads
+          path: workloads
+        - description: ExcludeNames lists patterns for the names of workloads to exclude.
+          displayName: Exclude Names
+          path: workloads.excludeNames
+        - description: Kinds lists workload kinds as Kind or Kind.group, for example
+            Deployment or Rollout.argoproj.io.
+          displayName: Kinds
+          path: workloads.kinds
+        - description: Names lists patterns for the workload's name, in which * matches
+            any sequence of characters.
+          displayName: Names
+          path: workloads.names
+        - description: OptOutLabel is a label key. The policy skips a workload or
+            pod that has this label, whatever its value.
+          displayName: Opt Out Label
+          path: workloads.optOutLabel
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: PodSelector matches the labels of the workload's pods.
+          displayName: Pod Selector
+          path: workloads.podSelector
+        - description: Backoff is how long to wait after an attempt. It doubles with
+            each failed attempt.
+          displayName: Backoff
+          path: backoff
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Containers lists name patterns for the containers whose restarts
+            are counted. If omitted, all containers are counted, including init containers
+            and sidecars.
+          displayName: Containers
+          path: containers
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: ExtraOwnerKinds lists custom controllers, as Kind.group, that
+            are trusted to replace a removed pod.
+          displayName: Extra Owner Kinds
+          path: extraOwnerKinds
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: MaxAttempts is how many attempts may fail before the policy
+            gives up and leaves the pod for a person to debug.
+          displayName: Max Attempts
+          path: maxAttempts
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: MaxConcurrent is how many workloads the policy remediates at
+            the same time.
+          displayName: Max Concurrent
+          path: maxConcurrent
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: NamespaceSelector selects namespaces by label. It is allowed
+            only for a policy in an admin namespace, and it never selects kube-* or
+            openshift-*. If omitted, the policy applies to its own namespace.
+          displayName: Namespace Selector
+          path: namespaceSelector
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Placement is AnotherNode to keep the replacement pod off the
+            nodes where the pod failed, or Anywhere to allow any node.
+          displayName: Placement
+          path: placement
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:AnotherNode
+          - urn:alm:descriptor:com.tectonic.ui:select:Anywhere
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Priority decides between policies that select the same target.
+            A policy in the target's own namespace wins first, then the one with the
+            higher priority, then the older one, and then the first by name.
+          displayName: Priority
+          path: priority
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Removal is Evict to respect PodDisruptionBudgets, or Delete
+            to ignore them.
+          displayName: Removal
+          path: removal
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Evict
+          - urn:alm:descriptor:com.tectonic.ui:select:Delete
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: StableAfter is how long a container must run before its earlier
+            restarts no longer count.
+          displayName: Stable After
+          path: stableAfter
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Suspend stops the policy from acting. It keeps its targets,
+            and undoes nothing.
+          displayName: Suspend
+          path: suspend
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        statusDescriptors:
+        - description: Conditions holds Ready, Reconciling, Stalled, Degraded and
+            the kind's own conditions.
+          displayName: Conditions
+          path: conditions
+          x-descriptors:
+          - urn:alm:descriptor:io.kubernetes.conditions
+        - description: Matched is how many targets the policy selects, not counting
+            those that opted out.
+          displayName: Matched
+          path: matched
+          x-descriptors:
+          - urn:alm:descriptor:text
         version: v1alpha1
       - description: ResourceDefaultPolicy gives containers the requests and limits
           that their authors left out.
@@ -233,6 +554,136 @@ properties:
         - kind: CronJob
           name: ""
           version: v1
+        specDescriptors:
+        - description: Containers lists the rules. Only the first rule whose names
+            match a container applies to it. Init containers and sidecars are included.
+          displayName: Containers
+          path: containers
+        - description: Limits holds the default limits. A container gets one if it
+            has no limit for that resource, unless its request is higher than the
+            default.
+          displayName: Limits
+          path: containers[0].limits
+        - description: CPU is in cores, such as 2 or 100m.
+          displayName: CPU
+          path: containers[0].limits.cpu
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: EphemeralStorage is in bytes, such as 1Gi.
+          displayName: Ephemeral storage
+          path: containers[0].limits.ephemeral-storage
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Memory is in bytes, such as 128Mi.
+          displayName: Memory
+          path: containers[0].limits.memory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Names lists patterns for the container's name. If omitted,
+            any container matches.
+          displayName: Names
+          path: containers[0].names
+        - description: Requests holds the default requests. A container gets one if
+            it has neither a request nor a limit for that resource.
+          displayName: Requests
+          path: containers[0].requests
+        - description: CPU is in cores, such as 2 or 100m.
+          displayName: CPU
+          path: containers[0].requests.cpu
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: EphemeralStorage is in bytes, such as 1Gi.
+          displayName: Ephemeral storage
+          path: containers[0].requests.ephemeral-storage
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Memory is in bytes, such as 128Mi.
+          displayName: Memory
+          path: containers[0].requests.memory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Mode is Enforce to act, or Preview to report what Enforce would
+            do and change nothing.
+          displayName: Mode
+          path: mode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Enforce
+          - urn:alm:descriptor:com.tectonic.ui:select:Preview
+        - description: Workloads limits the policy to the workloads that match every
+            field given. If omitted, the policy applies to all workloads.
+          displayName: Workloads
+          path: workloads
+        - description: ExcludeNames lists patterns for the names of workloads to exclude.
+          displayName: Exclude Names
+          path: workloads.excludeNames
+        - description: Kinds lists workload kinds as Kind or Kind.group, for example
+            Deployment or Rollout.argoproj.io.
+          displayName: Kinds
+          path: workloads.kinds
+        - description: Names lists patterns for the workload's name, in which * matches
+            any sequence of characters.
+          displayName: Names
+          path: workloads.names
+        - description: OptOutLabel is a label key. The policy skips a workload or
+            pod that has this label, whatever its value.
+          displayName: Opt Out Label
+          path: workloads.optOutLabel
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: PodSelector matches the labels of the workload's pods.
+          displayName: Pod Selector
+          path: workloads.podSelector
+        - description: 'MaxConcurrent is how many rollouts the policy runs at the
+            same time. It applies only to writeTo: Template.'
+          displayName: Max Concurrent
+          path: maxConcurrent
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: NamespaceSelector selects namespaces by label. It is allowed
+            only for a policy in an admin namespace, and it never selects kube-* or
+            openshift-*. If omitted, the policy applies to its own namespace.
+          displayName: Namespace Selector
+          path: namespaceSelector
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Priority decides between policies that select the same target.
+            A policy in the target's own namespace wins first, then the one with the
+            higher priority, then the older one, and then the first by name.
+          displayName: Priority
+          path: priority
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Suspend stops the policy from acting. It keeps its targets,
+            and undoes nothing.
+          displayName: Suspend
+          path: suspend
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: WriteTo is Pods to fill values in as each pod is created, with
+            no rollout and no drift from Git, or Template to write them into the workload's
+            pod template.
+          displayName: Write To
+          path: writeTo
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Pods
+          - urn:alm:descriptor:com.tectonic.ui:select:Template
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        statusDescriptors:
+        - description: Conditions holds Ready, Reconciling, Stalled, Degraded and
+            the kind's own conditions.
+          displayName: Conditions
+          path: conditions
+          x-descriptors:
+          - urn:alm:descriptor:io.kubernetes.conditions
+        - description: Matched is how many targets the policy selects, not counting
+            those that opted out.
+          displayName: Matched
+          path: matched
+          x-descriptors:
+          - urn:alm:descriptor:text
         version: v1alpha1
       - description: TaintPolicy keeps taints on nodes. It takes effect only in an
           admin namespace.
@@ -243,6 +694,163 @@ properties:
         - kind: Node
           name: ""
           version: v1
+        specDescriptors:
+        - description: Nodes selects the nodes. Every field given must match.
+          displayName: Nodes
+          path: nodes
+        - description: Names lists patterns for the node's name, in which * matches
+            any sequence of characters.
+          displayName: Names
+          path: nodes.names
+        - description: Selector matches the node's labels. {} matches every node.
+          displayName: Selector
+          path: nodes.selector
+        - description: Taints lists the taints to keep on those nodes.
+          displayName: Taints
+          path: taints
+        - description: Effect is NoSchedule, PreferNoSchedule or NoExecute. NoExecute
+            evicts pods regardless of their PodDisruptionBudgets.
+          displayName: Effect
+          path: taints[0].effect
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:NoSchedule
+          - urn:alm:descriptor:com.tectonic.ui:select:PreferNoSchedule
+          - urn:alm:descriptor:com.tectonic.ui:select:NoExecute
+        - description: Key is the taint's key. Keys that Kubernetes or an autoscaler
+            manages are refused. For a key under readiness.k8s.io/, put that prefix
+            in keyPrefix and the rest of the key here.
+          displayName: Key
+          path: taints[0].key
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: KeyPrefix is put before the key, which must then have no domain.
+            With readiness.k8s.io/, Karpenter expects the taint to be removed from
+            a new node, and does not launch another node while it waits.
+          displayName: Key Prefix
+          path: taints[0].keyPrefix
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:readiness.k8s.io/
+        - description: Value is the taint's value.
+          displayName: Value
+          path: taints[0].value
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Mode is Enforce to act, or Preview to report what Enforce would
+            do and change nothing.
+          displayName: Mode
+          path: mode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Enforce
+          - urn:alm:descriptor:com.tectonic.ui:select:Preview
+        - description: When lists triggers. The taints are on a node only while at
+            least one trigger is active for it. If omitted, the taints are always
+            on.
+          displayName: When
+          path: when
+        - description: Condition is active while a condition of the node has one of
+            the given statuses.
+          displayName: Condition
+          path: when[0].condition
+        - description: Statuses lists "True", "False" or "Unknown", in quotes. A condition
+            that the node lacks is Unknown.
+          displayName: Statuses
+          path: when[0].condition.statuses
+        - description: Type is the condition's type, such as KernelDeadlock.
+          displayName: Type
+          path: when[0].condition.type
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: DaemonSetNotReady is active while a DaemonSet that should run
+            on the node has no ready pod there.
+          displayName: Daemon Set Not Ready
+          path: when[0].daemonSetNotReady
+        - description: Name is the DaemonSet's name.
+          displayName: Name
+          path: when[0].daemonSetNotReady.name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Namespace is the DaemonSet's namespace.
+          displayName: Namespace
+          path: when[0].daemonSetNotReady.namespace
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: For is how long the trigger must stay active before the taints
+            are added, and how long it must stay inactive before they are removed.
+          displayName: For
+          path: when[0].for
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: DeletionPolicy is Remove to remove the taints when the policy
+            is deleted, or Keep to leave them on the nodes without an owner.
+          displayName: Deletion Policy
+          path: deletionPolicy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Remove
+          - urn:alm:descriptor:com.tectonic.ui:select:Keep
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: 'ExistingTaints says what to do if someone else has set a taint
+            with the same key and effect: Respect leaves it unchanged, and Adopt takes
+            it over. A policy with lifecycle Startup always adopts.'
+          displayName: Existing Taints
+          path: existingTaints
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Respect
+          - urn:alm:descriptor:com.tectonic.ui:select:Adopt
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Lifecycle is Continuous to keep watching a node, or Startup
+            to keep pods off a new node until it is ready for them. With Startup,
+            a taint that has been removed from a node is never added to it again.
+          displayName: Lifecycle
+          path: lifecycle
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Continuous
+          - urn:alm:descriptor:com.tectonic.ui:select:Startup
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: MaxNoExecuteNodes is a number, or a percentage of all nodes,
+            rounded up. While more nodes than this need a NoExecute taint, counting
+            this policy and all others together, this policy adds one to no further
+            node.
+          displayName: Max No Execute Nodes
+          path: maxNoExecuteNodes
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: MaxTaintedNodes is a number, or a percentage of the selected
+            nodes, rounded up. While more nodes than this need the taints, no further
+            node gets them. If omitted, there is no limit.
+          displayName: Max Tainted Nodes
+          path: maxTaintedNodes
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Priority decides between policies that select the same target.
+            A policy in the target's own namespace wins first, then the one with the
+            higher priority, then the older one, and then the first by name.
+          displayName: Priority
+          path: priority
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Suspend stops the policy from acting. It keeps its targets,
+            and undoes nothing.
+          displayName: Suspend
+          path: suspend
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        statusDescriptors:
+        - description: Conditions holds Ready, Reconciling, Stalled, Degraded and
+            the kind's own conditions.
+          displayName: Conditions
+          path: conditions
+          x-descriptors:
+          - urn:alm:descriptor:io.kubernetes.conditions
+        - description: Matched is how many targets the policy selects, not counting
+            those that opted out.
+          displayName: Matched
+          path: matched
+          x-descriptors:
+          - urn:alm:descriptor:text
         version: v1alpha1
       - description: 'WorkloadRecord holds the state that the operator stores for
           one workload. It is internal: do not create or edit one by hand.'
@@ -253,6 +861,723 @@ properties:
         - kind: Pod
           name: ""
           version: v1
+        specDescriptors:
+        - description: Format is the version of this record's layout.
+          displayName: Format
+          path: format
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: CrashLoop is the state that a CrashLoopPolicy stores.
+          displayName: Crash Loop
+          path: crashLoop
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Attempt is the attempt that is in progress.
+          displayName: Attempt
+          path: crashLoop.attempt
+        - description: Phase is the attempt's current step.
+          displayName: Phase
+          path: crashLoop.attempt.phase
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Renewing
+          - urn:alm:descriptor:com.tectonic.ui:select:Due
+          - urn:alm:descriptor:com.tectonic.ui:select:Removing
+          - urn:alm:descriptor:com.tectonic.ui:select:Replacing
+          - urn:alm:descriptor:com.tectonic.ui:select:Watching
+        - description: PodUID identifies the crash-looping pod.
+          displayName: Pod UID
+          path: crashLoop.attempt.podUID
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Policy is the namespace and name of the policy whose maxConcurrent
+            the attempt counts against.
+          displayName: Policy
+          path: crashLoop.attempt.policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Avoid lists the nodes that the replacement is kept off.
+          displayName: Avoid
+          path: crashLoop.attempt.avoid
+        - description: 'Blocked says why the attempt cannot continue: the removal
+            was refused, an error persists, or the replacement is late. A blocked
+            attempt does not count against maxConcurrent.'
+          displayName: Blocked
+          path: crashLoop.attempt.blocked
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Secrets is the progress of renewing the pod's Secrets.
+          displayName: Secrets
+          path: crashLoop.attempt.secrets
+        - description: Secrets has an entry for each Secret that the pod uses.
+          displayName: Secrets
+          path: crashLoop.attempt.secrets.secrets
+        - description: Name is the Secret's name, in the workload's namespace.
+          displayName: Name
+          path: crashLoop.attempt.secrets.secrets[0].name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Phase is the renewal's current step.
+          displayName: Phase
+          path: crashLoop.attempt.secrets.secrets[0].phase
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Refresh
+          - urn:alm:descriptor:com.tectonic.ui:select:Refreshing
+          - urn:alm:descriptor:com.tectonic.ui:select:Recreate
+          - urn:alm:descriptor:com.tectonic.ui:select:Recreating
+          - urn:alm:descriptor:com.tectonic.ui:select:Done
+        - description: Since is when the phase began.
+          displayName: Since
+          path: crashLoop.attempt.secrets.secrets[0].since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Digest is a hash of the Secret as it was before the action.
+            It reveals nothing to someone who cannot read the Secret.
+          displayName: Digest
+          path: crashLoop.attempt.secrets.secrets[0].digest
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Message says how the renewal ended.
+          displayName: Message
+          path: crashLoop.attempt.secrets.secrets[0].message
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Vacancy is used to distinguish the replacement from the pods
+            that already existed.
+          displayName: Vacancy
+          path: crashLoop.attempt.vacancy
+        - description: Newest is when the workload's newest pod was created, by the
+            API server's clock.
+          displayName: Newest
+          path: crashLoop.attempt.vacancy.newest
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the pod was removed.
+          displayName: Since
+          path: crashLoop.attempt.vacancy.since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Name is the name that the replacement must have. It is set
+            for a StatefulSet, which reuses pod names.
+          displayName: Name
+          path: crashLoop.attempt.vacancy.name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: NewestPods lists the pods that were created in the same second
+            as the newest one.
+          displayName: Newest Pods
+          path: crashLoop.attempt.vacancy.newestPods
+        - description: Node is the node that the replacement must run on. It is set
+            for a DaemonSet, which has one pod per node.
+          displayName: Node
+          path: crashLoop.attempt.vacancy.node
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Replicas is the workload's desired number of pods.
+          displayName: Replicas
+          path: crashLoop.attempt.vacancy.replicas
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: FailedAttempts counts the attempts that did not end in a stable
+            pod.
+          displayName: Failed Attempts
+          path: crashLoop.failedAttempts
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: FailedNodes lists the nodes where a pod was crash-looping,
+            the oldest first.
+          displayName: Failed Nodes
+          path: crashLoop.failedNodes
+        - description: Inputs holds fingerprints of the pod's Secrets and ConfigMaps.
+            They are taken once the policy has given up, so that a later change can
+            be detected.
+          displayName: Inputs
+          path: crashLoop.inputs
+        - description: Kind is Secret or ConfigMap.
+          displayName: Kind
+          path: crashLoop.inputs[0].kind
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Secret
+          - urn:alm:descriptor:com.tectonic.ui:select:ConfigMap
+        - description: Name is the object's name, in the workload's namespace.
+          displayName: Name
+          path: crashLoop.inputs[0].name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Digest is a hash of the data. It reveals nothing to someone
+            who cannot read the object. It is empty while a renewal is in progress,
+            and for a Secret that the Secrets Store CSI driver writes.
+          displayName: Digest
+          path: crashLoop.inputs[0].digest
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Renewal identifies the last renewal that Shipkeeper requested
+            from the Secret's provider.
+          displayName: Renewal
+          path: crashLoop.inputs[0].renewal
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: LastAttemptEnd is when the last attempt ended. The back-off
+            counts from this time.
+          displayName: Last Attempt End
+          path: crashLoop.lastAttemptEnd
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: LastCrash is the crash that began or ended the latest attempt.
+          displayName: Last Crash
+          path: crashLoop.lastCrash
+        - description: Container is the container's name.
+          displayName: Container
+          path: crashLoop.lastCrash.container
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: ExitCode is the container's exit code.
+          displayName: Exit Code
+          path: crashLoop.lastCrash.exitCode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Pod is the pod's name.
+          displayName: Pod
+          path: crashLoop.lastCrash.pod
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Node is where the pod ran.
+          displayName: Node
+          path: crashLoop.lastCrash.node
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Reason is the reason that the kubelet reported, such as Error
+            or OOMKilled.
+          displayName: Reason
+          path: crashLoop.lastCrash.reason
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: OneMore allows one attempt beyond maxAttempts, because one
+            of the pod's Secrets or ConfigMaps changed.
+          displayName: One More
+          path: crashLoop.oneMore
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: QuietSince is when the last pod with recent restarts went away
+            or became stable.
+          displayName: Quiet Since
+          path: crashLoop.quietSince
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: RecoveredAt is when the workload was found to have recovered.
+          displayName: Recovered At
+          path: crashLoop.recoveredAt
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: RetryToken identifies the values of the shipkeeper.dev/retry
+            annotations that were last seen.
+          displayName: Retry Token
+          path: crashLoop.retryToken
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: SteeringMissed is true if the latest replacement pod was created
+            without the node affinity that the pod webhook should have added.
+          displayName: Steering Missed
+          path: crashLoop.steeringMissed
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: TemplateHash is a hash of the pod template that the counts
+            belong to.
+          displayName: Template Hash
+          path: crashLoop.templateHash
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Images is the state that an ImageWatch stores.
+          displayName: Images
+          path: images
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: FailedReplacements counts how many times in a row a pod that
+            missed the pod webhook was removed without solving the problem.
+          displayName: Failed Replacements
+          path: images.failedReplacements
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Generation is the workload's generation after the last write
+            to its template. A cached copy with an older generation is treated as
+            out of date.
+          displayName: Generation
+          path: images.generation
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Images has an entry for each image that is followed.
+          displayName: Images
+          path: images.images
+        - description: Image is the image as its author wrote it.
+          displayName: Image
+          path: images.images[0].image
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Good is the last build on which a pod was ready.
+          displayName: Good
+          path: images.images[0].good
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: GoodNodes lists nodes that ran the workload when the last rollout
+            began, and therefore have a copy of the build in Good.
+          displayName: Good Nodes
+          path: images.images[0].goodNodes
+        - description: Hold prevents a rollout to Target until the tag moves.
+          displayName: Hold
+          path: images.images[0].hold
+        - description: Since is when the hold began.
+          displayName: Since
+          path: images.images[0].hold.since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: State is the state that the policy's status shows for the workload.
+          displayName: State
+          path: images.images[0].hold.state
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: BlocksFor names the policy, as namespace/name, whose other
+            workloads must not get the build either.
+          displayName: Blocks For
+          path: images.images[0].hold.blocksFor
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Companion is true if the build failed in a rollout that also
+            changed other images. The hold then ends when the tag of any of those
+            images moves.
+          displayName: Companion
+          path: images.images[0].hold.companion
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Message is the message that the policy's status shows for the
+            workload.
+          displayName: Message
+          path: images.images[0].hold.message
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Source is the UID of the record of the workload in which the
+            build failed, if that is a different workload.
+          displayName: Source
+          path: images.images[0].hold.source
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Pin is the build that the template named when it was last seen.
+            A different build means that someone else changed the template.
+          displayName: Pin
+          path: images.images[0].pin
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Pruned lists the builds that the registry no longer has.
+          displayName: Pruned
+          path: images.images[0].pruned
+        - description: Build is the image with its digest.
+          displayName: Build
+          path: images.images[0].pruned[0].build
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the entry was made.
+          displayName: Since
+          path: images.images[0].pruned[0].since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Revision is the hash that a controller puts in the labels of
+            a revision's pods. It is empty for a CronJob.
+          displayName: Revision
+          path: images.images[0].pruned[0].revision
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Reached is when all pods were found to run Target.
+          displayName: Reached
+          path: images.images[0].reached
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Released is when a hold was last removed although the tag had
+            not moved.
+          displayName: Released
+          path: images.images[0].released
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Retry identifies the values of the shipkeeper.dev/retry annotations
+            that were last seen.
+          displayName: Retry
+          path: images.images[0].retry
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Revisions lists the build of each revision that has no pin,
+            the oldest first.
+          displayName: Revisions
+          path: images.images[0].revisions
+        - description: Build is the image with its digest.
+          displayName: Build
+          path: images.images[0].revisions[0].build
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the entry was made.
+          displayName: Since
+          path: images.images[0].revisions[0].since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Revision is the hash that a controller puts in the labels of
+            a revision's pods. It is empty for a CronJob.
+          displayName: Revision
+          path: images.images[0].revisions[0].revision
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the tag was first seen pointing to Target.
+          displayName: Since
+          path: images.images[0].since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Target is the build that the tag pointed to when it was last
+            checked.
+          displayName: Target
+          path: images.images[0].target
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Templates lists the hashes of the workload's recent templates,
+            the oldest first. A return to one of them is treated as a rollout undo.
+          displayName: Templates
+          path: images.images[0].templates
+        - description: Unfollowed is when the last policy stopped following the image.
+            The entry is kept while the tag points to a build that is not safe to
+            run.
+          displayName: Unfollowed
+          path: images.images[0].unfollowed
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: JudgingUntil is set while a rollout is being verified. Until
+            that time, no CrashLoopPolicy removes the workload's pods.
+          displayName: Judging Until
+          path: images.judgingUntil
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Probation is the last finished rollout, kept for as long as
+            a crash loop would still roll it back. It does not count against maxConcurrent.
+          displayName: Probation
+          path: images.probation
+        - description: Phase is Delivering, RollingBack, or Replacing for a pod that
+            missed admission.
+          displayName: Phase
+          path: images.probation.phase
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Policy is the ImageWatch, as namespace/name.
+          displayName: Policy
+          path: images.probation.policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the phase began.
+          displayName: Since
+          path: images.probation.since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Applied is when the changes were first seen in the template.
+          displayName: Applied
+          path: images.probation.applied
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Changes lists the pins to write.
+          displayName: Changes
+          path: images.probation.changes
+        - description: Image is the image as its author wrote it.
+          displayName: Image
+          path: images.probation.changes[0].image
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: From is the pin before the rollout.
+          displayName: From
+          path: images.probation.changes[0].from
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: FromLabels is how From was stored, so that a rollback restores
+            exactly the same template.
+          displayName: From Labels
+          path: images.probation.changes[0].fromLabels
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Kept is true if the pods already run the build in To.
+          displayName: Kept
+          path: images.probation.changes[0].kept
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: To is the pin to write.
+          displayName: To
+          path: images.probation.changes[0].to
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: ToLabels is how to store To.
+          displayName: To Labels
+          path: images.probation.changes[0].toLabels
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Edited is true once someone else has changed the template's
+            settings during the rollout.
+          displayName: Edited
+          path: images.probation.edited
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: PausedSince is set while the rollout waits for a person to
+            resume or promote it.
+          displayName: Paused Since
+          path: images.probation.pausedSince
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Pod is the UID of the pod that is being replaced.
+          displayName: Pod
+          path: images.probation.pod
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: PreviousStamp is the value of the restart annotation that a
+            rollback restores.
+          displayName: Previous Stamp
+          path: images.probation.previousStamp
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Ready is how many new pods were ready when the timeout last
+            expired. The timer restarts if more pods have become ready since then.
+          displayName: Ready
+          path: images.probation.ready
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Repeated is true for the second attempt at a rollout. There
+            is no third.
+          displayName: Repeated
+          path: images.probation.repeated
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Resources is the hash of that template's requests and limits.
+          displayName: Resources
+          path: images.probation.resources
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Settings is the hash of that template without its pins, restart
+            annotations and resources.
+          displayName: Settings
+          path: images.probation.settings
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: SlotReleased is true while a paused or stalled rollout does
+            not count against maxConcurrent.
+          displayName: Slot Released
+          path: images.probation.slotReleased
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Stalled is true while the rollout makes no progress. Pods that
+            it creates later are still verified.
+          displayName: Stalled
+          path: images.probation.stalled
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Stamp is the value to write to the restart annotation. If it
+            is empty, the annotation is removed.
+          displayName: Stamp
+          path: images.probation.stamp
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Template is the hash of the template when the changes were
+            first seen in it.
+          displayName: Template
+          path: images.probation.template
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: WasHealthy is true if the workload was healthy before the rollout
+            and only its images have changed, so that only the new images can have
+            caused a failure.
+          displayName: Was Healthy
+          path: images.probation.wasHealthy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Rollout is the action that is in progress. It counts against
+            its policy's maxConcurrent, unless slotReleased is true.
+          displayName: Rollout
+          path: images.rollout
+        - description: Phase is Delivering, RollingBack, or Replacing for a pod that
+            missed admission.
+          displayName: Phase
+          path: images.rollout.phase
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Policy is the ImageWatch, as namespace/name.
+          displayName: Policy
+          path: images.rollout.policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the phase began.
+          displayName: Since
+          path: images.rollout.since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Applied is when the changes were first seen in the template.
+          displayName: Applied
+          path: images.rollout.applied
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Changes lists the pins to write.
+          displayName: Changes
+          path: images.rollout.changes
+        - description: Image is the image as its author wrote it.
+          displayName: Image
+          path: images.rollout.changes[0].image
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: From is the pin before the rollout.
+          displayName: From
+          path: images.rollout.changes[0].from
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: FromLabels is how From was stored, so that a rollback restores
+            exactly the same template.
+          displayName: From Labels
+          path: images.rollout.changes[0].fromLabels
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Kept is true if the pods already run the build in To.
+          displayName: Kept
+          path: images.rollout.changes[0].kept
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: To is the pin to write.
+          displayName: To
+          path: images.rollout.changes[0].to
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: ToLabels is how to store To.
+          displayName: To Labels
+          path: images.rollout.changes[0].toLabels
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Edited is true once someone else has changed the template's
+            settings during the rollout.
+          displayName: Edited
+          path: images.rollout.edited
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: PausedSince is set while the rollout waits for a person to
+            resume or promote it.
+          displayName: Paused Since
+          path: images.rollout.pausedSince
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Pod is the UID of the pod that is being replaced.
+          displayName: Pod
+          path: images.rollout.pod
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: PreviousStamp is the value of the restart annotation that a
+            rollback restores.
+          displayName: Previous Stamp
+          path: images.rollout.previousStamp
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Ready is how many new pods were ready when the timeout last
+            expired. The timer restarts if more pods have become ready since then.
+          displayName: Ready
+          path: images.rollout.ready
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Repeated is true for the second attempt at a rollout. There
+            is no third.
+          displayName: Repeated
+          path: images.rollout.repeated
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Resources is the hash of that template's requests and limits.
+          displayName: Resources
+          path: images.rollout.resources
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Settings is the hash of that template without its pins, restart
+            annotations and resources.
+          displayName: Settings
+          path: images.rollout.settings
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: SlotReleased is true while a paused or stalled rollout does
+            not count against maxConcurrent.
+          displayName: Slot Released
+          path: images.rollout.slotReleased
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Stalled is true while the rollout makes no progress. Pods that
+            it creates later are still verified.
+          displayName: Stalled
+          path: images.rollout.stalled
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Stamp is the value to write to the restart annotation. If it
+            is empty, the annotation is removed.
+          displayName: Stamp
+          path: images.rollout.stamp
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Template is the hash of the template when the changes were
+            first seen in it.
+          displayName: Template
+          path: images.rollout.template
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: WasHealthy is true if the workload was healthy before the rollout
+            and only its images have changed, so that only the new images can have
+            caused a failure.
+          displayName: Was Healthy
+          path: images.rollout.wasHealthy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Written is the time of the last write to the template.
+          displayName: Written
+          path: images.written
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Resources is the state that a ResourceDefaultPolicy stores.
+          displayName: Resources
+          path: resources
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Fingerprint is a hash of the policies' rules at the time of
+            the last write.
+          displayName: Fingerprint
+          path: resources.fingerprint
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Generation is the workload's generation before the last write.
+          displayName: Generation
+          path: resources.generation
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: PatchedAt is the time of the last write.
+          displayName: Patched At
+          path: resources.patchedAt
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Patches counts the recent writes of the same defaults. More
+            than one means that something undid them.
+          displayName: Patches
+          path: resources.patches
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Defaults lists the values of the recent writes, in the format
+            of the annotation shipkeeper.dev/defaulted. It is kept here because applying
+            a manifest may remove that annotation.
+          displayName: Defaults
+          path: resources.defaults
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Retry identifies the values of the shipkeeper.dev/retry annotations
+            that were last seen.
+          displayName: Retry
+          path: resources.retry
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Slot names a policy as namespace/name. The write counts against
+            that policy's maxConcurrent until its rollout has finished.
+          displayName: Slot
+          path: resources.slot
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Written is false while the last write has been counted but
+            is not known to have succeeded. Release 0.1.0 did not set it.
+          displayName: Written
+          path: resources.written
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
         version: v1alpha1
     description: |
       Shipkeeper does four chores that cluster owners otherwise do by hand. It does nothing until you create a policy.
@@ -343,7 +1668,7 @@ properties:
       name: Shipkeeper
 relatedImages:
 - image: registry.example/shipkeeper-bundle:v0.2.0
-  name: bundle
+  name: ""
 - image: registry.example/shipkeeper:v0.2.0
   name: manager
 schema: olm.bundle

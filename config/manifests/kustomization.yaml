@@ -1,4 +1,4 @@
-# `make bundle` reads this. It is also what `operator-sdk generate bundle` expects as its input.
+# `make bundle` passes this to `operator-sdk generate bundle`.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -22,7 +22,7 @@ DIST_DIR ?= dist
 
 GENERATORS += bundle catalog chart
 GENERATED += bundle bundle.Dockerfile catalog charts
-CHECKS += check-compatible check-workflows
+CHECKS += check-catalog check-compatible check-workflows
 
 # This target is phony, because go build decides whether the program is out of date.
 .PHONY: bin/release
@@ -31,13 +31,13 @@ bin/release: $(KUSTOMIZE)
 
 quoted = '$(subst ','\'',$(1))'
 RELEASE_VARIABLES := VERSION LAST_RELEASE CHANNELS DEFAULT_CHANNEL IMAGE_TAG_BASE IMG BUNDLE_IMG PLATFORMS CATALOG_PLATFORMS \
-	MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM
+	MAINTAINER REPOSITORY CATALOG_DIR DIST_DIR KUSTOMIZE HELM OPERATOR_SDK OPM
 RELEASE = $(foreach name,$(RELEASE_VARIABLES),$(name)=$(call quoted,$($(name)))) bin/release
 
 .PHONY: bundle catalog chart installer chart-package publish community-operator
-bundle: manifests bin/release ## Generate and validate bundle/ and bundle.Dockerfile, for IMG
+bundle: manifests bin/release $(OPERATOR_SDK) ## Generate and validate bundle/ and bundle.Dockerfile with operator-sdk, for IMG
 	@$(RELEASE) $@
-catalog: bundle ## Write catalog/, until a release is published
+catalog: bundle $(OPM) ## Render catalog/ with opm, until a release is published
 	@$(RELEASE) $@
 chart: bin/release ## Write the generated part of charts/ from config/
 	@$(RELEASE) $@
@@ -45,7 +45,7 @@ installer: bin/release ## Write the single YAML file to dist/, for IMG
 	@$(RELEASE) $@
 chart-package: bin/release $(HELM) ## Write the chart's package to dist/, for IMG
 	@$(RELEASE) $@
-publish: bin/release $(HELM) ## Push a release, and write what users apply to dist/; needs IMAGE_TAG_BASE and VERSION
+publish: bin/release $(HELM) $(OPERATOR_SDK) $(OPM) ## Push a release, and write what users apply to dist/; needs IMAGE_TAG_BASE and VERSION
 	@$(RELEASE) $@
 community-operator: bin/release ## Lay out a published VERSION for a community-operators pull request; needs MAINTAINER
 	@$(RELEASE) $@
@@ -62,10 +62,6 @@ last-release:
 check-compatible: bin/release last-release ## Fail if a change breaks what was written against the last release
 	@$(RELEASE) $@
 
-.PHONY: check-bundle
-check-bundle: $(OPERATOR_SDK) ## Run operator-sdk bundle validate on bundle/
-	$(OPERATOR_SDK) bundle validate bundle --select-optional suite=operatorframework
-
 .PHONY: check-catalog
 check-catalog: $(OPM) ## Run opm validate on catalog/
 	$(OPM) validate $(CATALOG_DIR)
@@ -75,24 +71,24 @@ check-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
 	$(ACTIONLINT) -shellcheck= -pyflakes= .github/workflows/*.yaml
 
 .PHONY: test-release
-test-release: $(KUSTOMIZE) $(HELM) ## Test the bundle, the catalog, the chart and publishing, without a cluster
+test-release: $(KUSTOMIZE) $(HELM) $(OPERATOR_SDK) $(OPM) ## Test the bundle, the catalog, the chart and publishing, without a cluster
 	$(TEST_ENV) go test -vet=off ./hack/release/...
 
 # The next three targets download and compile what a suite needs on this platform, because the test cluster has no network.
 .PHONY: publish-tools
-publish-tools: bin/release $(HELM) $(OPM)
+publish-tools: bin/release $(HELM) $(OPERATOR_SDK) $(OPM)
 	@go build -o /dev/null . ./hack/release/scorecard
 	@hack/tools/build.sh grpc_health_probe >/dev/null
 
 .PHONY: install-tools
-install-tools: bin/release $(HELM) $(CONTROLLER_GEN) last-release
+install-tools: bin/release $(HELM) $(CONTROLLER_GEN) $(OPERATOR_SDK) last-release
 	@hack/system-packages.sh images
 	@go mod download
 	@go build -o /dev/null .
 	@$(MAKE) -C bin/last-release build chart-package
 
 .PHONY: olm-tools
-olm-tools: install-tools publish-tools $(OPERATOR_SDK)
+olm-tools: install-tools publish-tools
 	@for name in olm catalog cpb scorecard-test olm-source; do hack/tools/build.sh $$name >/dev/null; done
 	@$(MAKE) -C bin/last-release publish-tools
 
@@ -101,7 +97,7 @@ test-install: e2e-tools install-tools ## Run the end-to-end suite for Helm, the 
 	$(call e2e,test/e2e/install)
 
 .PHONY: test-olm
-test-olm: check-bundle check-catalog e2e-tools olm-tools ## Run the end-to-end suite for OLM, with the real operator-sdk and opm
+test-olm: e2e-tools olm-tools ## Run the end-to-end suite for OLM, with the real operator-sdk and opm
 	$(call e2e,test/e2e/olm)
 
 .PHONY: capture-release

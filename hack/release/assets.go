@@ -31,6 +31,7 @@ func publishRelease(ctx context.Context, s settings) error {
 		Credits:          s.credits,
 		Channels:         s.channels,
 		Bundle:           s.bundleGenerator(),
+		OPM:              s.opm,
 		CatalogDir:       s.catalogDir,
 		Programs:         publish.Checkout{Dir: root, Version: s.version.String(), Log: os.Stderr},
 		Log:              os.Stdout,

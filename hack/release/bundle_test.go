@@ -16,15 +16,16 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"shipkeeper.dev/shipkeeper/hack/release/bundle"
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// The tests run in this folder, and find kustomize and helm on PATH. `make test-release` puts them there.
+// The tests run in this folder, and find kustomize, helm, operator-sdk and opm on PATH. `make test-release` puts them there.
 const root = "../../"
 
 var (
-	generator   = bundle.Generator{Root: root, Kustomize: "kustomize"}
+	generator   = bundle.Generator{Root: root, Kustomize: "kustomize", OperatorSDK: "operator-sdk"}
 	stable      = source.Channels{Names: []string{"stable"}, Default: "stable"}
 	testRelease = settings{
 		version: semver.MustParse("1.2.3"), channels: stable,
@@ -45,8 +46,8 @@ func buildBundle(t *testing.T, release source.Release) (tree.Files, *operators.C
 // expectValidBundle fails on a warning too, which `make bundle` does not.
 func expectValidBundle(t *testing.T, dir string) {
 	t.Helper()
-	g := NewWithT(t)
-	g.Expect(bundle.Validate(readTree(g, dir))).To(BeEmpty())
+	NewWithT(t).Expect(command.Output(t.Context(), "operator-sdk", "bundle", "validate", dir,
+		"--select-optional", "suite=operatorframework", "--output", "json-alpha1")).To(MatchJSON(`{"passed": true, "outputs": null}`))
 }
 
 func TestCommittedBundleIsValid(t *testing.T) {
@@ -66,7 +67,9 @@ func TestBundleNamesItsRelease(t *testing.T) {
 	for name, content := range files {
 		g.Expect(strings.Contains(string(content), source.ImageTagBase)).To(BeFalseBecause("%s should name no placeholder image", name))
 	}
-	g.Expect(bundle.Validate(files)).To(BeEmpty())
+	dir := t.TempDir()
+	g.Expect(files.Write(dir)).To(Succeed())
+	expectValidBundle(t, dir)
 }
 
 func TestBundleDescribesEveryKind(t *testing.T) {

@@ -20,6 +20,9 @@ import (
 func newProject(t *testing.T) {
 	t.Helper()
 	g, dir := NewWithT(t), t.TempDir()
+	project, err := os.ReadFile(root + "PROJECT")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(tree.Files{"PROJECT": project}.Write(dir)).To(Succeed())
 	g.Expect(os.CopyFS(filepath.Join(dir, configDir), os.DirFS(root+configDir))).To(Succeed())
 	t.Chdir(dir)
 }
@@ -30,7 +33,7 @@ func generateBundle(t *testing.T, version string, channels source.Channels) sett
 	s := settings{
 		version: semver.MustParse(version), lastRelease: semver.MustParse("0.1.0"), channels: channels,
 		imageTagBase: source.ImageTagBase, image: source.ImageTagBase + ":v" + version, bundleImage: source.ImageTagBase + "-bundle:v" + version,
-		catalogDir: "catalog", kustomize: "kustomize",
+		catalogDir: "catalog", kustomize: "kustomize", operatorSDK: "operator-sdk", opm: "opm",
 	}
 	NewWithT(t).Expect(writeBundle(t.Context(), s)).To(Succeed())
 	return s
@@ -102,6 +105,6 @@ func TestInvalidBundleIsNotWritten(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(os.WriteFile(base, []byte(strings.Replace(string(text), "Seamless Upgrades", "Everything", 1)), 0o600)).To(Succeed())
 
-	g.Expect(writeBundle(t.Context(), s)).To(MatchError(And(ContainSubstring("the bundle is not valid"), ContainSubstring("Everything"))))
+	g.Expect(writeBundle(t.Context(), s)).To(MatchError(And(ContainSubstring("operator-sdk bundle validate"), ContainSubstring("Everything"))))
 	g.Expect(readTree(g, bundle.Dir)).To(BeComparableTo(valid))
 }

@@ -30,26 +30,26 @@ func writeBundle(ctx context.Context, s settings) error {
 }
 
 // writeCatalog updates this version's entry from bundle/. Once a release is published, only publishing changes the catalog.
-func writeCatalog(_ context.Context, s settings) error {
+func writeCatalog(ctx context.Context, s settings) error {
 	releases, err := catalog.Load(s.catalogDir)
 	if err != nil || len(releases.Published()) > 0 {
 		return err
 	}
 	// The entry of a version that was never released is dropped.
-	return renderCatalog(s, releases.UpTo(s.lastRelease), s.catalogDir)
+	return renderCatalog(ctx, s, releases.UpTo(s.lastRelease), s.catalogDir)
 }
 
 // writeImageCatalog writes the catalog for `make catalog-build`. It leaves out placeholder entries, whose images do not exist.
-func writeImageCatalog(_ context.Context, s settings) error {
+func writeImageCatalog(ctx context.Context, s settings) error {
 	releases, err := catalog.Load(s.catalogDir)
 	if err != nil {
 		return err
 	}
-	return renderCatalog(s, releases.Published(), imageCatalogDir)
+	return renderCatalog(ctx, s, releases.Published(), imageCatalogDir)
 }
 
 // renderCatalog writes a catalog to dir that holds bundle/ as BUNDLE_IMG, and those of the releases that are older.
-func renderCatalog(s settings, releases catalog.Catalog, dir string) error {
+func renderCatalog(ctx context.Context, s settings, releases catalog.Catalog, dir string) error {
 	bundleFiles, err := tree.Read(bundle.Dir)
 	if err != nil {
 		return err
@@ -58,7 +58,7 @@ func renderCatalog(s settings, releases catalog.Catalog, dir string) error {
 	if err != nil {
 		return err
 	}
-	files, err := releases.Before(csv.Spec.Version.Version).Render(bundleFiles, s.bundleImage)
+	files, err := releases.Before(csv.Spec.Version.Version).Render(ctx, s.opm, bundleFiles, s.bundleImage)
 	if err != nil {
 		return err
 	}

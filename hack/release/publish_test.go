@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log"
 	"net/http"
@@ -26,10 +25,8 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// fakePrograms returns programs that hold only their own name and platform. The OLM suite publishes real ones.
-type fakePrograms struct{ catalogErr error }
-
-func (f fakePrograms) ValidateCatalog(context.Context, tree.Files) error { return f.catalogErr }
+// fakePrograms returns programs that hold only their own name and platform. The install suite publishes real ones.
+type fakePrograms struct{}
 
 func (fakePrograms) Compile(_ context.Context, goPackage string, platform v1.Platform) ([]byte, error) {
 	return []byte(goPackage + " " + platform.String()), nil
@@ -59,7 +56,7 @@ func newPublisher(t *testing.T, refuse ...func(*http.Request) bool) (*publish.Pu
 	g.Expect(err).NotTo(HaveOccurred())
 	publisher := &publish.Publisher{
 		ImageTagBase: base, Platforms: platforms, CatalogPlatforms: platforms,
-		Channels: stable, Bundle: generator, CatalogDir: t.TempDir(), Programs: fakePrograms{}, Log: io.Discard,
+		Channels: stable, Bundle: generator, OPM: "opm", CatalogDir: t.TempDir(), Programs: fakePrograms{}, Log: io.Discard,
 		WriteAssets: func(source.Release, tree.Files, string) error { return nil },
 	}
 	return publisher, func(version string) error {
@@ -92,7 +89,7 @@ func TestPublishExtendsTheGraphByDigest(t *testing.T) {
 	g.Expect(operator).To(HavePrefix(base + "@sha256:"))
 	saved, err := tree.Read(publisher.CatalogDir)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(saved["shipkeeper/v0.10.0.yaml"])).To(HavePrefix("image: " + base + "-bundle@sha256:"))
+	g.Expect(string(saved["shipkeeper/v0.10.0.yaml"])).To(HavePrefix("---\nimage: " + base + "-bundle@sha256:"))
 	g.Expect(saved["shipkeeper/channel.yaml"]).To(MatchYAML(`{schema: olm.channel, package: shipkeeper, name: stable, entries: [
   {name: shipkeeper.v0.9.0, skipRange: "<0.9.0"}, {name: shipkeeper.v0.10.0, replaces: shipkeeper.v0.9.0, skipRange: "<0.10.0"}]}`))
 
@@ -133,11 +130,9 @@ func TestFailedPublishCanBeRepeated(t *testing.T) {
 	g := NewWithT(t)
 	publisher, run := newPublisher(t)
 	publisher.Channels.Default = "missing"
-	g.Expect(run("0.1.0")).To(MatchError(And(ContainSubstring("default channel"), ContainSubstring("missing"))))
-	publisher.Channels, publisher.Programs = stable, fakePrograms{catalogErr: errors.New("opm refused the catalog")}
-	g.Expect(run("0.1.0")).To(MatchError("opm refused the catalog"))
+	g.Expect(run("0.1.0")).To(MatchError(And(ContainSubstring("opm validate"), ContainSubstring("missing"))))
 	g.Expect(os.ReadDir(publisher.CatalogDir)).To(BeEmpty())
-	publisher.Programs = fakePrograms{}
+	publisher.Channels = stable
 	g.Expect(run("0.1.0")).To(Succeed())
 }
 

@@ -15,13 +15,13 @@ import (
 
 // settings holds the variables that hack/make/release.mk documents.
 type settings struct {
-	version, lastRelease             semver.Version
-	channels                         source.Channels
-	imageTagBase, image, bundleImage string
-	platforms, catalogPlatforms      []v1.Platform
-	credits                          source.Credits
-	catalogDir, distDir              string
-	kustomize, helm                  string
+	version, lastRelease              semver.Version
+	channels                          source.Channels
+	imageTagBase, image, bundleImage  string
+	platforms, catalogPlatforms       []v1.Platform
+	credits                           source.Credits
+	catalogDir, distDir               string
+	kustomize, helm, operatorSDK, opm string
 }
 
 func readSettings(getenv func(string) string) (settings, error) {
@@ -46,6 +46,8 @@ func readSettings(getenv func(string) string) (settings, error) {
 		distDir:      required("DIST_DIR"),
 		kustomize:    required("KUSTOMIZE"),
 		helm:         required("HELM"),
+		operatorSDK:  required("OPERATOR_SDK"),
+		opm:          required("OPM"),
 	}
 	if text := getenv("LAST_RELEASE"); text != "" {
 		var err error
@@ -76,5 +78,5 @@ func (s settings) unpublished() source.Release {
 }
 
 func (s settings) bundleGenerator() bundle.Generator {
-	return bundle.Generator{Root: ".", Kustomize: s.kustomize}
+	return bundle.Generator{Root: ".", Kustomize: s.kustomize, OperatorSDK: s.operatorSDK}
 }

@@ -5,25 +5,75 @@ metadata:
 stages:
 - parallel: true
   tests:
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, basic-check-spec]
-    labels: {suite: basic, test: basic-check-spec-test}
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, olm-bundle-validation]
-    labels: {suite: olm, test: olm-bundle-validation-test}
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, olm-crds-have-validation]
-    labels: {suite: olm, test: olm-crds-have-validation-test}
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, olm-crds-have-resources]
-    labels: {suite: olm, test: olm-crds-have-resources-test}
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, olm-spec-descriptors]
-    labels: {suite: olm, test: olm-spec-descriptors-test}
-  - image: quay.io/operator-framework/scorecard-test:v1.42.0
-    entrypoint: [scorecard-test, olm-status-descriptors]
-    labels: {suite: olm, test: olm-status-descriptors-test}
-  # This test needs a running operator. Run it in the operator's namespace, with a service account that has edit there.
-  - image: registry.example/shipkeeper-scorecard:v0.2.0
-    entrypoint: [/scorecard]
-    labels: {suite: shipkeeper, test: examples-become-ready}
+  - entrypoint:
+    - scorecard-test
+    - basic-check-spec
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: basic
+      test: basic-check-spec-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - scorecard-test
+    - olm-bundle-validation
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: olm
+      test: olm-bundle-validation-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - scorecard-test
+    - olm-crds-have-validation
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: olm
+      test: olm-crds-have-validation-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - scorecard-test
+    - olm-crds-have-resources
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: olm
+      test: olm-crds-have-resources-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - scorecard-test
+    - olm-spec-descriptors
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: olm
+      test: olm-spec-descriptors-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - scorecard-test
+    - olm-status-descriptors
+    image: quay.io/operator-framework/scorecard-test:v1.42.0
+    labels:
+      suite: olm
+      test: olm-status-descriptors-test
+    storage:
+      spec:
+        mountPath: {}
+  - entrypoint:
+    - /scorecard
+    image: registry.example/shipkeeper-scorecard:v0.2.0
+    labels:
+      suite: shipkeeper
+      test: examples-become-ready
+    storage:
+      spec:
+        mountPath: {}
+storage:
+  spec:
+    mountPath: {}

@@ -1,8 +1,5 @@
-// Package bundle generates the OLM bundle from config/, in the layout that operator-sdk uses, and validates it.
-// It reads config/, and writes only to temporary directories.
-//
-// It does not run `operator-sdk generate bundle`. Every change to a CRD needs a new bundle, and operator-sdk can be built only
-// where the Go modules of opm can be downloaded. `make test-olm` checks the result with the real operator-sdk.
+// Package bundle has operator-sdk generate and validate the OLM bundle, and adds the fields that operator-sdk cannot derive.
+// It reads PROJECT and config/, and writes only to temporary directories.
 package bundle
 
 import (
@@ -10,96 +7,83 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
+	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Dir and Dockerfile are where a bundle is written, relative to the project's root.
 const (
+	// Dir and Dockerfile are where operator-sdk writes a bundle, relative to the project's root.
 	Dir        = "bundle"
 	Dockerfile = "bundle.Dockerfile"
+
+	// openShiftVersions means OpenShift 4.17, the first with Kubernetes 1.30, and every later version.
+	openShiftVersionsKey, openShiftVersions = "com.redhat.openshift.versions", "v4.17"
 )
 
-// Generator generates the bundle of the project in Root.
+// Generator generates the bundle of the project in Root, with the given programs.
 type Generator struct {
-	Root, Kustomize string
+	Root, Kustomize, OperatorSDK string
 }
 
 // Generate returns the files of a validated bundle, and the Dockerfile that builds its image.
 func (g Generator) Generate(ctx context.Context, release source.Release) (files tree.Files, dockerfile []byte, err error) {
-	config := filepath.Join(g.Root, "config")
-	objects, buildErr := source.BuildWithImage(ctx, g.Kustomize, filepath.Join(config, "manifests"), release.OperatorImage)
-	icon, iconErr := os.ReadFile(filepath.Join(config, "manifests", "icon.svg"))
-	scorecard, scorecardErr := os.ReadFile(filepath.Join(config, "scorecard", "config.yaml"))
-	if err := errors.Join(buildErr, iconErr, scorecardErr); err != nil {
+	manifests := filepath.Join(g.Root, "config", "manifests")
+	objects, buildErr := source.BuildWithImage(ctx, g.Kustomize, manifests, release.OperatorImage)
+	icon, iconErr := os.ReadFile(filepath.Join(manifests, "icon.svg"))
+	if err := errors.Join(buildErr, iconErr); err != nil {
 		return nil, nil, err
 	}
-	for _, object := range objects {
-		object.SetNamespace("")
+	if files, dockerfile, err = g.runOperatorSDK(ctx, objects, release); err != nil {
+		return nil, nil, err
 	}
-	csv, err := newCSV(objects, icon, release)
+
+	// operator-sdk copies every Service, but OLM creates its own for the webhooks.
+	delete(files, "manifests/shipkeeper-webhook_v1_service.yaml")
+	files[scorecardFile] = bytes.ReplaceAll(files[scorecardFile], []byte(source.ImageTagBase+"-scorecard"), []byte(release.ScorecardImage))
+	files[annotationsFile] = fmt.Appendf(files[annotationsFile], "\n  %s: %s\n", openShiftVersionsKey, openShiftVersions)
+	dockerfile = fmt.Appendf(dockerfile, "\nLABEL %s=%s\n", openShiftVersionsKey, openShiftVersions)
+	if err := completeCSV(files, objects, icon, release); err != nil {
+		return nil, nil, err
+	}
+	return files, dockerfile, g.validate(ctx, files)
+}
+
+// runOperatorSDK runs `operator-sdk generate bundle` in a temporary project, because the command always writes
+// bundle.Dockerfile to its working directory.
+func (g Generator) runOperatorSDK(ctx context.Context, objects source.Objects, release source.Release) (tree.Files, []byte, error) {
+	project, readErr := os.ReadFile(filepath.Join(g.Root, "PROJECT"))
+	input, encodeErr := tree.YAML(objects...)
+	if err := errors.Join(readErr, encodeErr); err != nil {
+		return nil, nil, err
+	}
+	dir, err := tree.Files{"PROJECT": project}.WriteTemp()
 	if err != nil {
 		return nil, nil, err
 	}
+	defer os.RemoveAll(dir)
 
-	labels := imageLabels(release.Channels)
-	files = tree.Files{scorecardFile: bytes.ReplaceAll(scorecard, []byte(source.ImageTagBase+"-scorecard"), []byte(release.ScorecardImage))}
-	errs := []error{setCSV(files, csv), tree.AddYAML(files, annotationsFile, metadata{Annotations: labels})}
-	for _, object := range outsideCSV(objects) {
-		errs = append(errs, tree.AddYAML(files, "manifests/"+fileName(object), object))
-	}
-	if err := errors.Join(errs...); err != nil {
+	if _, err := command.OutputIn(ctx, dir, bytes.NewReader(input), g.OperatorSDK, "generate", "bundle", "--quiet",
+		"--version", release.Version.String(),
+		"--channels", strings.Join(release.Channels.Names, ","), "--default-channel", release.Channels.Default,
+	); err != nil {
 		return nil, nil, err
 	}
-	_, err = Validate(files)
-	return files, newDockerfile(labels), err
+	files, filesErr := tree.Read(filepath.Join(dir, Dir))
+	dockerfile, dockerfileErr := os.ReadFile(filepath.Join(dir, Dockerfile))
+	return files, dockerfile, errors.Join(filesErr, dockerfileErr)
 }
 
-// outsideCSV returns the objects that have a file of their own. OLM creates the others from the ClusterServiceVersion: the
-// ServiceAccount, its roles and the webhooks' Service. The edit and view roles are for OLM v1, which does not create its own.
-func outsideCSV(objects source.Objects) source.Objects {
-	return slices.Concat(objects.OfKind("CustomResourceDefinition", "ConfigMap", "PodDisruptionBudget"),
-		objects.Named("shipkeeper-edit"), objects.Named("shipkeeper-view"),
-		objects.Named("shipkeeper-metrics"), objects.Named("shipkeeper-metrics-reader"))
-}
-
-// fileName is the name that operator-sdk gives an object's file.
-func fileName(object *unstructured.Unstructured) string {
-	if object.GetKind() == "CustomResourceDefinition" {
-		return fmt.Sprintf("%s_%s.yaml", source.Text(object, "spec", "group"), source.Text(object, "spec", "names", "plural"))
+func (g Generator) validate(ctx context.Context, files tree.Files) error {
+	dir, err := files.WriteTemp()
+	if err != nil {
+		return err
 	}
-	return fmt.Sprintf("%s_%s_%s.yaml", object.GetName(), strings.ReplaceAll(object.GetAPIVersion(), "/", "_"), strings.ToLower(object.GetKind()))
-}
-
-// imageLabels returns the labels of the bundle's image, which are also the annotations in its metadata.
-func imageLabels(channels source.Channels) map[string]string {
-	return map[string]string{
-		"operators.operatorframework.io.bundle.mediatype.v1": "registry+v1",
-		"operators.operatorframework.io.bundle.manifests.v1": "manifests/",
-		"operators.operatorframework.io.bundle.metadata.v1":  "metadata/",
-		"operators.operatorframework.io.bundle.package.v1":   source.Package,
-		"operators.operatorframework.io.test.mediatype.v1":   "scorecard+v1",
-		"operators.operatorframework.io.test.config.v1":      "tests/scorecard/",
-
-		channelsLabel:       strings.Join(channels.Names, ","),
-		defaultChannelLabel: channels.Default,
-		// This means OpenShift 4.17, the first with Kubernetes 1.30, and every later version.
-		"com.redhat.openshift.versions": "v4.17",
-	}
-}
-
-func newDockerfile(labels map[string]string) []byte {
-	text := []byte("# Generated by `make bundle`.\nFROM scratch\n\n")
-	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		text = fmt.Appendf(text, "LABEL %s=%s\n", key, labels[key])
-	}
-	return append(text, "\nCOPY bundle/manifests /manifests/\nCOPY bundle/metadata /metadata/\nCOPY bundle/tests /tests/\n"...)
+	defer os.RemoveAll(dir)
+	_, err = command.Output(ctx, g.OperatorSDK, "bundle", "validate", dir, "--select-optional", "suite=operatorframework")
+	return err
 }

@@ -2,13 +2,11 @@ package bundle
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/operator-framework/api/pkg/lib/version"
 	operators "github.com/operator-framework/api/pkg/operators/v1alpha1"
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -16,14 +14,17 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// newCSV completes the hand-written ClusterServiceVersion among the objects, from the other objects.
-func newCSV(objects source.Objects, icon []byte, release source.Release) (*operators.ClusterServiceVersion, error) {
-	csv, err := source.One[operators.ClusterServiceVersion](objects, operators.ClusterServiceVersionKind)
-	if err != nil {
-		return nil, err
+// completeCSV adds to the generated ClusterServiceVersion what operator-sdk has no flag for. The objects are operator-sdk's input.
+func completeCSV(files tree.Files, objects source.Objects, icon []byte, release source.Release) error {
+	csv, csvErr := CSV(files)
+	base, baseErr := source.One[operators.ClusterServiceVersion](objects, operators.ClusterServiceVersionKind)
+	crds, crdsErr := source.All[apiextensions.CustomResourceDefinition](objects, "CustomResourceDefinition")
+	if err := errors.Join(csvErr, baseErr, crdsErr); err != nil {
+		return err
 	}
-	csv.Name, csv.Spec.Version = source.CSVName(release.Version), version.OperatorVersion{Version: release.Version}
-	// Until a release is published, createdAt keeps the value of the base, so that the committed bundle is reproducible.
+
+	// operator-sdk writes the current time, which would change the committed bundle on every run.
+	csv.Annotations["createdAt"] = base.Annotations["createdAt"]
 	if !release.CreatedAt.IsZero() {
 		csv.Annotations["createdAt"] = release.CreatedAt.UTC().Format(time.RFC3339)
 	}
@@ -35,28 +36,18 @@ func newCSV(objects source.Objects, icon []byte, release source.Release) (*opera
 	csv.Spec.Icon = []operators.Icon{{Data: base64.StdEncoding.EncodeToString(icon), MediaType: "image/svg+xml"}}
 	csv.Spec.RelatedImages = append(csv.Spec.RelatedImages, operators.RelatedImage{Name: "manager", Image: release.OperatorImage})
 	applyCredits(csv, release.Credits)
-	return csv, errors.Join(describeOwnedCRDs(csv, objects), addInstallStrategy(csv, objects))
-}
 
-// describeOwnedCRDs gives each CRD its descriptors and its example.
-func describeOwnedCRDs(csv *operators.ClusterServiceVersion, objects source.Objects) error {
-	crds, err := source.All[apiextensions.CustomResourceDefinition](objects, "CustomResourceDefinition")
-	if err != nil {
-		return err
-	}
-	owned := csv.Spec.CustomResourceDefinitions.Owned
-	var examples source.Objects
+	// The console lists the kinds in this order. operator-sdk sorts them by name, so restore the order of the base.
+	owned := base.Spec.CustomResourceDefinitions.Owned
 	for _, crd := range crds {
 		i := slices.IndexFunc(owned, func(entry operators.CRDDescription) bool { return entry.Name == crd.Name })
 		if i < 0 {
 			return fmt.Errorf("the ClusterServiceVersion in config/manifests/bases does not list %s as owned", crd.Name)
 		}
 		addDescriptors(&owned[i], crd.Spec.Versions[0].Schema.OpenAPIV3Schema)
-		examples = append(examples, objects.OfKind(crd.Spec.Names.Kind)...)
 	}
-	encoded, err := json.MarshalIndent(examples, "", "  ")
-	csv.Annotations["alm-examples"] = string(encoded)
-	return err
+	csv.Spec.CustomResourceDefinitions.Owned = owned
+	return setCSV(files, csv)
 }
 
 // SetCredits names the maintainer and the repository in a generated bundle. It fails if the bundle then has no maintainer,

@@ -19,7 +19,7 @@ var basicFields = []string{"mode", "workloads", "when", "interval", "restartThre
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // addDescriptors derives a kind's description and descriptors from its schema, so that the console and `kubectl explain`
-// show the same text.
+// show the same text. operator-sdk derives them only from a marker on each Go field, and would not follow an enum's values.
 func addDescriptors(owned *operators.CRDDescription, schema *apiextensions.JSONSchemaProps) {
 	owned.Description = oneLine(schema.Description)
 	owned.SpecDescriptors = specDescriptors("", schema.Properties["spec"])

@@ -14,15 +14,7 @@ const (
 	csvFile         = "manifests/" + source.Package + ".clusterserviceversion.yaml"
 	annotationsFile = "metadata/annotations.yaml"
 	scorecardFile   = "tests/scorecard/config.yaml"
-
-	channelsLabel       = "operators.operatorframework.io.bundle.channels.v1"
-	defaultChannelLabel = "operators.operatorframework.io.bundle.channel.default.v1"
 )
-
-// metadata is the content of annotationsFile.
-type metadata struct {
-	Annotations map[string]string `json:"annotations"`
-}
 
 // CSV returns a bundle's ClusterServiceVersion.
 func CSV(files tree.Files) (*operators.ClusterServiceVersion, error) {
@@ -43,11 +35,13 @@ func setCSV(files tree.Files, csv *operators.ClusterServiceVersion) error {
 
 // Annotations returns a bundle's metadata, which is also the labels of its image.
 func Annotations(files tree.Files) (map[string]string, error) {
-	var parsed metadata
-	if err := yaml.Unmarshal(files[annotationsFile], &parsed); err != nil {
+	var metadata struct {
+		Annotations map[string]string `json:"annotations"`
+	}
+	if err := yaml.Unmarshal(files[annotationsFile], &metadata); err != nil {
 		return nil, fmt.Errorf("reading the bundle's %s: %w", annotationsFile, err)
 	}
-	return parsed.Annotations, nil
+	return metadata.Annotations, nil
 }
 
 // Channels returns the channels that a bundle was generated for.
@@ -56,7 +50,8 @@ func Channels(files tree.Files) (source.Channels, error) {
 	if err != nil {
 		return source.Channels{}, err
 	}
-	channels, err := source.ParseChannels(annotations[channelsLabel], annotations[defaultChannelLabel])
+	const prefix = "operators.operatorframework.io.bundle."
+	channels, err := source.ParseChannels(annotations[prefix+"channels.v1"], annotations[prefix+"channel.default.v1"])
 	if err != nil {
 		return channels, fmt.Errorf("reading the bundle's %s: %w", annotationsFile, err)
 	}

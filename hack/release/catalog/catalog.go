@@ -1,5 +1,5 @@
-// Package catalog maintains the file-based catalog: one file for each release, and the upgrade graph that is made from them.
-// It reads and writes the catalog's directory, and uses no network.
+// Package catalog maintains the file-based catalog. opm renders the package and each release's entry, and validates the result.
+// This package adds the upgrade graph. It reads and writes the catalog's directory and temporary ones, and uses no network.
 package catalog
 
 import (

@@ -13,7 +13,8 @@ import (
 
 const channelFile = "channel.yaml"
 
-// channel is an olm.channel document.
+// channel is an olm.channel document. It is written here because opm's semver template names the channels itself
+// and writes no skipRange.
 type channel struct {
 	Schema  string         `json:"schema"`
 	Package string         `json:"package"`

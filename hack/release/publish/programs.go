@@ -7,23 +7,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-
-	"shipkeeper.dev/shipkeeper/hack/release/tree"
 )
 
-// Programs builds the programs that go into images, and runs the one that checks the catalog.
+// Programs builds the programs that go into images.
 type Programs interface {
 	// Compile builds one of the project's main packages.
 	Compile(ctx context.Context, goPackage string, platform v1.Platform) ([]byte, error)
 	// Tool builds one of the tools that hack/tools pins.
 	Tool(ctx context.Context, name string, platform v1.Platform) ([]byte, error)
-	// ValidateCatalog runs `opm validate` on a catalog's files.
-	ValidateCatalog(ctx context.Context, files tree.Files) error
 }
 
 // Checkout builds Programs from the source tree in Dir.
@@ -48,37 +43,11 @@ func (c Checkout) Compile(ctx context.Context, goPackage string, platform v1.Pla
 
 // Tool implements Programs.
 func (c Checkout) Tool(ctx context.Context, name string, platform v1.Platform) ([]byte, error) {
-	path, err := c.buildTool(ctx, name, platform.String())
+	path, err := c.command(ctx, filepath.Join(c.Dir, "hack", "tools", "build.sh"), name, platform.String()).Output()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("building %s for %s: %w", name, &platform, err)
 	}
-	return os.ReadFile(path)
-}
-
-// ValidateCatalog implements Programs.
-func (c Checkout) ValidateCatalog(ctx context.Context, files tree.Files) error {
-	opm, err := c.buildTool(ctx, "opm", runtime.GOOS+"/"+runtime.GOARCH)
-	if err != nil {
-		return err
-	}
-	dir, err := files.WriteTemp()
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := c.command(ctx, opm, "validate", dir).Run(); err != nil {
-		return fmt.Errorf("opm validate: %w", err)
-	}
-	return nil
-}
-
-// buildTool returns the path of the built tool.
-func (c Checkout) buildTool(ctx context.Context, name, platform string) (string, error) {
-	path, err := c.command(ctx, filepath.Join(c.Dir, "hack", "tools", "build.sh"), name, platform).Output()
-	if err != nil {
-		return "", fmt.Errorf("building %s for %s: %w", name, platform, err)
-	}
-	return strings.TrimSpace(string(path)), nil
+	return os.ReadFile(strings.TrimSpace(string(path)))
 }
 
 func (c Checkout) command(ctx context.Context, program string, arguments ...string) *exec.Cmd {

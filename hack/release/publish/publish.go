@@ -29,7 +29,9 @@ type Publisher struct {
 	Credits                     source.Credits
 	CatalogDir                  string
 	Bundle                      bundle.Generator
-	Programs                    Programs
+	// OPM is the opm program that renders the catalog.
+	OPM      string
+	Programs Programs
 	// WriteAssets writes the other files that name the release's images. If it fails, the release fails.
 	WriteAssets func(release source.Release, bundleFiles tree.Files, catalogImage string) error
 	Log         io.Writer
@@ -63,11 +65,8 @@ func (p *Publisher) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	catalogFiles, err := published.Render(bundleFiles, bundleImage)
+	catalogFiles, err := published.Render(ctx, p.OPM, bundleFiles, bundleImage)
 	if err != nil {
-		return err
-	}
-	if err := p.Programs.ValidateCatalog(ctx, catalogFiles); err != nil {
 		return err
 	}
 	catalogImage, err := p.pushCatalog(ctx, catalogFiles)
@@ -93,7 +92,7 @@ func (p *Publisher) pushPrograms(ctx context.Context) (source.Release, error) {
 	for _, platform := range p.Platforms {
 		release.Architectures = append(release.Architectures, platform.Architecture)
 	}
-	operator, err := p.OperatorImage(ctx)
+	operator, err := p.programImage(ctx, ".", "manager", trustStore())
 	if err != nil {
 		return release, err
 	}

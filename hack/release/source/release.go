@@ -48,7 +48,7 @@ func (c Channels) Preferred() string {
 	return c.Names[0]
 }
 
-// channelName allows only what needs no quotes in a Dockerfile's label or in YAML.
+// channelName excludes what YAML would not read as a string, because operator-sdk writes the names without quotes.
 var channelName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._-]*$`)
 
 // ParseChannels reads a comma-separated list of channels. An empty defaultChannel means the first of them.
