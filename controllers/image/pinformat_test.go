@@ -15,9 +15,9 @@ import (
 
 func digestFor(build string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(build))) }
 
-func digestOf(build string) string { return build[strings.Index(build, "@")+1:] }
+func digestOf(build string) string { return strings.Split(build, "@")[1] }
 
-func withoutDigest(build string) string { return build[:strings.Index(build, "@")] }
+func withoutDigest(build string) string { return strings.Split(build, "@")[0] }
 
 func pinOf(image, build string) string { return fmt.Sprintf("{%q:%q}", image, build) }
 

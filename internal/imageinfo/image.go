@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/distribution/reference"
-	"k8s.io/utils/lru"
+	"k8s.io/utils/lru" //nolint:depguard // It only caches a pure function.
 
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )

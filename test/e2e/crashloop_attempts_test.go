@@ -16,14 +16,14 @@ import (
 )
 
 // crashloopGivesUp waits for GaveUp, and checks that each attempt made one pod and waited out the doubling back-off.
-func crashloopGivesUp(s *crashloopSite, name string, attempts int, backoff time.Duration) {
+func crashloopGivesUp(s *crashloopFixture, name string, attempts int, backoff time.Duration) {
 	GinkgoHelper()
 	Eventually(s.status().Target).WithArguments(name).Should(And(
 		HaveField("State", v1alpha1.StateGaveUp),
 		HaveField("Message", And(HavePrefix("after %d failed attempts", attempts), ContainSubstring("exit code 7 (Error)"))),
 	))
-	Eventually(s.countEver).WithArguments(name).Should(Equal(1 + attempts))
-	pods := s.podsEver(name)
+	Eventually(s.countPodsOf).WithArguments(name).Should(Equal(1 + attempts))
+	pods := s.allPodsOf(name)
 	for failed := 1; failed < attempts; failed++ {
 		Expect(pods[failed+1].CreationTimestamp.Sub(pods[failed].CreationTimestamp.Time)).
 			To(BeNumerically(">=", backoff<<failed), "the wait after %d failed attempts", failed)
@@ -32,11 +32,11 @@ func crashloopGivesUp(s *crashloopSite, name string, attempts int, backoff time.
 
 var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 	It("gives up after maxAttempts, and tries again for a changed ConfigMap, a fixed Secret or the retry annotation", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		settings := Create(&corev1.ConfigMap{ObjectMeta: s.meta("settings"), Data: map[string]string{"LEVEL": "info"}})
 		secret := Create(&corev1.Secret{ObjectMeta: s.meta("settings"), Data: map[string][]byte{"PASSWORD": []byte("wrong")}})
 		hopeless := s.deploy("hopeless", "exit 7", func(spec *corev1.PodSpec) { spec.Containers[0].EnvFrom = spec.Containers[0].EnvFrom[:1] })
-		s.deploy("stale", crashloopStale, func(spec *corev1.PodSpec) { spec.Containers[0].EnvFrom = spec.Containers[0].EnvFrom[1:] })
+		s.deploy("stale", crashloopStalePassword, func(spec *corev1.PodSpec) { spec.Containers[0].EnvFrom = spec.Containers[0].EnvFrom[1:] })
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxAttempts: 2, Backoff: "4s"})
 
 		crashloopGivesUp(s, "hopeless", 2, 4*time.Second)
@@ -44,35 +44,35 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 		Expect(s.status().Condition(v1alpha1.ConditionDegraded).Status).To(Equal(metav1.ConditionTrue))
 		Expect(s.status().Condition(v1alpha1.ConditionWorkloadsHealthy).Status).To(Equal(metav1.ConditionFalse))
 		Expect(s.status().Condition(v1alpha1.ConditionReady).Status).To(Equal(metav1.ConditionTrue))
-		sick := Pods(s.namespace, "stale")[0]
+		crashed := Pods(s.namespace, "stale")[0]
 
 		By("changing what the pods read")
 		Change(settings, func() { settings.Data["LEVEL"] = "debug" })
 		Change(secret, func() { secret.Data["PASSWORD"] = []byte("right") })
-		s.awaitCure("stale", sick)
+		s.awaitRecovery("stale", crashed)
 		s.awaitEvent("stale", "^InputsChanged: .*Secret settings changed")
 		crashloopGivesUp(s, "hopeless", 3, 4*time.Second)
 
 		By("asking for a retry")
 		Change(hopeless, func() { metav1.SetMetaDataAnnotation(&hopeless.ObjectMeta, v1alpha1.RetryAnnotation, "1") })
-		Eventually(s.countEver).WithArguments("hopeless").Should(BeNumerically(">", 4))
+		Eventually(s.countPodsOf).WithArguments("hopeless").Should(BeNumerically(">", 4))
 
 		By("removing the annotation after giving up again")
 		Eventually(s.status().Target).WithArguments("hopeless").Should(HaveField("Message", HavePrefix("after 2 failed attempts")))
-		pods := s.countEver("hopeless")
+		pods := s.countPodsOf("hopeless")
 		Change(hopeless, func() {
 			delete(hopeless.Annotations, v1alpha1.RetryAnnotation)
 			metav1.SetMetaDataAnnotation(&hopeless.ObjectMeta, v1alpha1.CheckAnnotation, "1")
 		})
 		Eventually(EventsOf).WithArguments(s.namespace, "hopeless").Should(ContainElement(MatchRegexp("^Checked: .*GaveUp: after 2")))
-		Consistently(s.countEver, "3s").WithArguments("hopeless").Should(Equal(pods))
+		Consistently(s.countPodsOf, "3s").WithArguments("hopeless").Should(Equal(pods))
 	})
 
 	It("steers with two replicas of the operator, and keeps its count when the leader is killed", Serial, func() {
-		hopeless := newCrashloopSite()
+		hopeless := newCrashloopFixture()
 		hopeless.deploy("api", "exit 7")
 		Operator.Scale(2)
-		crashloopMovesToGoodNode(newCrashloopSite())
+		crashloopMovesToGoodNode(newCrashloopFixture())
 
 		hopeless.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxAttempts: 2, Backoff: "5s"})
 		hopeless.awaitEvent("api", "^AttemptFailed: .*Attempt 1 of 2")
@@ -82,7 +82,7 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 
 	It("handles fifty workloads that crash together maxConcurrent at a time", func() {
 		const workloads, maxConcurrent = 50, 5
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		for i := range workloads {
 			// One crash and no network of its own keep a hundred pods cheap.
 			s.deploy(fmt.Sprint("app-", i), "[ -f /state/crashed ] || { touch /state/crashed; exit 1; }; "+IdleScript, crashloopNeverReady,
@@ -100,7 +100,7 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 			Eventually(func() int32 { return s.status().Status().Counts[v1alpha1.StateGaveUp] }).Should(BeNumerically(">=", done))
 		}
 
-		// A workload is in treatment at least from its pod's removal until the replacement has crashed.
+		// An attempt is in progress at least from its pod's removal until the replacement has crashed.
 		first, inTreatment, treated, peak := map[string]types.UID{}, sets.New[string](), sets.New[string](), 0
 		for _, pod := range s.versions() {
 			name := pod.Labels["app"]

@@ -21,7 +21,7 @@ func crashloopContainer(spec *corev1.PodSpec, name, script string) corev1.Contai
 
 var _ = Describe("CrashLoopPolicy detection", Label("crashloop"), func() {
 	It("catches a loop in an init container, a sidecar, an OOM kill, a liveness probe and an exit 0", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 2, MaxAttempts: 1, MaxConcurrent: 5})
 		s.deploy("init", IdleScript, func(spec *corev1.PodSpec) {
 			spec.InitContainers = []corev1.Container{crashloopContainer(spec, "migrate", "exit 3")}
@@ -49,12 +49,12 @@ var _ = Describe("CrashLoopPolicy detection", Label("crashloop"), func() {
 			"zero":     `app of pod \S+ ended with exit code 0 `,
 		} {
 			s.awaitEvent(name, "^CrashLoopDetected: .*container "+crash)
-			Eventually(s.countEver).WithArguments(name).Should(Equal(2), "pods of %s", name)
+			Eventually(s.countPodsOf).WithArguments(name).Should(Equal(2), "pods of %s", name)
 		}
 	})
 
 	It("counts only the named container, up to restartThreshold", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		s.policy(v1alpha1.CrashLoopPolicySpec{Containers: v1alpha1.Patterns{"authcheck"}, RestartThreshold: 3, MaxAttempts: 1})
 		withAuthcheck := func(script string) func(*corev1.PodSpec) {
 			return func(spec *corev1.PodSpec) {
@@ -64,16 +64,16 @@ var _ = Describe("CrashLoopPolicy detection", Label("crashloop"), func() {
 		s.deploy("counted", IdleScript, withAuthcheck(CrashScript))
 		s.deploy("other", CrashScript, withAuthcheck(IdleScript))
 
-		Eventually(s.countEver).WithArguments("counted").Should(Equal(2))
-		Expect(crashloopRestarts(s.podsEver("counted")[0], "authcheck")).To(BeNumerically(">=", 3))
+		Eventually(s.countPodsOf).WithArguments("counted").Should(Equal(2))
+		Expect(crashloopRestarts(s.allPodsOf("counted")[0], "authcheck")).To(BeNumerically(">=", 3))
 		s.awaitRestarts("other", 4)
 		s.status().Check()
 		Expect(s.status().State("other")).To(Equal(v1alpha1.StateHealthy))
-		Expect(s.countEver("other")).To(Equal(1))
+		Expect(s.countPodsOf("other")).To(Equal(1))
 	})
 
 	It("leaves a pod with many old restarts alone after one new crash", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		s.deploy("api", `echo >> /state/runs; [ "$(wc -l < /state/runs)" -gt 3 ] || exit 1; `+IdleScript, crashloopNeverReady)
 		pod := s.awaitRestarts("api", 3)
 		Eventually(func() *corev1.ContainerStateRunning { return Reload(&pod).Status.ContainerStatuses[0].State.Running }).
@@ -85,7 +85,7 @@ var _ = Describe("CrashLoopPolicy detection", Label("crashloop"), func() {
 		s.awaitRestarts("api", 4)
 		s.status().Check()
 		Expect(s.status().State("api")).To(Equal(v1alpha1.StateHealthy))
-		Consistently(s.countEver, 2*time.Second).WithArguments("api").Should(Equal(1))
+		Consistently(s.countPodsOf, 2*time.Second).WithArguments("api").Should(Equal(1))
 		Expect(s.events("api")).To(BeEmpty())
 	})
 })

@@ -18,22 +18,22 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-// crashloopStale keeps the first PASSWORD that its pod saw, so only a new pod gets a corrected one.
-const crashloopStale = `[ -f /state/password ] || echo "$PASSWORD" > /state/password
+// crashloopStalePassword keeps the first PASSWORD that its pod saw, so only a new pod gets a corrected one.
+const crashloopStalePassword = `[ -f /state/password ] || echo "$PASSWORD" > /state/password
 [ "$(cat /state/password)" = right ] || exit 7
 ` + IdleScript
 
-// crashloopSite is a namespace with a shell image, and the history of its pods.
-type crashloopSite struct {
+// crashloopFixture is a namespace with a shell image, and the history of its pods.
+type crashloopFixture struct {
 	namespace, image string
 
 	mutex   sync.Mutex
 	history []*corev1.Pod
 }
 
-func newCrashloopSite() *crashloopSite {
+func newCrashloopFixture() *crashloopFixture {
 	GinkgoHelper()
-	s := &crashloopSite{namespace: NewNamespace()}
+	s := &crashloopFixture{namespace: NewNamespace()}
 	s.image = Registry.Ref(s.namespace, "app:1")
 	Registry.Push(s.image, App{Build: "1"})
 
@@ -57,14 +57,14 @@ func newCrashloopSite() *crashloopSite {
 }
 
 // versions lists every version of every pod, in the API server's order.
-func (s *crashloopSite) versions() []*corev1.Pod {
+func (s *crashloopFixture) versions() []*corev1.Pod {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return slices.Clone(s.history)
 }
 
-// podsEver lists all pods that a workload has had, the oldest first, each as it last was before its removal.
-func (s *crashloopSite) podsEver(name string) []*corev1.Pod {
+// allPodsOf lists all pods that a workload has had, the oldest first, each as it last was before its removal.
+func (s *crashloopFixture) allPodsOf(name string) []*corev1.Pod {
 	var pods []*corev1.Pod
 	for _, version := range s.versions() {
 		if version.Labels["app"] != name || version.DeletionTimestamp != nil {
@@ -79,10 +79,10 @@ func (s *crashloopSite) podsEver(name string) []*corev1.Pod {
 	return pods
 }
 
-func (s *crashloopSite) countEver(name string) int { return len(s.podsEver(name)) }
+func (s *crashloopFixture) countPodsOf(name string) int { return len(s.allPodsOf(name)) }
 
 // template runs a script with a scratch directory, and with the ConfigMap and Secret "settings" as its environment.
-func (s *crashloopSite) template(name, script string) corev1.PodTemplateSpec {
+func (s *crashloopFixture) template(name, script string) corev1.PodTemplateSpec {
 	template := PodTemplate(name, s.image)
 	template.Spec.Volumes = []corev1.Volume{{Name: "state", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}}
 	settings := corev1.LocalObjectReference{Name: "settings"}
@@ -97,11 +97,11 @@ func (s *crashloopSite) template(name, script string) corev1.PodTemplateSpec {
 	return template
 }
 
-func (s *crashloopSite) meta(name string) metav1.ObjectMeta {
+func (s *crashloopFixture) meta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: s.namespace, Name: name}
 }
 
-func (s *crashloopSite) deploy(name, script string, edits ...func(*corev1.PodSpec)) *appsv1.Deployment {
+func (s *crashloopFixture) deploy(name, script string, edits ...func(*corev1.PodSpec)) *appsv1.Deployment {
 	GinkgoHelper()
 	deployment := Deployment(s.namespace, name, s.image, 1)
 	deployment.Spec.Template = s.template(name, script)
@@ -111,23 +111,23 @@ func (s *crashloopSite) deploy(name, script string, edits ...func(*corev1.PodSpe
 	return Create(deployment)
 }
 
-func (s *crashloopSite) policy(spec v1alpha1.CrashLoopPolicySpec) *v1alpha1.CrashLoopPolicy {
+func (s *crashloopFixture) policy(spec v1alpha1.CrashLoopPolicySpec) *v1alpha1.CrashLoopPolicy {
 	GinkgoHelper()
-	return Create(&v1alpha1.CrashLoopPolicy{ObjectMeta: s.meta("cure"), Spec: spec})
+	return Create(&v1alpha1.CrashLoopPolicy{ObjectMeta: s.meta("recover"), Spec: spec})
 }
 
-func (s *crashloopSite) status() PolicyRef {
-	return Policy(v1alpha1.KindCrashLoopPolicy, s.namespace, "cure")
+func (s *crashloopFixture) status() PolicyRef {
+	return Policy(v1alpha1.KindCrashLoopPolicy, s.namespace, "recover")
 }
 
-// correctPassword helps new pods of crashloopStale, and no old one.
-func (s *crashloopSite) correctPassword() {
+// correctPassword helps new pods of crashloopStalePassword, and no old one.
+func (s *crashloopFixture) correctPassword() {
 	GinkgoHelper()
 	Create(&corev1.ConfigMap{ObjectMeta: s.meta("settings"), Data: map[string]string{"PASSWORD": "right"}})
 }
 
 // awaitRestarts waits until the first container of a workload's only pod has restarted so often.
-func (s *crashloopSite) awaitRestarts(name string, restarts int32) (pod corev1.Pod) {
+func (s *crashloopFixture) awaitRestarts(name string, restarts int32) (pod corev1.Pod) {
 	GinkgoHelper()
 	Eventually(func() int32 {
 		pods := Pods(s.namespace, name)
@@ -140,14 +140,14 @@ func (s *crashloopSite) awaitRestarts(name string, restarts int32) (pod corev1.P
 	return pod
 }
 
-// awaitCure waits until a workload's only pod is a new one that is ready and has never crashed.
-func (s *crashloopSite) awaitCure(name string, sick corev1.Pod) (pod corev1.Pod) {
+// awaitRecovery waits until a workload's only pod is a new one that is ready and has never crashed.
+func (s *crashloopFixture) awaitRecovery(name string, crashed corev1.Pod) (pod corev1.Pod) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
 		pods := Pods(s.namespace, name)
 		g.Expect(pods).To(HaveLen(1))
 		pod = pods[0]
-		g.Expect(pod.UID).NotTo(Equal(sick.UID))
+		g.Expect(pod.UID).NotTo(Equal(crashed.UID))
 		g.Expect(PodReady(pod)).To(BeTrueBecause("pod %s should be ready", pod.Name))
 		g.Expect(crashloopRestarts(&pod, "app")).To(BeZero())
 	}).Should(Succeed())
@@ -155,12 +155,12 @@ func (s *crashloopSite) awaitCure(name string, sick corev1.Pod) (pod corev1.Pod)
 }
 
 // events lists the Events that the policy has put on a workload.
-func (s *crashloopSite) events(name string) []string {
+func (s *crashloopFixture) events(name string) []string {
 	GinkgoHelper()
 	return slices.DeleteFunc(EventsOf(s.namespace, name), func(line string) bool { return !strings.Contains(line, ": CrashLoopPolicy ") })
 }
 
-func (s *crashloopSite) awaitEvent(name, pattern string) {
+func (s *crashloopFixture) awaitEvent(name, pattern string) {
 	GinkgoHelper()
 	Eventually(s.events).WithArguments(name).Should(ContainElement(MatchRegexp(pattern)))
 }

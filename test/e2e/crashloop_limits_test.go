@@ -20,8 +20,8 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-// crashloopHold keeps an object from going away until the spec ends.
-func crashloopHold(object client.Object) {
+// crashloopAddFinalizer keeps an object from going away until the spec ends.
+func crashloopAddFinalizer(object client.Object) {
 	GinkgoHelper()
 	const finalizer = "example.com/hold"
 	Change(object, func() { controllerutil.AddFinalizer(object, finalizer) })
@@ -30,7 +30,7 @@ func crashloopHold(object client.Object) {
 
 var _ = Describe("CrashLoopPolicy limits", Label("crashloop"), func() {
 	It("is Blocked by a disruption budget at no cost, and goes ahead under removal: Delete", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		budget := Create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("keep-one"), Spec: policyv1.PodDisruptionBudgetSpec{
 			MinAvailable: new(intstr.FromInt32(1)), Selector: crashloopSelector("api"),
 		}})
@@ -44,15 +44,15 @@ var _ = Describe("CrashLoopPolicy limits", Label("crashloop"), func() {
 		Expect(s.status().Condition(v1alpha1.ConditionDegraded).Status).To(Equal(metav1.ConditionTrue))
 		s.awaitRestarts("api", 3)
 		Expect(s.status().State("api")).To(Equal(v1alpha1.StateBlocked))
-		Expect(s.countEver("api")).To(Equal(1))
+		Expect(s.countPodsOf("api")).To(Equal(1))
 
 		Change(policy, func() { policy.Spec.Removal = v1alpha1.RemovalDelete })
 		s.awaitEvent("api", "^PodDeleted: .* in attempt 1 of 1")
-		Eventually(s.countEver).WithArguments("api").Should(Equal(2))
+		Eventually(s.countPodsOf).WithArguments("api").Should(Equal(2))
 	})
 
 	It("reports bare, static and Job pods, and does nothing to them or to a workload that is being deleted", func(ctx context.Context) {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		bare := s.template("bare", CrashScript)
 		Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: "bare", Labels: bare.Labels}, Spec: bare.Spec})
 		static := s.template("static", CrashScript)
@@ -64,11 +64,11 @@ var _ = Describe("CrashLoopPolicy limits", Label("crashloop"), func() {
 		foreground, held := s.deploy("foreground", CrashScript), s.deploy("held", CrashScript)
 
 		pod := s.awaitRestarts("foreground", 1)
-		crashloopHold(&pod)
+		crashloopAddFinalizer(&pod)
 		Expect(K8s.Delete(ctx, foreground, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(Succeed())
 		// This one's pod runs on, as any does until the garbage collector gets to it.
 		s.awaitRestarts("held", 1)
-		crashloopHold(held)
+		crashloopAddFinalizer(held)
 		Expect(K8s.Delete(ctx, held)).To(Succeed())
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, Backoff: "0s"})
 
@@ -82,12 +82,12 @@ var _ = Describe("CrashLoopPolicy limits", Label("crashloop"), func() {
 		Consistently(s.versions).ShouldNot(ContainElement(And(
 			HaveField("DeletionTimestamp", Not(BeNil())), HaveField("Labels", Not(HaveKeyWithValue("app", "foreground"))),
 		)))
-		Expect(EventsOf(s.namespace, "cure")).To(BeEmpty())
+		Expect(EventsOf(s.namespace, "recover")).To(BeEmpty())
 		Expect(Kubectl("get", "workloadrecords", "--namespace", s.namespace, "--output=name")).To(BeEmpty())
 	})
 
 	It("leaves a bad push to an ImageWatch: one rollback and no eviction", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		Create(Deployment(s.namespace, "api", s.image, 1))
 		WaitForBuild(s.namespace, "api", "1")
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, Backoff: "0s"})
@@ -101,7 +101,7 @@ spec: {images: [{tags: ["1"]}], interval: 5s}`)
 
 		Registry.Push(s.image, App{Build: "2", Script: CrashScript})
 		watch.WaitForState("api", v1alpha1.StateRolledBack)
-		Expect(crashloopRestarts(s.podsEver("api")[1], "app")).To(BeNumerically(">", 1), "the bad pod passed the threshold")
+		Expect(crashloopRestarts(s.allPodsOf("api")[1], "app")).To(BeNumerically(">", 1), "the bad pod passed the threshold")
 		WaitForBuild(s.namespace, "api", "1")
 		s.status().WaitForState("api", v1alpha1.StateHealthy)
 		Eventually(EventsOf).WithArguments(s.namespace, "api").Should(WithTransform(func(events []string) []string {
@@ -111,18 +111,18 @@ spec: {images: [{tags: ["1"]}], interval: 5s}`)
 	})
 
 	It("does not take a StatefulSet's new pod for the old one of the same name", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		Create(&appsv1.StatefulSet{ObjectMeta: s.meta("db"), Spec: appsv1.StatefulSetSpec{
-			Selector: crashloopSelector("db"), Template: s.template("db", crashloopStale),
+			Selector: crashloopSelector("db"), Template: s.template("db", crashloopStalePassword),
 		}})
-		sick := s.awaitRestarts("db", 1)
+		crashed := s.awaitRestarts("db", 1)
 		s.correctPassword()
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, Backoff: "0s"})
 
-		cured := s.awaitCure("db", sick)
-		Expect(cured.Name).To(Equal(sick.Name))
-		Expect(cured.Spec.NodeName).NotTo(Equal(sick.Spec.NodeName))
+		recovered := s.awaitRecovery("db", crashed)
+		Expect(recovered.Name).To(Equal(crashed.Name))
+		Expect(recovered.Spec.NodeName).NotTo(Equal(crashed.Spec.NodeName))
 		Eventually(s.status().Target).WithArguments("db").Should(HaveField("Message", ContainSubstring("watching whether the replacement")))
-		Consistently(Pods).WithArguments(s.namespace, "db").Should(ConsistOf(HaveField("UID", cured.UID)))
+		Consistently(Pods).WithArguments(s.namespace, "db").Should(ConsistOf(HaveField("UID", recovered.UID)))
 	})
 })

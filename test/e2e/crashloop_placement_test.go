@@ -13,7 +13,7 @@ import (
 )
 
 // crashloopMovesToGoodNode has a pod crash on all nodes but its sibling's, which soft anti-affinity makes the scheduler's last choice.
-func crashloopMovesToGoodNode(s *crashloopSite) *v1alpha1.CrashLoopPolicy {
+func crashloopMovesToGoodNode(s *crashloopFixture) *v1alpha1.CrashLoopPolicy {
 	GinkgoHelper()
 	deployment := s.deploy("api", `[ "${GOOD:-$NODE}" = "$NODE" ] || exit 1; `+IdleScript, func(spec *corev1.PodSpec) {
 		spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
@@ -33,7 +33,7 @@ func crashloopMovesToGoodNode(s *crashloopSite) *v1alpha1.CrashLoopPolicy {
 
 	Eventually(func() []string {
 		var running []string
-		for _, pod := range s.podsEver("api") {
+		for _, pod := range s.allPodsOf("api") {
 			if pod.Spec.NodeName == good && PodReady(*pod) {
 				running = append(running, pod.Name)
 			}
@@ -42,7 +42,7 @@ func crashloopMovesToGoodNode(s *crashloopSite) *v1alpha1.CrashLoopPolicy {
 	}).Should(HaveLen(2), "ready pods on %s", good)
 
 	var visited []string
-	pods := s.podsEver("api")
+	pods := s.allPodsOf("api")
 	for _, pod := range pods[1:] {
 		visited = append(visited, pod.Spec.NodeName)
 	}
@@ -53,7 +53,7 @@ func crashloopMovesToGoodNode(s *crashloopSite) *v1alpha1.CrashLoopPolicy {
 	return policy
 }
 
-func crashloopLocalVolume(s *crashloopSite, node string) func(*corev1.PodSpec) {
+func crashloopLocalVolume(s *crashloopFixture, node string) func(*corev1.PodSpec) {
 	GinkgoHelper()
 	size, modes := corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Mi")}, []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
 	Create(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: s.namespace}, Spec: corev1.PersistentVolumeSpec{
@@ -75,34 +75,34 @@ func crashloopLocalVolume(s *crashloopSite, node string) func(*corev1.PodSpec) {
 
 var _ = Describe("CrashLoopPolicy placement", Label("crashloop"), func() {
 	It("moves a pod that crashes on two of three nodes to the third", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		policy := crashloopMovesToGoodNode(s)
 		// Not from the start: a busy kubelet can show a crashed container as running for that long.
 		Change(policy, func() { policy.Spec.StableAfter = "2s" })
 		s.status().WaitForState("api", v1alpha1.StateRecovered)
 		Expect(s.status().Condition(v1alpha1.ConditionWorkloadsHealthy).Status).To(Equal(metav1.ConditionTrue))
 		s.awaitEvent("api", `^Recovered: .*has stayed up for 2s`)
-		Expect(s.countEver("api")).To(Equal(4))
+		Expect(s.countPodsOf("api")).To(Equal(4))
 	})
 
 	It("replaces a pod in place if it cannot move, and leaves none Pending", func() {
-		s := newCrashloopSite()
+		s := newCrashloopFixture()
 		onOneNode := map[string]string{corev1.LabelHostname: Nodes[0]}
-		s.deploy("selector", crashloopStale, func(spec *corev1.PodSpec) { spec.NodeSelector = onOneNode })
-		s.deploy("volume", crashloopStale, crashloopLocalVolume(s, Nodes[1]))
-		agent := s.template("agent", crashloopStale)
+		s.deploy("selector", crashloopStalePassword, func(spec *corev1.PodSpec) { spec.NodeSelector = onOneNode })
+		s.deploy("volume", crashloopStalePassword, crashloopLocalVolume(s, Nodes[1]))
+		agent := s.template("agent", crashloopStalePassword)
 		agent.Spec.NodeSelector = onOneNode
 		Create(&appsv1.DaemonSet{ObjectMeta: s.meta("agent"), Spec: appsv1.DaemonSetSpec{Selector: crashloopSelector("agent"), Template: agent}})
 		// Only the scheduler can tell that this one has nowhere else to go.
 		s.deploy("anchor", IdleScript)
-		s.deploy("follower", crashloopStale, func(spec *corev1.PodSpec) {
+		s.deploy("follower", crashloopStalePassword, func(spec *corev1.PodSpec) {
 			spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
 				{TopologyKey: corev1.LabelHostname, LabelSelector: crashloopSelector("anchor")},
 			}}}
 		})
-		sick := map[string]corev1.Pod{}
+		crashed := map[string]corev1.Pod{}
 		for _, name := range []string{"selector", "volume", "agent", "follower"} {
-			sick[name] = s.awaitRestarts(name, 1)
+			crashed[name] = s.awaitRestarts(name, 1)
 		}
 		s.correctPassword()
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxConcurrent: 4})
@@ -110,14 +110,14 @@ var _ = Describe("CrashLoopPolicy placement", Label("crashloop"), func() {
 		for name, why := range map[string]string{
 			"selector": "no other node can run it", "volume": "its volume is on that node", "agent": "a DaemonSet's pod belongs to its node",
 		} {
-			Expect(s.awaitCure(name, sick[name]).Spec.NodeName).To(Equal(sick[name].Spec.NodeName))
+			Expect(s.awaitRecovery(name, crashed[name]).Spec.NodeName).To(Equal(crashed[name].Spec.NodeName))
 			s.awaitEvent(name, "^PodEvicted: .*replaced in place, as "+why)
-			Eventually(s.countEver).WithArguments(name).Should(Equal(2))
+			Eventually(s.countPodsOf).WithArguments(name).Should(Equal(2))
 		}
 
-		cured := s.awaitCure("follower", sick["follower"])
-		Expect(cured.Spec.NodeName).To(Equal(sick["follower"].Spec.NodeName))
-		Expect(cured.Spec.Affinity.NodeAffinity).To(BeNil())
+		recovered := s.awaitRecovery("follower", crashed["follower"])
+		Expect(recovered.Spec.NodeName).To(Equal(crashed["follower"].Spec.NodeName))
+		Expect(recovered.Spec.Affinity.NodeAffinity).To(BeNil())
 		s.awaitEvent("follower", "^SteeringLifted: ")
 		Eventually(s.status().Target).WithArguments("follower").Should(HaveField("Message", ContainSubstring("attempt 1 of 3: watching")))
 	})

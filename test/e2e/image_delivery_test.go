@@ -37,7 +37,7 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		digest := Registry.Push(ref, App{Build: "B"})
 
 		watch := imageWatch(namespace)
-		imageSettled(watch, "stale", "B")
+		imageWaitForCurrent(watch, "stale", "B")
 		Expect(imageRevisions(namespace, "stale")).To(Equal(2))
 		Expect(Reload(stale).Spec.Template.Spec.Containers[0].Image).To(Equal(ref))
 		Expect(stale.Spec.Template.Annotations).To(And(
@@ -53,7 +53,7 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		Expect(Kubectl("diff", "--server-side", "--filename", manifest)).To(BeEmpty())
 		Expect(Kubectl("diff", "--filename", manifest)).To(BeEmpty())
 		Kubectl("apply", "--server-side", "--filename", manifest)
-		imageLeftAlone(watch, stale, current)
+		imageExpectNoRollout(watch, stale, current)
 		Expect(stale.Generation).To(BeEquivalentTo(2))
 	})
 
@@ -65,19 +65,19 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		push("A", "1")
 		app := Create(Deployment(namespace, "app", ref, 1))
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 
 		push("A", "2")
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 		Expect(app.Generation).To(BeEquivalentTo(1))
 		Expect(watch.State("app")).To(Equal(v1alpha1.StateCurrent))
 
 		push("B", "2")
-		imageSettled(watch, "app", "B")
+		imageWaitForCurrent(watch, "app", "B")
 
 		By("pushing for the other platform again, now that the pods are pinned")
 		push("B", "3")
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 		Expect(app.Generation).To(BeEquivalentTo(2))
 		Expect(watch.State("app")).To(Equal(v1alpha1.StateCurrent))
 	})
@@ -94,7 +94,7 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		Create(app)
 		// The longer interval gives the three pushes ten seconds.
 		watch := imageWatch(namespace, func(spec *v1alpha1.ImageWatchSpec) { spec.Interval = "10s" })
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 
 		Registry.Push(setUp, App{Build: "B", Script: "true"})
 		Registry.Push(sidecar, App{Build: "B"})
@@ -102,7 +102,7 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		WaitForBuild(namespace, "app", "B")
 		pod := Pods(namespace, "app")[0]
 		Expect([]string{BuildOfContainer(pod, "set-up"), BuildOfContainer(pod, "sidecar")}).To(HaveEach("B"))
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 		Expect(imageRevisions(namespace, "app")).To(Equal(2))
 	})
 
@@ -111,15 +111,15 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		dev := Create(Deployment(namespace, "dev", moving, 1))
 		stable := Create(Deployment(namespace, "stable", imagePushed(namespace, "app:stable"), 1))
 		watch := imageWatch(namespace)
-		imageSettled(watch, "dev", "A")
-		imageSettled(watch, "stable", "A")
+		imageWaitForCurrent(watch, "dev", "A")
+		imageWaitForCurrent(watch, "stable", "A")
 
 		Registry.Push(moving, App{Build: "B"})
 		WaitForBuild(namespace, "dev", "B")
 		Registry.Push(moving, App{Build: "A"})
-		imageSettled(watch, "dev", "A")
+		imageWaitForCurrent(watch, "dev", "A")
 
-		imageLeftAlone(watch, dev, stable)
+		imageExpectNoRollout(watch, dev, stable)
 		Expect(dev.Generation).To(BeEquivalentTo(3))
 		Expect(stable.Generation).To(BeEquivalentTo(1))
 	})
@@ -148,7 +148,7 @@ var _ = Describe("ImageWatch delivery", Label("image"), func() {
 		watch.WaitForState("cron", v1alpha1.StateCurrent)
 		Kubectl("create", "job", "next", "--namespace", namespace, "--from=cronjob/cron")
 		WaitForBuild(namespace, "cron", "B")
-		imageSettled(watch, "daemon", "B")
+		imageWaitForCurrent(watch, "daemon", "B")
 		Expect(Reload(daemon).Spec.Template.Spec.Containers[0].Image).To(Equal(next + "@" + digest))
 		Expect(daemon.Spec.Template.Annotations).NotTo(HaveKey(v1alpha1.ImagesAnnotation))
 		Expect(daemon.Generation).To(BeEquivalentTo(2))

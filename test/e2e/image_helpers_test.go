@@ -89,16 +89,16 @@ func imageScale(deployment *appsv1.Deployment, replicas int32) {
 	Eventually(imagePodUIDs).WithArguments(deployment.Namespace, deployment.Name).Should(HaveLen(int(replicas)))
 }
 
-// imageSettled waits until a workload's pods run a build, and the policy has verified them.
-func imageSettled(watch PolicyRef, name, build string) {
+// imageWaitForCurrent waits until a workload's pods run a build, and the policy has verified them.
+func imageWaitForCurrent(watch PolicyRef, name, build string) {
 	GinkgoHelper()
 	WaitForBuild(watch.Namespace, name, build)
 	watch.Check()
 	watch.WaitForState(name, v1alpha1.StateCurrent)
 }
 
-// imageLeftAlone has the policy check the registry now, and shows that it writes no workload's spec.
-func imageLeftAlone(watch PolicyRef, workloads ...client.Object) {
+// imageExpectNoRollout has the policy check the registry now, and shows that it writes no workload's spec.
+func imageExpectNoRollout(watch PolicyRef, workloads ...client.Object) {
 	GinkgoHelper()
 	generations := func() []int64 {
 		var all []int64

@@ -84,7 +84,7 @@ spec:
       containers: [{name: app, image: "` + ref + `"}]`
 		Apply(namespace, manifest)
 		app, watch := Deployment(namespace, "app", ref, 1), imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		for _, build := range []string{"B", "C"} {
 			Registry.Push(ref, App{Build: build})
 			WaitForBuild(namespace, "app", build)
@@ -93,9 +93,9 @@ spec:
 		Apply(namespace, manifest)
 		Expect(Reload(app).Spec.Template.Annotations).To(BeEmpty())
 		WaitForRollout(namespace, "app")
-		imageSettled(watch, "app", "C")
+		imageWaitForCurrent(watch, "app", "C")
 		Apply(namespace, manifest)
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 		Expect(imageRevisions(namespace, "app")).To(Equal(4))
 		Expect(EventsOf(namespace, "app")).NotTo(ContainElement(HavePrefix(v1alpha1.ReasonReverted)))
 
@@ -108,9 +108,9 @@ spec:
 		mirror := imageMirror(namespace, namePrefix)
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		second := Registry.Push(ref, App{Build: "B"})
-		imageSettled(watch, "app", "B")
+		imageWaitForCurrent(watch, "app", "B")
 
 		Registry.Push(ref, imageBadApp)
 		watch.WaitForState("app", v1alpha1.StateRolledBack)
@@ -122,12 +122,12 @@ spec:
 		Entry("after ours", "zz-"),
 	)
 
-	It("rolls one workload of two while their controller is away, and takes the bad image back when it returns", func() {
+	It("rolls one workload of two while their controller is down, and takes the bad image back when it returns", func() {
 		apps := []client.Object{Create(imageProbed(Deployment(namespace, "a", ref, 1))), Create(imageProbed(Deployment(namespace, "b", ref, 1)))}
 		watch := imageWatch(namespace, func(spec *v1alpha1.ImageWatchSpec) { spec.MaxConcurrent, spec.Rollback.Timeout = 1, "20s" })
 		for _, app := range apps {
 			WaitForRollout(namespace, app.GetName())
-			imageSettled(watch, app.GetName(), "A")
+			imageWaitForCurrent(watch, app.GetName(), "A")
 		}
 
 		By("refusing the Deployment controller's writes in this namespace")
@@ -149,7 +149,7 @@ spec: {policyName: `+namespace+`, validationActions: [Deny]}`)
 		Registry.Push(ref, imageBadApp)
 		Eventually(watch.Status).Should(HaveField("Targets", ConsistOf(
 			HaveField("Message", ContainSubstring("its controller has not seen")), HaveField("Message", ContainSubstring("maxConcurrent is 1")))))
-		imageLeftAlone(watch, apps...)
+		imageExpectNoRollout(watch, apps...)
 
 		Kubectl("delete", "validatingadmissionpolicybinding", namespace)
 		Eventually(func() v1alpha1.PolicyStatus {

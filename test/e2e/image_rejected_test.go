@@ -24,7 +24,7 @@ var _ = Describe("ImageWatch after a rollback", Label("image"), func() {
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))
 		WaitForRollout(namespace, "app")
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		Registry.Push(ref, imageBadApp)
 		Registry.DeleteManifest(ref, good)
 		watch.WaitForState("app", v1alpha1.StateRolledBack)
@@ -50,7 +50,7 @@ var _ = Describe("ImageWatch after a rollback", Label("image"), func() {
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))
 		WaitForRollout(namespace, "app")
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		Registry.Push(ref, imageBadApp)
 		watch.WaitForState("app", v1alpha1.StateRolledBack)
 
@@ -72,7 +72,7 @@ var _ = Describe("ImageWatch after a rollback", Label("image"), func() {
 		Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))
 		WaitForRollout(namespace, "app")
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		Registry.Push(ref, imageBadApp)
 		watch.WaitForState("app", v1alpha1.StateRolledBack)
 

@@ -25,7 +25,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 2))))
 		WaitForRollout(namespace, "app")
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		serving := imagePodUIDs(namespace, "app")
 
 		bad := Registry.Push(ref, imageBadApp)
@@ -36,7 +36,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		}
 		Expect(watch.Condition(v1alpha1.ConditionDegraded).Status).To(Equal(metav1.ConditionTrue))
 		Expect(watch.Condition(v1alpha1.ConditionReady).Status).To(Equal(metav1.ConditionTrue))
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 
 		By("adding a pod while the tag still names the bad image")
 		imageScale(app, 3)
@@ -51,7 +51,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		db := Create(imageStatefulSet(imageProbed(Deployment(namespace, "db", ref, 2))))
 		WaitForRollout(namespace, "statefulset/db")
 		watch := imageWatch(namespace)
-		imageSettled(watch, "db", "A")
+		imageWaitForCurrent(watch, "db", "A")
 		first := imagePodUIDs(namespace, "db")[0]
 
 		Registry.Push(ref, imageBadApp)
@@ -59,7 +59,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		WaitForBuild(namespace, "db", "A")
 		Expect(imagePodUIDs(namespace, "db")).To(HaveExactElements(first, Not(BeEmpty())))
 		Eventually(EventsOf).WithArguments(namespace, "db").Should(ContainElement(And(HavePrefix("PodReplaced: "), ContainSubstring("db-1"))))
-		imageLeftAlone(watch, db)
+		imageExpectNoRollout(watch, db)
 
 		Registry.Push(ref, App{Build: "C"})
 		WaitForBuild(namespace, "db", "C")
@@ -82,7 +82,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 			ContainElement(HaveField("State", v1alpha1.StateRolledBack)),
 			HaveEach(Or(HaveField("State", v1alpha1.StateRolledBack), HaveField("Message", ContainSubstring("is blocked")))),
 		)))
-		imageLeftAlone(watch, all...)
+		imageExpectNoRollout(watch, all...)
 		reached := 0
 		for _, app := range all {
 			if app.GetGeneration() > 1 {
@@ -93,7 +93,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		Expect(reached).To(BeElementOf(1, 2))
 	})
 
-	It("takes back an image that crashes only after it has passed for ready", func() {
+	It("takes back an image that crashes only after it has been ready", func() {
 		app := Deployment(namespace, "app", ref, 1)
 		spec := &app.Spec.Template.Spec
 		spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "pod", MountPath: "/pod"}}
@@ -102,10 +102,10 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 		}}}}
 		Create(app)
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		// It runs until its pod is told to break.
 		Registry.Push(ref, App{Build: "B", Script: "until [ -s /pod/break ]; do sleep 1; done; exit 1"})
-		imageSettled(watch, "app", "B")
+		imageWaitForCurrent(watch, "app", "B")
 
 		Kubectl("annotate", "pods", "--namespace", namespace, "--all", "break=now")
 		watch.WaitForState("app", v1alpha1.StateRolledBack)
@@ -115,14 +115,14 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 	It("lets kubectl rollout undo return to the earlier image under Always, until the tag moves", func() {
 		app := Create(imagePullAlways(Deployment(namespace, "app", ref, 1)))
 		watch := imageWatch(namespace)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 		Registry.Push(ref, App{Build: "B"})
-		imageSettled(watch, "app", "B")
+		imageWaitForCurrent(watch, "app", "B")
 
 		Kubectl("rollout", "undo", "--namespace", namespace, "deployment/app")
 		WaitForBuild(namespace, "app", "A")
 		watch.WaitForState("app", v1alpha1.StateReverted)
-		imageLeftAlone(watch, app)
+		imageExpectNoRollout(watch, app)
 		Expect(app.Spec.Template.Annotations).To(BeEmpty())
 		Expect(watch.State("app")).To(Equal(v1alpha1.StateReverted))
 
@@ -132,7 +132,7 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 })
 
 var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
-	It("writes nothing, tries no bad image again, and replaces a pod that started while it was away", func() {
+	It("writes nothing, tries no bad image again, and replaces a pod that started while the operator was down", func() {
 		namespace := NewNamespace()
 		deploy := func(name string) (*appsv1.Deployment, string) {
 			ref := imagePushed(namespace, name+":dev")
@@ -145,11 +145,11 @@ var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
 		for _, name := range []string{"current", "delivered", "failed"} {
 			WaitForRollout(namespace, name)
 		}
-		imageSettled(watch, "failed", "A")
+		imageWaitForCurrent(watch, "failed", "A")
 		Registry.Push(deliveredRef, App{Build: "B"})
 		Registry.Push(failedRef, imageBadApp)
 		watch.WaitForState("failed", v1alpha1.StateRolledBack)
-		imageSettled(watch, "delivered", "B")
+		imageWaitForCurrent(watch, "delivered", "B")
 		versions := func() string {
 			return Kubectl("get", "deployments,workloadrecords", "--namespace", namespace, "--output=jsonpath={.items[*].metadata.generation}")
 		}
@@ -160,7 +160,7 @@ var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
 		leader := Operator.Leader()
 		Operator.SetEnv(map[string]string{"RESTARTED_FOR": namespace})
 		Expect(Operator.Leader()).NotTo(Equal(leader))
-		imageLeftAlone(watch, current, delivered, failed)
+		imageExpectNoRollout(watch, current, delivered, failed)
 		Expect(versions()).To(Equal(before))
 
 		By("adding a pod with no operator there to keep it off the bad image")

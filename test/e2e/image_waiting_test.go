@@ -21,7 +21,7 @@ var _ = Describe("ImageWatch between deliveries", Label("image"), func() {
 	It("starts new pods on their siblings' build outside a window, until the registry prunes it", func() {
 		app := Create(imagePullAlways(Deployment(namespace, "app", ref, 1)))
 		watch := imageWatch(namespace, imageClosedWindow)
-		imageSettled(watch, "app", "A")
+		imageWaitForCurrent(watch, "app", "A")
 
 		By("scaling up before the first delivery")
 		second := Registry.Push(ref, App{Build: "B"})
@@ -34,7 +34,7 @@ var _ = Describe("ImageWatch between deliveries", Label("image"), func() {
 		By("opening the window for one delivery")
 		policy := watch.Get().(*v1alpha1.ImageWatch)
 		Change(policy, func() { policy.Spec.Windows = []v1alpha1.Window{{Schedule: "* * * * *", Duration: "1h"}} })
-		imageSettled(watch, "app", "B")
+		imageWaitForCurrent(watch, "app", "B")
 		Change(policy, func() { imageClosedWindow(&policy.Spec) })
 		watch.WaitForReady()
 		third := Registry.Push(ref, App{Build: "C"})
@@ -79,7 +79,7 @@ var _ = Describe("ImageWatch between deliveries", Label("image"), func() {
 		for name, why := range map[string]string{"paused": "it is paused", "manual": "OnDelete", "empty": "scaled to zero", "leaving": "being deleted"} {
 			Eventually(watch.Target).WithArguments(name).Should(And(HaveField("State", v1alpha1.StatePaused), HaveField("Message", ContainSubstring(why))))
 		}
-		imageLeftAlone(watch, paused, empty, leaving, manual)
+		imageExpectNoRollout(watch, paused, empty, leaving, manual)
 		for _, deployment := range []*appsv1.Deployment{paused, empty, leaving} {
 			Expect(deployment.Spec.Template.Annotations).To(BeEmpty())
 		}
@@ -91,6 +91,6 @@ var _ = Describe("ImageWatch between deliveries", Label("image"), func() {
 		Change(paused, func() { paused.Spec.Paused = false })
 		Kubectl("delete", "pod", "--namespace", namespace, "manual-0")
 		WaitForBuild(namespace, "paused", "B")
-		imageSettled(watch, "manual", "B")
+		imageWaitForCurrent(watch, "manual", "B")
 	})
 })

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
@@ -115,7 +116,7 @@ var _ = Describe("ResourceDefaultPolicy", Label("resources"), func() {
 			Create(Deployment(ns, name, image, 1))
 			WaitForRollout(ns, name)
 		}
-		// While this quota stands, no rollout can finish.
+		// While this quota exists, no rollout can finish.
 		quota := Create(&corev1.ResourceQuota{
 			ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "no-surge"},
 			Spec:       corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("2")}},
@@ -142,8 +143,8 @@ var _ = Describe("ResourceDefaultPolicy", Label("resources"), func() {
 	It("lets pods start while the operator is down, and reports them once it is back", Serial, func(ctx SpecContext) {
 		policy := resourcesPolicy(ns, "")
 		Operator.Stop()
-		// A pod from the policy's first seconds is no evidence against admission.
-		time.Sleep(time.Until(policy.Get().GetCreationTimestamp().Add(5 * time.Second)))
+		// A pod from the policy's first seconds does not count as having missed admission.
+		time.Sleep(time.Until(policy.Get().GetCreationTimestamp().Add(diagnosis.AdmissionLag + 2*time.Second)))
 		Create(Deployment(ns, "api", image, 1))
 		missed := resourcesExpectRunning(ns, "api", resourcesUnset)
 

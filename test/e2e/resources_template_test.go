@@ -24,8 +24,8 @@ var _ = Describe("A default in a template", Label("resources"), func() {
 		app := Create(imageProbed(Deployment(ns, "app", ref, 1)))
 		WaitForRollout(ns, "app")
 		watch := imageWatch(ns)
-		imageSettled(watch, "app", "A")
-		// While this quota stands, the bad image's pod is not created, so its rollout stays under way.
+		imageWaitForCurrent(watch, "app", "A")
+		// While this quota exists, the bad image's pod is not created, so its rollout stays under way.
 		quota := Create(&corev1.ResourceQuota{
 			ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "no-surge"},
 			Spec:       corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("1")}},

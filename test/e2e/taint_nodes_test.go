@@ -27,7 +27,7 @@ const (
 	taintReported = "readiness.k8s.io/agent"
 )
 
-// One spec tells the whole story, because a kubelet takes long to join and nothing else may run meanwhile.
+// This is one long spec, because a kubelet takes long to join, and nothing else may run meanwhile.
 var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 	It("reserves and gates a joining node, catches up after an outage, and evicts only within the cap", func(ctx context.Context) {
 		namespace := NewNamespace()

@@ -34,6 +34,11 @@ func (p *Publisher) config(entrypoint string) v1.Config {
 	return config
 }
 
+// OperatorImage builds the operator's image for each of Platforms. It pushes nothing.
+func (p *Publisher) OperatorImage(ctx context.Context) (v1.ImageIndex, error) {
+	return p.programImage(ctx, ".", "manager", trustStore())
+}
+
 // programImage holds one of the project's programs, on top of the given layers.
 func (p *Publisher) programImage(ctx context.Context, goPackage, name string, base ...oci.Layer) (v1.ImageIndex, error) {
 	return oci.Index(p.Platforms, func(platform v1.Platform) (v1.Image, error) {

@@ -92,7 +92,7 @@ func (p *Publisher) pushPrograms(ctx context.Context) (source.Release, error) {
 	for _, platform := range p.Platforms {
 		release.Architectures = append(release.Architectures, platform.Architecture)
 	}
-	operator, err := p.programImage(ctx, ".", "manager", trustStore())
+	operator, err := p.OperatorImage(ctx)
 	if err != nil {
 		return release, err
 	}

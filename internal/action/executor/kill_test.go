@@ -96,7 +96,7 @@ var _ = Describe("Killing the executor", func() {
 					Expect(err).To(MatchError(apiserver.ErrKilled))
 					Expect(result).To(Equal(action.Result{Saved: kill.Write > 1}))
 					saved, made := kill.Completed() >= 1, kill.Completed() >= 2
-					Expect(len(f.records(ctx)) == 1).To(Equal(saved))
+					Expect(f.records(ctx)).To(HaveLen(min(kill.Completed(), 1)), "the first write saves the record")
 					Expect(c.made(ctx, f)).To(Equal(made))
 					Expect(killed.eventsOn(f.api)).To(BeEmpty())
 

@@ -30,7 +30,7 @@ var _ = Describe("Shipkeeper", Serial, func() {
 })
 
 // pushOperator builds the operator's image as `make publish` does, and writes the single YAML file and the chart's package.
-// It does not run that target, which also needs opm.
+// The OLM suite runs the whole target.
 func pushOperator(checkout, version string, makeVariables ...string) string {
 	publisher := publish.Publisher{
 		Version: semver.MustParse(version), Platforms: []v1.Platform{{OS: "linux", Architecture: runtime.GOARCH}},

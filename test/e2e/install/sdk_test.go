@@ -74,7 +74,6 @@ func sdkSpecs() {
 		files, err := oci.Extract(pulled)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(tree.Read(filepath.Join(project.Dir, bundle.Dir))).To(BeComparableTo(files))
-		Expect(bundle.Validate(files)).To(BeEmpty())
 		Expect(bundle.CSV(files)).To(And(
 			HaveField("Name", "shipkeeper.v"+ProjectVersion), HaveField("Spec.RelatedImages", ConsistOf(HaveField("Image", project.Image)))))
 		Expect(bundle.Channels(files)).To(Equal(source.Channels{Names: []string{"stable", "fast"}, Default: "fast"}))
