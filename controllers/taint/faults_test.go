@@ -184,7 +184,7 @@ var _ = Describe("Faults", func() {
 
 		remove(p)
 		awaitTaints(sound)
-		apply("witness", inPool, gates)
+		apply("second", inPool, gates)
 		for _, node := range []*corev1.Node{damaged, newer} {
 			Expect(taintsOf(node)).To(ConsistOf(dedicated))
 			Eventually(server.Events).WithArguments(node).Should(ConsistOf(HavePrefix("TaintAdded"), HavePrefix("RecordUnreadable")))

@@ -102,7 +102,7 @@ var _ = Describe("Ownership", func() {
 
 		remove(preview)
 		remove(respectful)
-		apply("witness", "nodes: {selector: {}}", dedicates, "mode: Preview")
+		apply("other", "nodes: {selector: {}}", dedicates, "mode: Preview")
 		Expect(nodeWrites(operator)).To(BeEmpty())
 
 		By("adopting instead")

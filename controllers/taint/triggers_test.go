@@ -37,9 +37,9 @@ var _ = Describe("A joining node", func() {
 		p := apply("gpu", inPool, "maxNoExecuteNodes: 1",
 			"taints: [{key: dedicated, value: gpu, effect: NoSchedule}, {key: costly, effect: PreferNoSchedule}, {key: evict, effect: NoExecute}]")
 		apply("preview", inPool, gates, "mode: Preview")
-		rehearsed := newNode("rehearsed", "gpu")
-		Expect(server.Client.Create(ctx, rehearsed, client.DryRunAll)).To(Succeed())
-		Expect(taintsIn(rehearsed)).To(ContainElement(dedicated))
+		dryRun := newNode("dry-run", "gpu")
+		Expect(server.Client.Create(ctx, dryRun, client.DryRunAll)).To(Succeed())
+		Expect(taintsIn(dryRun)).To(ContainElement(dedicated))
 
 		node := join("node", "gpu", manual)
 		Expect(taintsIn(node)).To(ConsistOf(manual, dedicated, "costly:PreferNoSchedule"))

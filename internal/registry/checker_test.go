@@ -82,10 +82,10 @@ var _ = Describe("Following a tag", func() {
 	})
 
 	It("checks at the shortest interval that anyone wants", func() {
-		patient := w.followTag(dev)
-		Eventually(patient).Should(haveDigest(first))
+		follower := w.followTag(dev)
+		Eventually(follower).Should(haveDigest(first))
 		w.followTag(every(often, dev))()
-		Eventually(patient).Should(haveDigest(server.Push("shop/api", "dev", "2")))
+		Eventually(follower).Should(haveDigest(server.Push("shop/api", "dev", "2")))
 	})
 
 	It("stops checking when nobody asks any more", func() {

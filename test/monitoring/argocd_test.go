@@ -86,5 +86,5 @@ var _ = DescribeTable("Argo CD's health of a policy that is",
 	Entry("short of a permission", 2, false, evaluated(), "Degraded: about Ready"),
 	Entry("suspended", 2, true, evaluated(v1alpha1.ConditionReady), "Suspended: about Ready"),
 	Entry("ready", 2, false, evaluated(v1alpha1.ConditionReady), "Healthy: about Ready"),
-	Entry("ready, with a sick target", 2, false, evaluated(v1alpha1.ConditionReady, v1alpha1.ConditionDegraded), "Healthy: about Degraded"),
+	Entry("ready, with an unhealthy target", 2, false, evaluated(v1alpha1.ConditionReady, v1alpha1.ConditionDegraded), "Healthy: about Degraded"),
 )
