@@ -1,3 +1,5 @@
+E2E_PREREQS += plugin
+
 ##@ Plugin
 
 PLUGIN_PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64

@@ -46,7 +46,7 @@ var _ = Describe("ImageWatch after a rollback", Label("image"), func() {
 	})
 
 	It("warns when the policy is deleted, and has cleanup write the good build", func(ctx SpecContext) {
-		plugin, good := GoBuild("./cmd/kubectl-shipkeeper"), Registry.Push(ref, App{Build: "A"})
+		plugin, good := RepoPath("bin", "kubectl-shipkeeper"), Registry.Push(ref, App{Build: "A"})
 		app := Create(imagePullAlways(imageProbed(Deployment(namespace, "app", ref, 1))))
 		WaitForRollout(namespace, "app")
 		watch := imageWatch(namespace)

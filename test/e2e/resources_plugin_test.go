@@ -12,7 +12,7 @@ import (
 )
 
 var _ = It("kubectl shipkeeper previews a rollout, prompts it, and tells why it happened", Label("resources", "plugin"), func(ctx SpecContext) {
-	binary, ns := GoBuild("./cmd/kubectl-shipkeeper"), NewNamespace()
+	binary, ns := RepoPath("bin", "kubectl-shipkeeper"), NewNamespace()
 	watch := "---\n" + `{apiVersion: shipkeeper.dev/v1alpha1, kind: ImageWatch, metadata: {name: follow}, spec: {images: [{tags: [dev]}], interval: 1h}}`
 	plugin := func(args ...string) string {
 		GinkgoHelper()

@@ -2,10 +2,7 @@ package framework
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
@@ -125,17 +122,4 @@ func parseRef(ref string) name.Reference {
 	parsed, err := name.ParseReference(ref)
 	Expect(err).NotTo(HaveOccurred())
 	return parsed
-}
-
-// GoBuild builds one of this module's commands, such as "./cmd/x", and returns the binary's path. Modules cannot be downloaded
-// from inside the cluster, so build other modules' commands in the Makefile.
-func GoBuild(pkg string) string {
-	GinkgoHelper()
-	binary := filepath.Join(GinkgoT().TempDir(), path.Base(pkg))
-	cmd := exec.CommandContext(background, "go", "build", "-ldflags=-s -w", "-o", binary, pkg)
-	cmd.Dir = RepoPath()
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	out, err := cmd.CombinedOutput()
-	Expect(err).NotTo(HaveOccurred(), "go build %s: %s", pkg, out)
-	return binary
 }
