@@ -3,9 +3,9 @@ package operator
 import (
 	"context"
 	"net/http"
-	"testing"
 	"time"
 
+	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -29,17 +29,17 @@ func (r reviewer) Create(_ context.Context, object client.Object, _ ...client.Cr
 	return nil
 }
 
-func TestMadeUpTokensDoNotLockOutAReader(t *testing.T) {
-	g, limiter, server := NewWithT(t), newReviewLimiter(), reviewer{token: "prometheus"}
-	g.Expect(limiter.review(t.Context(), server, "prometheus", "/metrics")).To(Equal(http.StatusOK))
-	g.Eventually(limiter.review).WithArguments(t.Context(), server, "made-up", "/metrics").WithPolling(0).WithTimeout(time.Minute).
+var _ = It("lets a known reader scrape the metrics during a flood of made-up tokens", func(ctx SpecContext) {
+	limiter, server := newReviewLimiter(), reviewer{token: "prometheus"}
+	Expect(limiter.review(ctx, server, "prometheus", "/metrics")).To(Equal(http.StatusOK))
+	Eventually(limiter.review).WithContext(ctx).WithArguments(server, "made-up", "/metrics").WithPolling(0).WithTimeout(time.Minute).
 		Should(Equal(http.StatusTooManyRequests))
 
 	// The flood continues, and uses up the limit for unknown tokens.
 	limiter.unknown = flowcontrol.NewFakeNeverRateLimiter()
-	g.Expect(limiter.review(t.Context(), server, "prometheus", "/metrics")).To(Equal(http.StatusOK))
+	Expect(limiter.review(ctx, server, "prometheus", "/metrics")).To(Equal(http.StatusOK))
 
 	server.token = "rotated"
-	g.Expect(limiter.review(t.Context(), server, "prometheus", "/metrics")).To(Equal(http.StatusUnauthorized))
-	g.Expect(limiter.review(t.Context(), server, "prometheus", "/metrics")).To(Equal(http.StatusTooManyRequests))
-}
+	Expect(limiter.review(ctx, server, "prometheus", "/metrics")).To(Equal(http.StatusUnauthorized))
+	Expect(limiter.review(ctx, server, "prometheus", "/metrics")).To(Equal(http.StatusTooManyRequests))
+})
