@@ -13,6 +13,9 @@ const (
 	AvoidedNodesAnnotation = "shipkeeper.dev/avoided-nodes"
 )
 
+// RaisedMemoryAnnotation lists the containers of a pod whose memory limit the pod webhook raised, separated by commas.
+const RaisedMemoryAnnotation = "shipkeeper.dev/raised-memory"
+
 // CrashLoopRecord is the state that a CrashLoopPolicy stores for a workload.
 type CrashLoopRecord struct {
 	// TemplateHash is a hash of the pod template that the counts belong to.
@@ -70,6 +73,94 @@ type CrashLoopRecord struct {
 	// SteeringMissed is true if the latest replacement pod was created without the node affinity that the pod webhook should have added.
 	// +optional
 	SteeringMissed bool `json:"steeringMissed,omitempty"`
+
+	// FailingSince is when the workload began to crash. It outlasts the pods that attempts remove.
+	// +optional
+	FailingSince *metav1.Time `json:"failingSince,omitempty"`
+
+	// Evidence is what the last removed pod left behind.
+	// +optional
+	Evidence *Evidence `json:"evidence,omitempty"`
+
+	// BadNodes lists the nodes on which a pod failed while the same revision ran well on another node, the oldest first.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	BadNodes []BadNode `json:"badNodes,omitempty"`
+
+	// Memory lists the containers whose memory limit is raised in new pods.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Memory []RaisedLimit `json:"memory,omitempty"`
+
+	// Trials counts the workload's attempts during a shared outage.
+	// +optional
+	Trials *Trials `json:"trials,omitempty"`
+}
+
+// BadNode is a node on which one of a workload's pods failed.
+type BadNode struct {
+	// Name is the node's name.
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+
+	// Time is when a replacement on another node was found to be healthy.
+	Time metav1.Time `json:"time"`
+
+	// Chosen is true if the pod had asked for this node. Such a failure does not count against the node.
+	// +optional
+	Chosen bool `json:"chosen,omitempty"`
+}
+
+// RaisedLimit is the memory limit that one container gets in new pods.
+type RaisedLimit struct {
+	// Container is the container's name.
+	// +kubebuilder:validation:MaxLength=253
+	Container string `json:"container"`
+
+	// From is the limit that the container would otherwise have, in bytes. A container with another limit is left alone.
+	// +kubebuilder:validation:Minimum=1
+	From int64 `json:"from"`
+
+	// To is the raised limit, in bytes.
+	// +kubebuilder:validation:Minimum=1
+	To int64 `json:"to"`
+
+	// Settings is a hash of the pod template's spec, without its images and resources. The raise ends when that changes.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Settings string `json:"settings,omitempty"`
+
+	// Withdrawn is set once a pod with this limit could not be created or scheduled. New pods then no longer get it.
+	// +optional
+	Withdrawn *metav1.Time `json:"withdrawn,omitempty"`
+}
+
+// Trials counts the attempts on one workload during a shared outage. They do not count towards maxAttempts.
+type Trials struct {
+	// Policy is the namespace and name of the policy whose workloads fail together.
+	// +kubebuilder:validation:MaxLength=320
+	Policy string `json:"policy"`
+
+	// Failed counts the attempts that did not help.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000
+	// +optional
+	Failed int32 `json:"failed,omitempty"`
+
+	// Cures counts the attempts that did.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000
+	// +optional
+	Cures int32 `json:"cures,omitempty"`
+
+	// Last is when the last attempt ended.
+	Last metav1.Time `json:"last"`
+
+	// Cured is true if the last attempt got the workload running again.
+	// +optional
+	Cured bool `json:"cured,omitempty"`
 }
 
 // Crash describes the last termination of a container.
@@ -96,6 +187,24 @@ type Crash struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Reason string `json:"reason,omitempty"`
+
+	// Cause is the cause that was found.
+	// +optional
+	Cause Cause `json:"cause,omitempty"`
+
+	// Description gives the evidence for the cause. Release 0.1.0 did not set it.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Description string `json:"description,omitempty"`
+
+	// RunSeconds is how long the container's last run lasted.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	RunSeconds int32 `json:"runSeconds,omitempty"`
+
+	// NodeChosen is true if the pod had asked for its node.
+	// +optional
+	NodeChosen bool `json:"nodeChosen,omitempty"`
 }
 
 // AttemptPhase is the current step of an attempt.
@@ -150,6 +259,18 @@ type Attempt struct {
 	// Vacancy is used to distinguish the replacement from the pods that already existed.
 	// +optional
 	Vacancy *Vacancy `json:"vacancy,omitempty"`
+
+	// Trial is true if the workload has been part of a shared outage during the attempt. A failure then does not count.
+	// +optional
+	Trial bool `json:"trial,omitempty"`
+
+	// Renewed is true if the attempt dealt with Secrets. A healthy replacement then says nothing about the node.
+	// +optional
+	Renewed bool `json:"renewed,omitempty"`
+
+	// RaisesMemory is true if the replacement gets a higher memory limit than the removed pod had.
+	// +optional
+	RaisesMemory bool `json:"raisesMemory,omitempty"`
 }
 
 // Vacancy describes a workload at the moment when one of its pods was removed.

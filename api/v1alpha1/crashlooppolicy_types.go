@@ -5,6 +5,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // The states of a workload under a CrashLoopPolicy, besides the common ones.
 const (
 	StateHealthy     State = "Healthy"
+	StateNotStarting State = "NotStarting"
 	StateLooping     State = "Looping"
 	StateRemediating State = "Remediating"
 	StateRecovered   State = "Recovered"
@@ -12,11 +13,14 @@ const (
 	StateGaveUp      State = "GaveUp"
 )
 
-// ConditionWorkloadsHealthy is true while no selected workload is crash-looping.
+// ConditionWorkloadsHealthy is true while no selected workload has a pod that is crash-looping or cannot start.
 const ConditionWorkloadsHealthy = "WorkloadsHealthy"
 
-// ReasonCrashLooping is the reason of the WorkloadsHealthy condition when it is false.
-const ReasonCrashLooping = "CrashLooping"
+// The reasons of the WorkloadsHealthy condition when it is false.
+const (
+	ReasonCrashLooping = "CrashLooping"
+	ReasonNotStarting  = "NotStarting"
+)
 
 // Removal is how a crash-looping pod is removed.
 // +kubebuilder:validation:Enum=Evict;Delete
@@ -97,6 +101,37 @@ type CrashLoopPolicySpec struct {
 	// ExtraOwnerKinds lists custom controllers, as Kind.group, that are trusted to replace a removed pod.
 	// +optional
 	ExtraOwnerKinds Kinds `json:"extraOwnerKinds,omitempty"`
+
+	// Memory lets the replacement of an OOM-killed pod have a higher memory limit. The workload's template is not changed. If
+	// omitted, no limit is raised.
+	// +optional
+	Memory *MemoryRaise `json:"memory,omitempty"`
+
+	// MoveStuckAfter is how long a pod may fail to start on its node, while the same revision runs on another node, before it is
+	// moved. If omitted, such a pod is only reported.
+	// +optional
+	MoveStuckAfter Duration `json:"moveStuckAfter,omitempty"`
+
+	// LogLines is how many of a failing container's last log lines are saved before its pod is removed. They stay in the
+	// workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+	// +kubebuilder:default=20
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=200
+	// +optional
+	LogLines *int32 `json:"logLines,omitempty"`
+}
+
+// MemoryRaise says how the memory limit of an OOM-killed container is raised.
+type MemoryRaise struct {
+	// Increase is how much the limit grows each time, from 10% to 400%.
+	// +kubebuilder:default="50%"
+	// +kubebuilder:validation:MaxLength=4
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([1-9][0-9]|[1-3][0-9][0-9]|400)%$')",message="write a share from 10% to 400%"
+	// +optional
+	Increase string `json:"increase,omitempty"`
+
+	// Max is the highest limit that a container is given.
+	Max Quantity `json:"max"`
 }
 
 // SecretRenewal says how a crash-looping pod's Secrets are renewed.

@@ -41,6 +41,10 @@ type ImageRecord struct {
 	// FailedReplacements counts how many times in a row a pod that missed the pod webhook was removed without solving the problem.
 	// +optional
 	FailedReplacements int32 `json:"failedReplacements,omitempty"`
+
+	// Evidence is what a pod of the last failed rollout left behind.
+	// +optional
+	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
 // JudgedUntil returns the time until which a rollout is being verified, or the zero time. It may be called on a nil pointer.
@@ -91,6 +95,10 @@ type FollowedImage struct {
 	// +optional
 	Hold *ImageHold `json:"hold,omitempty"`
 
+	// Obstacle is set once a rollout to Target has been taken back through no fault of the image.
+	// +optional
+	Obstacle *Obstacle `json:"obstacle,omitempty"`
+
 	// Released is when a hold was last removed although the tag had not moved.
 	// +optional
 	Released *metav1.Time `json:"released,omitempty"`
@@ -119,6 +127,27 @@ type FollowedImage struct {
 	Templates []string `json:"templates,omitempty"`
 }
 
+// Obstacle is what kept a rollout from succeeding, if that was not the image. The hold's cause says what sort of obstacle it is.
+type Obstacle struct {
+	// Failures counts the rollouts of this build that were taken back.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000
+	Failures int32 `json:"failures"`
+
+	// Seen is true if the obstacle has been seen since the last of them. The rollout is tried again as soon as it is seen to be gone.
+	// +optional
+	Seen bool `json:"seen,omitempty"`
+
+	// Node is the node on which the pod failed, for the cause BadNode.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Node string `json:"node,omitempty"`
+
+	// Config is what was absent or had changed, for the causes MissingConfig and ConfigChanged.
+	// +optional
+	Config *ConfigReference `json:"config,omitempty"`
+}
+
 // KnownBuild is a build, with the time at which it was recorded.
 type KnownBuild struct {
 	// Revision is the hash that a controller puts in the labels of a revision's pods. It is empty for a CronJob.
@@ -140,6 +169,10 @@ type ImageHold struct {
 	// Message is the message that the policy's status shows for the workload.
 	// +optional
 	Message string `json:"message,omitempty"`
+
+	// Cause says why the build's pods failed, if they did.
+	// +optional
+	Cause Cause `json:"cause,omitempty"`
 
 	// Since is when the hold began.
 	Since metav1.Time `json:"since"`
@@ -238,7 +271,7 @@ type ImageRollout struct {
 	// +optional
 	Ready int32 `json:"ready,omitempty"`
 
-	// Pod is the UID of the pod that is being replaced.
+	// Pod is the UID of the pod that is being replaced, or of the pod on a bad node that a stalled rollout waits for.
 	// +optional
 	Pod types.UID `json:"pod,omitempty"`
 }

@@ -116,6 +116,14 @@ type ImageWatchSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	Rollback Rollback `json:"rollback,omitzero"`
+
+	// LogLines is how many of a failing container's last log lines are saved before a rollout is taken back. They stay in the
+	// workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+	// +kubebuilder:default=20
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=200
+	// +optional
+	LogLines *int32 `json:"logLines,omitempty"`
 }
 
 // ImageRule matches images, and says how they are updated.
@@ -138,7 +146,7 @@ type ImageRule struct {
 	Semver string `json:"semver,omitempty"`
 }
 
-// Window is a recurring period in which a rollout may start.
+// Window is a recurring period.
 type Window struct {
 	// Schedule is a five-field cron expression that says when the window opens.
 	// +kubebuilder:validation:MinLength=1

@@ -113,6 +113,10 @@ type TargetStatus struct {
 	// State is what the policy found.
 	State State `json:"state"`
 
+	// Cause says why the target's pods fail. It is empty if they do not, or if the cause is not known.
+	// +optional
+	Cause Cause `json:"cause,omitempty"`
+
 	// Since is when the target entered this state.
 	Since metav1.Time `json:"since"`
 

@@ -22,13 +22,17 @@ const (
 // ConditionLimited is true while at least one node does not get a taint because the policy is over a limit.
 const ConditionLimited = "Limited"
 
+// ConditionConditionsReported is false while a trigger names a condition that none of the selected nodes reports.
+const ConditionConditionsReported = "ConditionsReported"
+
 // The reasons that a TaintPolicy gives.
 const (
-	ReasonDaemonSetNotFound = "DaemonSetNotFound"
-	ReasonForeignTaint      = "ForeignTaint"
-	ReasonCompetingPolicy   = "CompetingPolicy"
-	ReasonMaxNoExecuteNodes = "MaxNoExecuteNodes"
-	ReasonMaxTaintedNodes   = "MaxTaintedNodes"
+	ReasonConditionNotReported = "ConditionNotReported"
+	ReasonDaemonSetNotFound    = "DaemonSetNotFound"
+	ReasonForeignTaint         = "ForeignTaint"
+	ReasonCompetingPolicy      = "CompetingPolicy"
+	ReasonMaxNoExecuteNodes    = "MaxNoExecuteNodes"
+	ReasonMaxTaintedNodes      = "MaxTaintedNodes"
 )
 
 // Lifecycle says for how long a TaintPolicy watches a node.
@@ -61,13 +65,6 @@ const (
 	DeletionPolicyKeep   DeletionPolicy = "Keep"
 )
 
-// KeyPrefix is a prefix for taint keys that Kubernetes reserves for a purpose.
-// +kubebuilder:validation:Enum="readiness.k8s.io/"
-type KeyPrefix string
-
-// KeyPrefixReadiness marks a taint that lasts only until a node is ready for pods.
-const KeyPrefixReadiness KeyPrefix = "readiness.k8s.io/"
-
 // TaintPolicySpec says which nodes get which taints, and when.
 // +kubebuilder:validation:XValidation:rule="has(self.nodes.names) || has(self.nodes.selector)",fieldPath=".nodes",message="give names or a selector; for all nodes, write selector: {}"
 // +kubebuilder:validation:XValidation:rule="self.lifecycle != 'Startup' || has(self.when)",fieldPath=".when",message="lifecycle Startup needs a when list that says how long the gate holds"
@@ -95,6 +92,12 @@ type TaintPolicySpec struct {
 	// +optional
 	When []Trigger `json:"when,omitempty"`
 
+	// Until is the time at which the policy ends and its taints are lifted, such as "2027-01-10T06:00:00Z". If omitted, it has no end.
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Until string `json:"until,omitempty"`
+
 	// Lifecycle is Continuous to keep watching a node, or Startup to keep pods off a new node until it is ready for them. With
 	// Startup, a taint that has been removed from a node is never added to it again.
 	// +kubebuilder:default=Continuous
@@ -115,7 +118,7 @@ type TaintPolicySpec struct {
 	MaxNoExecuteNodes *intstr.IntOrString `json:"maxNoExecuteNodes,omitempty"`
 
 	// MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
-	// no further node gets them. If omitted, there is no limit.
+	// no further node gets them. If omitted, it is 20% for a policy with podsFailing, and there is no limit otherwise.
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 && self <= 1000000 : self.matches('^(100|[1-9]?[0-9])%$')",message="write a number of nodes such as 3, or a share from 0% to 100%"
 	// +optional
 	MaxTaintedNodes *intstr.IntOrString `json:"maxTaintedNodes,omitempty"`
@@ -139,15 +142,10 @@ type NodeSelector struct {
 
 // Taint is a taint to keep on a node.
 type Taint struct {
-	// Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
-	// that prefix in keyPrefix and the rest of the key here.
-	// +kubebuilder:validation:XValidation:rule="!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)') || self.matches('^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/')",message="Kubernetes or an autoscaler manages this key: use one under a domain of your own, such as example.com/dedicated"
+	// Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. Karpenter expects a taint under
+	// readiness.k8s.io/ to be removed from a new node, and does not launch another node while it waits.
+	// +kubebuilder:validation:XValidation:rule="!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)') || self.matches('^((node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes|readiness[.]k8s)[.]io/')",message="Kubernetes or an autoscaler manages this key: use one under a domain of your own, such as example.com/dedicated"
 	Key QualifiedName `json:"key"`
-
-	// KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
-	// removed from a new node, and does not launch another node while it waits.
-	// +optional
-	KeyPrefix KeyPrefix `json:"keyPrefix,omitempty"`
 
 	// Value is the taint's value.
 	// +kubebuilder:validation:MaxLength=63
@@ -161,7 +159,8 @@ type Taint struct {
 }
 
 // Trigger describes a state of a node in which the node needs the taints.
-// +kubebuilder:validation:XValidation:rule="has(self.condition) != has(self.daemonSetNotReady)",message="give either condition or daemonSetNotReady; for both, write two entries"
+// +kubebuilder:validation:XValidation:rule="[has(self.condition), has(self.daemonSetNotReady), has(self.podsFailing), has(self.window)].exists_one(given, given)",message="give one of condition, daemonSetNotReady, podsFailing and window; for several, write an entry for each"
+// +kubebuilder:validation:XValidation:rule="!has(self.__for__) || !has(self.podsFailing) && !has(self.window)",message="for does not apply to podsFailing or window, which have times of their own"
 type Trigger struct {
 	// Condition is active while a condition of the node has one of the given statuses.
 	// +optional
@@ -171,10 +170,44 @@ type Trigger struct {
 	// +optional
 	DaemonSetNotReady *DaemonSetReference `json:"daemonSetNotReady,omitempty"`
 
+	// PodsFailing is active for a node on which several workloads have failed although they run well on other nodes. A policy with
+	// this trigger may not have a NoExecute taint.
+	// +optional
+	PodsFailing *PodsFailingTrigger `json:"podsFailing,omitempty"`
+
+	// Window is active during a recurring period.
+	// +optional
+	Window *Window `json:"window,omitempty"`
+
 	// For is how long the trigger must stay active before the taints are added, and how long it must stay inactive before they are
 	// removed.
 	// +optional
 	For Duration `json:"for,omitempty"`
+}
+
+// PodsFailingTrigger says how many workloads must fail on a node, and for how long that node is then tainted.
+type PodsFailingTrigger struct {
+	// NamespaceSelector selects the namespaces whose workloads count. Whoever can create pods there can make a node look bad.
+	// {} selects all namespaces but kube-* and openshift-*, which never count.
+	NamespaceSelector metav1.LabelSelector `json:"namespaceSelector"`
+
+	// Workloads is how many workloads must have failed on the node with the cause BadNode. Pods that chose their node do not count.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	Workloads int32 `json:"workloads,omitempty"`
+
+	// Within is how recent a failure must be to count, at most 24h.
+	// +kubebuilder:default="15m"
+	// +optional
+	Within Duration `json:"within,omitempty"`
+
+	// RetestAfter is how long the taints stay before they are lifted to let the node prove itself. It doubles each time that they
+	// come back.
+	// +kubebuilder:default="30m"
+	// +optional
+	RetestAfter Duration `json:"retestAfter,omitempty"`
 }
 
 // ConditionTrigger matches a node condition.

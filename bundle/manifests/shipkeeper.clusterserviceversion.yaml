@@ -12,7 +12,13 @@ metadata:
           },
           "spec": {
             "backoff": "1m",
+            "logLines": 20,
             "maxAttempts": 3,
+            "memory": {
+              "increase": "50%",
+              "max": "1Gi"
+            },
+            "moveStuckAfter": "5m",
             "placement": "AnotherNode",
             "removal": "Evict",
             "restartThreshold": 5,
@@ -46,6 +52,7 @@ metadata:
               }
             ],
             "interval": "5m",
+            "logLines": 20,
             "maxConcurrent": 2,
             "rollback": {
               "policy": "Automatic",
@@ -237,6 +244,14 @@ spec:
       - description: PodSelector matches the labels of the workload's pods.
         displayName: Pod Selector
         path: workloads.podSelector
+      - description: LogLines is how many of a failing container's last log lines
+          are saved before a rollout is taken back. They stay in the workload's namespace,
+          where kubectl shipkeeper why shows them. 0 saves none.
+        displayName: Log Lines
+        path: logLines
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: MaxConcurrent is how many rollouts the policy runs at the same
           time.
         displayName: Max Concurrent
@@ -435,6 +450,14 @@ spec:
         path: extraOwnerKinds
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: LogLines is how many of a failing container's last log lines
+          are saved before its pod is removed. They stay in the workload's namespace,
+          where kubectl shipkeeper why shows them. 0 saves none.
+        displayName: Log Lines
+        path: logLines
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: MaxAttempts is how many attempts may fail before the policy gives
           up and leaves the pod for a person to debug.
         displayName: Max Attempts
@@ -448,6 +471,31 @@ spec:
         path: maxConcurrent
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Memory lets the replacement of an OOM-killed pod have a higher
+          memory limit. The workload's template is not changed. If omitted, no limit
+          is raised.
+        displayName: Memory
+        path: memory
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Max is the highest limit that a container is given.
+        displayName: Max
+        path: memory.max
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Increase is how much the limit grows each time, from 10% to 400%.
+        displayName: Increase
+        path: memory.increase
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: MoveStuckAfter is how long a pod may fail to start on its node,
+          while the same revision runs on another node, before it is moved. If omitted,
+          such a pod is only reported.
+        displayName: Move Stuck After
+        path: moveStuckAfter
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: NamespaceSelector selects namespaces by label. It is allowed
           only for a policy in an admin namespace, and it never selects kube-* or
@@ -691,19 +739,12 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:PreferNoSchedule
         - urn:alm:descriptor:com.tectonic.ui:select:NoExecute
       - description: Key is the taint's key. Keys that Kubernetes or an autoscaler
-          manages are refused. For a key under readiness.k8s.io/, put that prefix
-          in keyPrefix and the rest of the key here.
+          manages are refused. Karpenter expects a taint under readiness.k8s.io/ to
+          be removed from a new node, and does not launch another node while it waits.
         displayName: Key
         path: taints[0].key
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: KeyPrefix is put before the key, which must then have no domain.
-          With readiness.k8s.io/, Karpenter expects the taint to be removed from a
-          new node, and does not launch another node while it waits.
-        displayName: Key Prefix
-        path: taints[0].keyPrefix
-        x-descriptors:
-        - urn:alm:descriptor:com.tectonic.ui:select:readiness.k8s.io/
       - description: Value is the taint's value.
         displayName: Value
         path: taints[0].value
@@ -753,6 +794,53 @@ spec:
         path: when[0].for
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: PodsFailing is active for a node on which several workloads have
+          failed although they run well on other nodes. A policy with this trigger
+          may not have a NoExecute taint.
+        displayName: Pods Failing
+        path: when[0].podsFailing
+      - description: NamespaceSelector selects the namespaces whose workloads count.
+          Whoever can create pods there can make a node look bad. {} selects all namespaces
+          but kube-* and openshift-*, which never count.
+        displayName: Namespace Selector
+        path: when[0].podsFailing.namespaceSelector
+      - description: RetestAfter is how long the taints stay before they are lifted
+          to let the node prove itself. It doubles each time that they come back.
+        displayName: Retest After
+        path: when[0].podsFailing.retestAfter
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Within is how recent a failure must be to count, at most 24h.
+        displayName: Within
+        path: when[0].podsFailing.within
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Workloads is how many workloads must have failed on the node
+          with the cause BadNode. Pods that chose their node do not count.
+        displayName: Workloads
+        path: when[0].podsFailing.workloads
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Window is active during a recurring period.
+        displayName: Window
+        path: when[0].window
+      - description: Duration is how long the window stays open.
+        displayName: Duration
+        path: when[0].window.duration
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Schedule is a five-field cron expression that says when the window
+          opens.
+        displayName: Schedule
+        path: when[0].window.schedule
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: TimeZone is an IANA time zone name, such as Europe/Berlin. If
+          omitted, UTC is used.
+        displayName: Time Zone
+        path: when[0].window.timeZone
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: DeletionPolicy is Remove to remove the taints when the policy
           is deleted, or Keep to leave them on the nodes without an owner.
         displayName: Deletion Policy
@@ -790,7 +878,8 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: MaxTaintedNodes is a number, or a percentage of the selected
           nodes, rounded up. While more nodes than this need the taints, no further
-          node gets them. If omitted, there is no limit.
+          node gets them. If omitted, it is 20% for a policy with podsFailing, and
+          there is no limit otherwise.
         displayName: Max Tainted Nodes
         path: maxTaintedNodes
         x-descriptors:
@@ -810,6 +899,13 @@ spec:
         path: suspend
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Until is the time at which the policy ends and its taints are
+          lifted, such as "2027-01-10T06:00:00Z". If omitted, it has no end.
+        displayName: Until
+        path: until
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
       statusDescriptors:
       - description: Conditions holds Ready, Reconciling, Stalled, Degraded and the
@@ -878,6 +974,18 @@ spec:
         path: crashLoop.attempt.blocked
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: RaisesMemory is true if the replacement gets a higher memory
+          limit than the removed pod had.
+        displayName: Raises Memory
+        path: crashLoop.attempt.raisesMemory
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Renewed is true if the attempt dealt with Secrets. A healthy
+          replacement then says nothing about the node.
+        displayName: Renewed
+        path: crashLoop.attempt.renewed
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Secrets is the progress of renewing the pod's Secrets.
         displayName: Secrets
         path: crashLoop.attempt.secrets
@@ -914,6 +1022,12 @@ spec:
         path: crashLoop.attempt.secrets.secrets[0].message
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Trial is true if the workload has been part of a shared outage
+          during the attempt. A failure then does not count.
+        displayName: Trial
+        path: crashLoop.attempt.trial
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Vacancy is used to distinguish the replacement from the pods
           that already existed.
         displayName: Vacancy
@@ -950,6 +1064,69 @@ spec:
         path: crashLoop.attempt.vacancy.replicas
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
+      - description: BadNodes lists the nodes on which a pod failed while the same
+          revision ran well on another node, the oldest first.
+        displayName: Bad Nodes
+        path: crashLoop.badNodes
+      - description: Name is the node's name.
+        displayName: Name
+        path: crashLoop.badNodes[0].name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Time is when a replacement on another node was found to be healthy.
+        displayName: Time
+        path: crashLoop.badNodes[0].time
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Chosen is true if the pod had asked for this node. Such a failure
+          does not count against the node.
+        displayName: Chosen
+        path: crashLoop.badNodes[0].chosen
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Evidence is what the last removed pod left behind.
+        displayName: Evidence
+        path: crashLoop.evidence
+      - description: Pod is the pod's name.
+        displayName: Pod
+        path: crashLoop.evidence.pod
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Time is when the evidence was saved.
+        displayName: Time
+        path: crashLoop.evidence.time
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cause is the cause that was found.
+        displayName: Cause
+        path: crashLoop.evidence.cause
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Container is the container's name. It is empty if no single container
+          failed.
+        displayName: Container
+        path: crashLoop.evidence.container
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ExitCode is the container's last exit code, if it has ended.
+        displayName: Exit Code
+        path: crashLoop.evidence.exitCode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Logs holds the container's last log lines.
+        displayName: Logs
+        path: crashLoop.evidence.logs
+      - description: LogsError says why the log could not be read.
+        displayName: Logs Error
+        path: crashLoop.evidence.logsError
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: TerminationMessage is what the container wrote to its termination
+          log.
+        displayName: Termination Message
+        path: crashLoop.evidence.terminationMessage
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: FailedAttempts counts the attempts that did not end in a stable
           pod.
         displayName: Failed Attempts
@@ -960,6 +1137,12 @@ spec:
           oldest first.
         displayName: Failed Nodes
         path: crashLoop.failedNodes
+      - description: FailingSince is when the workload began to crash. It outlasts
+          the pods that attempts remove.
+        displayName: Failing Since
+        path: crashLoop.failingSince
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Inputs holds fingerprints of the pod's Secrets and ConfigMaps.
           They are taken once the policy has given up, so that a later change can
           be detected.
@@ -1013,15 +1196,68 @@ spec:
         path: crashLoop.lastCrash.pod
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cause is the cause that was found.
+        displayName: Cause
+        path: crashLoop.lastCrash.cause
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Description gives the evidence for the cause. Release 0.1.0 did
+          not set it.
+        displayName: Description
+        path: crashLoop.lastCrash.description
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Node is where the pod ran.
         displayName: Node
         path: crashLoop.lastCrash.node
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: NodeChosen is true if the pod had asked for its node.
+        displayName: Node Chosen
+        path: crashLoop.lastCrash.nodeChosen
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Reason is the reason that the kubelet reported, such as Error
           or OOMKilled.
         displayName: Reason
         path: crashLoop.lastCrash.reason
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: RunSeconds is how long the container's last run lasted.
+        displayName: Run Seconds
+        path: crashLoop.lastCrash.runSeconds
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Memory lists the containers whose memory limit is raised in new
+          pods.
+        displayName: Memory
+        path: crashLoop.memory
+      - description: Container is the container's name.
+        displayName: Container
+        path: crashLoop.memory[0].container
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: From is the limit that the container would otherwise have, in
+          bytes. A container with another limit is left alone.
+        displayName: From
+        path: crashLoop.memory[0].from
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: To is the raised limit, in bytes.
+        displayName: To
+        path: crashLoop.memory[0].to
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Settings is a hash of the pod template's spec, without its images
+          and resources. The raise ends when that changes.
+        displayName: Settings
+        path: crashLoop.memory[0].settings
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Withdrawn is set once a pod with this limit could not be created
+          or scheduled. New pods then no longer get it.
+        displayName: Withdrawn
+        path: crashLoop.memory[0].withdrawn
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: OneMore allows one attempt beyond maxAttempts, because one of
@@ -1059,11 +1295,83 @@ spec:
         path: crashLoop.templateHash
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Trials counts the workload's attempts during a shared outage.
+        displayName: Trials
+        path: crashLoop.trials
+      - description: Last is when the last attempt ended.
+        displayName: Last
+        path: crashLoop.trials.last
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Policy is the namespace and name of the policy whose workloads
+          fail together.
+        displayName: Policy
+        path: crashLoop.trials.policy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cured is true if the last attempt got the workload running again.
+        displayName: Cured
+        path: crashLoop.trials.cured
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Cures counts the attempts that did.
+        displayName: Cures
+        path: crashLoop.trials.cures
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Failed counts the attempts that did not help.
+        displayName: Failed
+        path: crashLoop.trials.failed
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
       - description: Images is the state that an ImageWatch stores.
         displayName: Images
         path: images
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Evidence is what a pod of the last failed rollout left behind.
+        displayName: Evidence
+        path: images.evidence
+      - description: Pod is the pod's name.
+        displayName: Pod
+        path: images.evidence.pod
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Time is when the evidence was saved.
+        displayName: Time
+        path: images.evidence.time
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cause is the cause that was found.
+        displayName: Cause
+        path: images.evidence.cause
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Container is the container's name. It is empty if no single container
+          failed.
+        displayName: Container
+        path: images.evidence.container
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ExitCode is the container's last exit code, if it has ended.
+        displayName: Exit Code
+        path: images.evidence.exitCode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Logs holds the container's last log lines.
+        displayName: Logs
+        path: images.evidence.logs
+      - description: LogsError says why the log could not be read.
+        displayName: Logs Error
+        path: images.evidence.logsError
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: TerminationMessage is what the container wrote to its termination
+          log.
+        displayName: Termination Message
+        path: images.evidence.terminationMessage
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: FailedReplacements counts how many times in a row a pod that
           missed the pod webhook was removed without solving the problem.
         displayName: Failed Replacements
@@ -1113,6 +1421,11 @@ spec:
         path: images.images[0].hold.blocksFor
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cause says why the build's pods failed, if they did.
+        displayName: Cause
+        path: images.images[0].hold.cause
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Companion is true if the build failed in a rollout that also
           changed other images. The hold then ends when the tag of any of those images
           moves.
@@ -1132,6 +1445,45 @@ spec:
         path: images.images[0].hold.source
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Obstacle is set once a rollout to Target has been taken back
+          through no fault of the image.
+        displayName: Obstacle
+        path: images.images[0].obstacle
+      - description: Failures counts the rollouts of this build that were taken back.
+        displayName: Failures
+        path: images.images[0].obstacle.failures
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Config is what was absent or had changed, for the causes MissingConfig
+          and ConfigChanged.
+        displayName: Config
+        path: images.images[0].obstacle.config
+      - description: Kind is Secret, ConfigMap or PersistentVolumeClaim.
+        displayName: Kind
+        path: images.images[0].obstacle.config.kind
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Name is the object's name.
+        displayName: Name
+        path: images.images[0].obstacle.config.name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Key is set if the pod needs one key of the object.
+        displayName: Key
+        path: images.images[0].obstacle.config.key
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Node is the node on which the pod failed, for the cause BadNode.
+        displayName: Node
+        path: images.images[0].obstacle.node
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Seen is true if the obstacle has been seen since the last of
+          them. The rollout is tried again as soon as it is seen to be gone.
+        displayName: Seen
+        path: images.images[0].obstacle.seen
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Pin is the build that the template named when it was last seen.
           A different build means that someone else changed the template.
         displayName: Pin
@@ -1292,7 +1644,8 @@ spec:
         path: images.probation.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Pod is the UID of the pod that is being replaced.
+      - description: Pod is the UID of the pod that is being replaced, or of the pod
+          on a bad node that a stalled rollout waits for.
         displayName: Pod
         path: images.probation.pod
         x-descriptors:
@@ -1428,7 +1781,8 @@ spec:
         path: images.rollout.pausedSince
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Pod is the UID of the pod that is being replaced.
+      - description: Pod is the UID of the pod that is being replaced, or of the pod
+          on a bad node that a stalled rollout waits for.
         displayName: Pod
         path: images.rollout.pod
         x-descriptors:
@@ -1623,6 +1977,7 @@ spec:
           - configmaps
           - persistentvolumeclaims
           - persistentvolumes
+          - pods/log
           - secrets
           - serviceaccounts
           verbs:
@@ -1631,9 +1986,9 @@ spec:
           - ""
           resources:
           - events
-          - pods/eviction
           verbs:
           - create
+          - list
         - apiGroups:
           - ""
           resources:
@@ -1667,6 +2022,18 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - ""
+          resources:
+          - pods/eviction
+          verbs:
+          - create
+        - apiGroups:
+          - ""
+          resources:
+          - resourcequotas
+          verbs:
+          - list
         - apiGroups:
           - apps
           resources:

@@ -103,6 +103,15 @@ spec:
                 - message: write each as Kind or Kind.group, such as Deployment or
                     Rollout.argoproj.io
                   rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
+              logLines:
+                default: 20
+                description: |-
+                  LogLines is how many of a failing container's last log lines are saved before its pod is removed. They stay in the
+                  workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+                format: int32
+                maximum: 200
+                minimum: 0
+                type: integer
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
@@ -119,6 +128,31 @@ spec:
                 maximum: 1000
                 minimum: 1
                 type: integer
+              memory:
+                description: |-
+                  Memory lets the replacement of an OOM-killed pod have a higher memory limit. The workload's template is not changed. If
+                  omitted, no limit is raised.
+                properties:
+                  increase:
+                    default: 50%
+                    description: Increase is how much the limit grows each time, from
+                      10% to 400%.
+                    maxLength: 4
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a share from 10% to 400%
+                      rule: self.matches('^([1-9][0-9]|[1-3][0-9][0-9]|400)%$')
+                  max:
+                    description: Max is the highest limit that a container is given.
+                    maxLength: 32
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write a quantity of zero or more, such as 100m or 2
+                        for cpu, and 128Mi or 1Gi for memory and storage
+                      rule: 'type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith(''-'')'
+                required:
+                - max
+                type: object
               mode:
                 default: Enforce
                 description: Mode is Enforce to act, or Preview to report what Enforce
@@ -127,6 +161,16 @@ spec:
                 - Enforce
                 - Preview
                 type: string
+              moveStuckAfter:
+                description: |-
+                  MoveStuckAfter is how long a pod may fail to start on its node, while the same revision runs on another node, before it is
+                  moved. If omitted, such a pod is only reported.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: write a duration in s, m or h, such as 30s, 5m or 24h for
+                    a day
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               namespaceSelector:
                 description: |-
                   NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
@@ -507,6 +551,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string

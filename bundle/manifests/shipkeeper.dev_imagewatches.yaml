@@ -116,6 +116,15 @@ spec:
                 - message: write a duration in s, m or h, such as 30s, 5m or 24h for
                     a day
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+              logLines:
+                default: 20
+                description: |-
+                  LogLines is how many of a failing container's last log lines are saved before a rollout is taken back. They stay in the
+                  workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+                format: int32
+                maximum: 200
+                minimum: 0
+                type: integer
               maxConcurrent:
                 default: 3
                 description: MaxConcurrent is how many rollouts the policy runs at
@@ -244,8 +253,7 @@ spec:
                   Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
                   at any time.
                 items:
-                  description: Window is a recurring period in which a rollout may
-                    start.
+                  description: Window is a recurring period.
                   properties:
                     duration:
                       description: Duration is how long the window stays open.
@@ -491,6 +499,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string

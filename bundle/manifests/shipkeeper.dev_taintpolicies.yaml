@@ -107,7 +107,7 @@ spec:
                 - type: string
                 description: |-
                   MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
-                  no further node gets them. If omitted, there is no limit.
+                  no further node gets them. If omitted, it is 20% for a policy with podsFailing, and there is no limit otherwise.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -216,26 +216,19 @@ spec:
                       type: string
                     key:
                       description: |-
-                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
-                        that prefix in keyPrefix and the rest of the key here.
+                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. Karpenter expects a taint under
+                        readiness.k8s.io/ to be removed from a new node, and does not launch another node while it waits.
                       maxLength: 317
                       type: string
                       x-kubernetes-validations:
                       - message: 'Kubernetes or an autoscaler manages this key: use
                           one under a domain of your own, such as example.com/dedicated'
                         rule: '!self.matches(''^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)'')
-                          || self.matches(''^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/'')'
+                          || self.matches(''^((node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes|readiness[.]k8s)[.]io/'')'
                       - message: 'write a key such as example.com/name: an optional
                           lower-case domain and a slash, then up to 63 letters, digits,
                           ''-'', ''_'' or ''.'''
                         rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
-                    keyPrefix:
-                      description: |-
-                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
-                        removed from a new node, and does not launch another node while it waits.
-                      enum:
-                      - readiness.k8s.io/
-                      type: string
                     value:
                       description: Value is the taint's value.
                       maxLength: 63
@@ -258,6 +251,13 @@ spec:
                 - message: 'list at least one taint, such as {key: example.com/dedicated,
                     effect: NoSchedule}'
                   rule: size(self) > 0
+              until:
+                description: Until is the time at which the policy ends and its taints
+                  are lifted, such as "2027-01-10T06:00:00Z". If omitted, it has no
+                  end.
+                format: date-time
+                maxLength: 64
+                type: string
               when:
                 description: |-
                   When lists triggers. The taints are on a node only while at least one trigger is active for it. If omitted, the taints are always
@@ -322,11 +322,127 @@ spec:
                       - message: write a duration in s, m or h, such as 30s, 5m or
                           24h for a day
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                    podsFailing:
+                      description: |-
+                        PodsFailing is active for a node on which several workloads have failed although they run well on other nodes. A policy with
+                        this trigger may not have a NoExecute taint.
+                      properties:
+                        namespaceSelector:
+                          description: |-
+                            NamespaceSelector selects the namespaces whose workloads count. Whoever can create pods there can make a node look bad.
+                            {} selects all namespaces but kube-* and openshift-*, which never count.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        retestAfter:
+                          default: 30m
+                          description: |-
+                            RetestAfter is how long the taints stay before they are lifted to let the node prove itself. It doubles each time that they
+                            come back.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        within:
+                          default: 15m
+                          description: Within is how recent a failure must be to count,
+                            at most 24h.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        workloads:
+                          default: 3
+                          description: Workloads is how many workloads must have failed
+                            on the node with the cause BadNode. Pods that chose their
+                            node do not count.
+                          format: int32
+                          maximum: 1000
+                          minimum: 1
+                          type: integer
+                      required:
+                      - namespaceSelector
+                      type: object
+                    window:
+                      description: Window is active during a recurring period.
+                      properties:
+                        duration:
+                          description: Duration is how long the window stays open.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        schedule:
+                          description: Schedule is a five-field cron expression that
+                            says when the window opens.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        timeZone:
+                          description: TimeZone is an IANA time zone name, such as
+                            Europe/Berlin. If omitted, UTC is used.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - duration
+                      - schedule
+                      type: object
                   type: object
                   x-kubernetes-validations:
-                  - message: give either condition or daemonSetNotReady; for both,
-                      write two entries
-                    rule: has(self.condition) != has(self.daemonSetNotReady)
+                  - message: give one of condition, daemonSetNotReady, podsFailing
+                      and window; for several, write an entry for each
+                    rule: '[has(self.condition), has(self.daemonSetNotReady), has(self.podsFailing),
+                      has(self.window)].exists_one(given, given)'
+                  - message: for does not apply to podsFailing or window, which have
+                      times of their own
+                    rule: '!has(self.__for__) || !has(self.podsFailing) && !has(self.window)'
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
@@ -442,6 +558,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string

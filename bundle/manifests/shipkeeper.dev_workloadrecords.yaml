@@ -80,6 +80,14 @@ spec:
                           whose maxConcurrent the attempt counts against.
                         maxLength: 320
                         type: string
+                      raisesMemory:
+                        description: RaisesMemory is true if the replacement gets
+                          a higher memory limit than the removed pod had.
+                        type: boolean
+                      renewed:
+                        description: Renewed is true if the attempt dealt with Secrets.
+                          A healthy replacement then says nothing about the node.
+                        type: boolean
                       secrets:
                         description: Secrets is the progress of renewing the pod's
                           Secrets.
@@ -128,6 +136,11 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                         type: object
+                      trial:
+                        description: Trial is true if the workload has been part of
+                          a shared outage during the attempt. A failure then does
+                          not count.
+                        type: boolean
                       vacancy:
                         description: Vacancy is used to distinguish the replacement
                           from the pods that already existed.
@@ -178,6 +191,79 @@ spec:
                     - podUID
                     - policy
                     type: object
+                  badNodes:
+                    description: BadNodes lists the nodes on which a pod failed while
+                      the same revision ran well on another node, the oldest first.
+                    items:
+                      description: BadNode is a node on which one of a workload's
+                        pods failed.
+                      properties:
+                        chosen:
+                          description: Chosen is true if the pod had asked for this
+                            node. Such a failure does not count against the node.
+                          type: boolean
+                        name:
+                          description: Name is the node's name.
+                          maxLength: 253
+                          type: string
+                        time:
+                          description: Time is when a replacement on another node
+                            was found to be healthy.
+                          format: date-time
+                          type: string
+                      required:
+                      - name
+                      - time
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  evidence:
+                    description: Evidence is what the last removed pod left behind.
+                    properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
+                      container:
+                        description: Container is the container's name. It is empty
+                          if no single container failed.
+                        maxLength: 253
+                        type: string
+                      exitCode:
+                        description: ExitCode is the container's last exit code, if
+                          it has ended.
+                        format: int32
+                        type: integer
+                      logs:
+                        description: Logs holds the container's last log lines.
+                        items:
+                          maxLength: 512
+                          type: string
+                        maxItems: 200
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      logsError:
+                        description: LogsError says why the log could not be read.
+                        maxLength: 1024
+                        type: string
+                      pod:
+                        description: Pod is the pod's name.
+                        maxLength: 253
+                        type: string
+                      terminationMessage:
+                        description: TerminationMessage is what the container wrote
+                          to its termination log.
+                        maxLength: 1024
+                        type: string
+                      time:
+                        description: Time is when the evidence was saved.
+                        format: date-time
+                        type: string
+                    required:
+                    - pod
+                    - time
+                    type: object
                   failedAttempts:
                     description: FailedAttempts counts the attempts that did not end
                       in a stable pod.
@@ -194,6 +280,11 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
+                  failingSince:
+                    description: FailingSince is when the workload began to crash.
+                      It outlasts the pods that attempts remove.
+                    format: date-time
+                    type: string
                   inputs:
                     description: |-
                       Inputs holds fingerprints of the pod's Secrets and ConfigMaps. They are taken once the policy has given up, so that a later
@@ -240,9 +331,18 @@ spec:
                     description: LastCrash is the crash that began or ended the latest
                       attempt.
                     properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
                       container:
                         description: Container is the container's name.
                         maxLength: 253
+                        type: string
+                      description:
+                        description: Description gives the evidence for the cause.
+                          Release 0.1.0 did not set it.
+                        maxLength: 1024
                         type: string
                       exitCode:
                         description: ExitCode is the container's exit code.
@@ -254,6 +354,10 @@ spec:
                         description: Node is where the pod ran.
                         maxLength: 253
                         type: string
+                      nodeChosen:
+                        description: NodeChosen is true if the pod had asked for its
+                          node.
+                        type: boolean
                       pod:
                         description: Pod is the pod's name.
                         maxLength: 253
@@ -263,11 +367,60 @@ spec:
                           such as Error or OOMKilled.
                         maxLength: 64
                         type: string
+                      runSeconds:
+                        description: RunSeconds is how long the container's last run
+                          lasted.
+                        format: int32
+                        minimum: 0
+                        type: integer
                     required:
                     - container
                     - exitCode
                     - pod
                     type: object
+                  memory:
+                    description: Memory lists the containers whose memory limit is
+                      raised in new pods.
+                    items:
+                      description: RaisedLimit is the memory limit that one container
+                        gets in new pods.
+                      properties:
+                        container:
+                          description: Container is the container's name.
+                          maxLength: 253
+                          type: string
+                        from:
+                          description: From is the limit that the container would
+                            otherwise have, in bytes. A container with another limit
+                            is left alone.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        settings:
+                          description: Settings is a hash of the pod template's spec,
+                            without its images and resources. The raise ends when
+                            that changes.
+                          maxLength: 128
+                          type: string
+                        to:
+                          description: To is the raised limit, in bytes.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        withdrawn:
+                          description: Withdrawn is set once a pod with this limit
+                            could not be created or scheduled. New pods then no longer
+                            get it.
+                          format: date-time
+                          type: string
+                      required:
+                      - container
+                      - from
+                      - to
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   oneMore:
                     description: OneMore allows one attempt beyond maxAttempts, because
                       one of the pod's Secrets or ConfigMaps changed.
@@ -297,6 +450,39 @@ spec:
                       counts belong to.
                     maxLength: 128
                     type: string
+                  trials:
+                    description: Trials counts the workload's attempts during a shared
+                      outage.
+                    properties:
+                      cured:
+                        description: Cured is true if the last attempt got the workload
+                          running again.
+                        type: boolean
+                      cures:
+                        description: Cures counts the attempts that did.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 0
+                        type: integer
+                      failed:
+                        description: Failed counts the attempts that did not help.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 0
+                        type: integer
+                      last:
+                        description: Last is when the last attempt ended.
+                        format: date-time
+                        type: string
+                      policy:
+                        description: Policy is the namespace and name of the policy
+                          whose workloads fail together.
+                        maxLength: 320
+                        type: string
+                    required:
+                    - last
+                    - policy
+                    type: object
                 type: object
               format:
                 description: Format is the version of this record's layout.
@@ -307,6 +493,53 @@ spec:
               images:
                 description: Images is the state that an ImageWatch stores.
                 properties:
+                  evidence:
+                    description: Evidence is what a pod of the last failed rollout
+                      left behind.
+                    properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
+                      container:
+                        description: Container is the container's name. It is empty
+                          if no single container failed.
+                        maxLength: 253
+                        type: string
+                      exitCode:
+                        description: ExitCode is the container's last exit code, if
+                          it has ended.
+                        format: int32
+                        type: integer
+                      logs:
+                        description: Logs holds the container's last log lines.
+                        items:
+                          maxLength: 512
+                          type: string
+                        maxItems: 200
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      logsError:
+                        description: LogsError says why the log could not be read.
+                        maxLength: 1024
+                        type: string
+                      pod:
+                        description: Pod is the pod's name.
+                        maxLength: 253
+                        type: string
+                      terminationMessage:
+                        description: TerminationMessage is what the container wrote
+                          to its termination log.
+                        maxLength: 1024
+                        type: string
+                      time:
+                        description: Time is when the evidence was saved.
+                        format: date-time
+                        type: string
+                    required:
+                    - pod
+                    - time
+                    type: object
                   failedReplacements:
                     description: FailedReplacements counts how many times in a row
                       a pod that missed the pod webhook was removed without solving
@@ -345,6 +578,11 @@ spec:
                               description: BlocksFor names the policy, as namespace/name,
                                 whose other workloads must not get the build either.
                               type: string
+                            cause:
+                              description: Cause says why the build's pods failed,
+                                if they did.
+                              maxLength: 64
+                              type: string
                             companion:
                               description: |-
                                 Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
@@ -374,6 +612,51 @@ spec:
                         image:
                           description: Image is the image as its author wrote it.
                           type: string
+                        obstacle:
+                          description: Obstacle is set once a rollout to Target has
+                            been taken back through no fault of the image.
+                          properties:
+                            config:
+                              description: Config is what was absent or had changed,
+                                for the causes MissingConfig and ConfigChanged.
+                              properties:
+                                key:
+                                  description: Key is set if the pod needs one key
+                                    of the object.
+                                  maxLength: 253
+                                  type: string
+                                kind:
+                                  description: Kind is Secret, ConfigMap or PersistentVolumeClaim.
+                                  maxLength: 32
+                                  type: string
+                                name:
+                                  description: Name is the object's name.
+                                  maxLength: 253
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              type: object
+                            failures:
+                              description: Failures counts the rollouts of this build
+                                that were taken back.
+                              format: int32
+                              maximum: 1000
+                              minimum: 0
+                              type: integer
+                            node:
+                              description: Node is the node on which the pod failed,
+                                for the cause BadNode.
+                              maxLength: 253
+                              type: string
+                            seen:
+                              description: Seen is true if the obstacle has been seen
+                                since the last of them. The rollout is tried again
+                                as soon as it is seen to be gone.
+                              type: boolean
+                          required:
+                          - failures
+                          type: object
                         pin:
                           description: Pin is the build that the template named when
                             it was last seen. A different build means that someone
@@ -537,7 +820,9 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the UID of the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced,
+                          or of the pod on a bad node that a stalled rollout waits
+                          for.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
@@ -650,7 +935,9 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the UID of the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced,
+                          or of the pod on a bad node that a stalled rollout waits
+                          for.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.

@@ -97,13 +97,14 @@ type targetReport struct {
 	Namespace string         `json:"namespace,omitempty"`
 	Name      string         `json:"name"`
 	State     v1alpha1.State `json:"state"`
+	Cause     v1alpha1.Cause `json:"cause,omitempty"`
 	Message   string         `json:"message,omitempty"`
 }
 
 func targetReports(targets []v1alpha1.TargetStatus) []targetReport {
 	reports := []targetReport{}
 	for _, t := range targets {
-		reports = append(reports, targetReport{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name, State: t.State, Message: t.Message})
+		reports = append(reports, targetReport{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name, State: t.State, Cause: t.Cause, Message: t.Message})
 	}
 	return reports
 }
@@ -111,9 +112,16 @@ func targetReports(targets []v1alpha1.TargetStatus) []targetReport {
 func (s *session) targetTable(targets []targetReport) {
 	rows := [][]string{{"TARGET", "STATE", "MESSAGE"}}
 	for _, t := range targets {
-		rows = append(rows, []string{kube.Ref{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name}.String(), string(t.State), t.Message})
+		rows = append(rows, []string{kube.Ref{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name}.String(), string(t.State), withCause(t.Cause, t.Message)})
 	}
 	s.table(rows)
+}
+
+func withCause(cause v1alpha1.Cause, message string) string {
+	if cause == "" {
+		return message
+	}
+	return string(cause) + ": " + message
 }
 
 func ago(t time.Time) string {

@@ -37,11 +37,13 @@ var unhealthyConditions = []struct {
 	{v1alpha1.ConditionStalled, metav1.ConditionTrue, healthStalled},
 	{v1alpha1.ConditionDegraded, metav1.ConditionTrue, healthDegraded},
 	{v1alpha1.ConditionReady, metav1.ConditionFalse, healthNotReady},
+	{v1alpha1.ConditionSharedOutage, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionRegistriesReachable, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionWorkloadsHealthy, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionLimited, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, healthWarning},
+	{v1alpha1.ConditionConditionsReported, metav1.ConditionFalse, healthWarning},
 }
 
 type policyReport struct {

@@ -33,6 +33,7 @@ type verdictReport struct {
 	policyID
 	Verdict verdict        `json:"verdict"`
 	State   v1alpha1.State `json:"state,omitempty"`
+	Cause   v1alpha1.Cause `json:"cause,omitempty"`
 	Since   *metav1.Time   `json:"since,omitempty"`
 	Message string         `json:"message,omitempty"`
 }
@@ -95,9 +96,9 @@ func explain(ctx context.Context, kind engine.Evaluator, info *targetInfo) ([]en
 // local evaluation. forbidden is the permission error that prevented the local evaluation, if there was one.
 func (info *targetInfo) report(evaluated engine.PolicyEvaluation, forbidden error) verdictReport {
 	p := evaluated.Policy
-	r := verdictReport{policyID: idOf(p), Verdict: verdictApplies, State: evaluated.Outcome.State, Message: evaluated.Outcome.Message}
+	r := verdictReport{policyID: idOf(p), Verdict: verdictApplies, State: evaluated.Outcome.State, Cause: evaluated.Outcome.Cause, Message: evaluated.Outcome.Message}
 	if listed := info.statusEntry(p); listed != nil {
-		r.State, r.Since, r.Message = listed.State, &listed.Since, listed.Message
+		r.State, r.Cause, r.Since, r.Message = listed.State, listed.Cause, &listed.Since, listed.Message
 	}
 	entry := policy.NewEntry(info.Scope, p, func(v1alpha1.Policy) (struct{}, error) { return struct{}{}, nil })
 	stall := meta.FindStatusCondition(p.CommonStatus().Conditions, v1alpha1.ConditionStalled)

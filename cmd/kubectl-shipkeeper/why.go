@@ -27,7 +27,9 @@ type whyReport struct {
 	Facts    []string        `json:"facts,omitempty"`
 	Policies []verdictReport `json:"policies"`
 	History  []eventReport   `json:"history"`
-	Unseen   []string        `json:"unseen,omitempty"`
+	// Evidence holds what failing pods left behind before they were removed.
+	Evidence []evidenceReport `json:"evidence,omitempty"`
+	Unseen   []string         `json:"unseen,omitempty"`
 }
 
 func (s *session) whyCommand() *cobra.Command {
@@ -62,6 +64,16 @@ func (s *session) why(ctx context.Context, args []string) error {
 	if report.Policies, err = s.verdicts(ctx, info); err != nil {
 		return err
 	}
+	if info.node != nil {
+		var suspicion []string
+		suspicion, err = s.suspicion(ctx, info)
+		report.Facts = append(report.Facts, suspicion...)
+	} else {
+		report.Evidence, _, err = s.savedEvidence(ctx, info.target.Namespace, func(owner kube.Ref, _ string) bool { return owner == info.target })
+	}
+	if err != nil {
+		return err
+	}
 	events, err := s.eventsOn(ctx, info.target)
 	if err := s.tolerateForbidden(err, unseenEvents); err != nil {
 		return err
@@ -70,17 +82,20 @@ func (s *session) why(ctx context.Context, args []string) error {
 	return printReport(s, report, func() { s.printWhy(report) })
 }
 
-// whyDeletedPod prints the Events about a pod that no longer exists. They are recorded on its workload.
+// whyDeletedPod prints the Events and the evidence about a pod that no longer exists. They are recorded on its workload.
 func (s *session) whyDeletedPod(ctx context.Context, pod kube.Ref, notFound error) error {
 	events, err := s.events(ctx, pod.Namespace, nil)
 	events = filter.Keep(events, func(e corev1.Event) bool { return isAboutPod(e, pod) })
-	if len(events) == 0 {
-		return errors.Join(notFound, s.tolerateForbidden(err, unseenEvents))
+	evidence, involved, evidenceErr := s.savedEvidence(ctx, pod.Namespace, func(_ kube.Ref, name string) bool { return name == pod.Name })
+	if len(events)+len(evidence) == 0 || evidenceErr != nil {
+		return errors.Join(notFound, s.tolerateForbidden(err, unseenEvents), evidenceErr)
 	}
-	involved := events[0].InvolvedObject
+	if len(events) > 0 {
+		involved.Kind, involved.Name = events[0].InvolvedObject.Kind, events[0].InvolvedObject.Name
+	}
 	report := whyReport{
 		Target: pod.String(), Facts: []string{fmt.Sprintf("It is gone. For the present, ask about %s/%s.", strings.ToLower(involved.Kind), involved.Name)},
-		Policies: []verdictReport{}, History: history(events),
+		Policies: []verdictReport{}, History: history(events), Evidence: evidence,
 	}
 	return printReport(s, report, func() { s.printWhy(report) })
 }
@@ -151,13 +166,14 @@ func (s *session) printWhy(report whyReport) {
 		if r.Since != nil {
 			since = ago(r.Since.Time)
 		}
-		rows = append(rows, []string{r.String(), string(r.Verdict), cmp.Or(string(r.State), "-"), since, r.Message})
+		rows = append(rows, []string{r.String(), string(r.Verdict), cmp.Or(string(r.State), "-"), since, withCause(r.Cause, r.Message)})
 	}
 	s.printLine("")
 	if s.table(rows); len(rows) > 1 {
 		s.printLine("")
-	} else if len(report.History) == 0 {
+	} else if len(report.History)+len(report.Evidence) == 0 {
 		s.printLine("No policy that you can see reaches it.")
 	}
 	s.historyTable(report.History)
+	s.printEvidence(report.Evidence)
 }

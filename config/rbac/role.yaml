@@ -10,6 +10,7 @@ rules:
   - configmaps
   - persistentvolumeclaims
   - persistentvolumes
+  - pods/log
   - secrets
   - serviceaccounts
   verbs:
@@ -18,9 +19,9 @@ rules:
   - ""
   resources:
   - events
-  - pods/eviction
   verbs:
   - create
+  - list
 - apiGroups:
   - ""
   resources:
@@ -54,6 +55,18 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - resourcequotas
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:

@@ -18,3 +18,11 @@ spec:
   # After three failed attempts, leave the pod for a person to debug.
   maxAttempts: 3
   backoff: 1m
+  # Give an OOM-killed pod's replacement half as much memory again, up to 1Gi.
+  memory:
+    increase: 50%
+    max: 1Gi
+  # Move a pod that has not started for five minutes, if its revision runs on another node.
+  moveStuckAfter: 5m
+  # Save the last log lines before a pod is removed. kubectl shipkeeper why shows them.
+  logLines: 20

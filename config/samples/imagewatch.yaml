@@ -22,3 +22,5 @@ spec:
   rollback:
     policy: Automatic
     timeout: 10m
+  # Save a failing container's last log lines before a rollback. kubectl shipkeeper why shows them.
+  logLines: 20

@@ -17,6 +17,12 @@ spec:
   - key: example.com/dedicated
     value: gpu
     effect: NoSchedule
-  # For a start-up gate that Karpenter waits for, give a key without a domain and keyPrefix: readiness.k8s.io/.
+  # Without `when`, the taint is always there. With it, the taint is there while any entry holds:
+  # when:
+  # - condition: {type: KernelDeadlock, statuses: ["True"]}
+  # - podsFailing: {workloads: 3, within: 15m, namespaceSelector: {}, retestAfter: 30m}
+  # - window: {schedule: "0 2 * * 6", duration: 4h, timeZone: Europe/Berlin}
+  # The policy ends, and lifts its taint, at this time:
+  # until: "2030-01-10T06:00:00Z"
   # Remove lifts the taint when this policy is deleted. Keep leaves it.
   deletionPolicy: Remove

@@ -1,5 +1,6 @@
 // Package crashloop runs CrashLoopPolicy, which gets crash-looping pods running again with fresh Secrets, a new pod or
-// another node. It reads workloads, pods, nodes, volumes, Secrets and ConfigMaps. The plan package makes every decision,
+// another node. It reads workloads, pods, their Events and logs, nodes, volumes, Secrets, ConfigMaps and quotas.
+// The plan package makes every decision,
 // and the executor makes every write.
 package crashloop
 
@@ -35,6 +36,7 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.CrashLoopPolicy{}, plan.Compile)
 	env.Records.Cache.AddIndex(attemptIndex, indexAttempt)
 
+	env.Records.Cache.AddIndex(trialIndex, indexTrials)
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.CrashLoopPolicy, *plan.Rules, *workload.Workload]{
 		Policies:      policies,

@@ -177,6 +177,7 @@ var _ = Describe("against an API server", Ordered, ContinueOnFailure, func() {
 	BeforeEach(func() { f.namespace = f.NewNamespace() })
 
 	Describe("the controller", func() { controllerSpecs(f) })
+	Describe("the evidence", func() { evidenceSpecs(f) })
 	Describe("admission", func() { admissionSpecs(f) })
 	Describe("with faults", func() { faultSpecs(f) })
 })

@@ -11,7 +11,8 @@ import (
 )
 
 var conditions = []policy.Condition{
-	{Type: v1alpha1.ConditionWorkloadsHealthy, Usual: metav1.ConditionTrue, Message: "No selected workload is crash-looping"},
+	{Type: v1alpha1.ConditionWorkloadsHealthy, Usual: metav1.ConditionTrue, Message: "No selected workload is crash-looping or unable to start"},
+	policy.SharedOutage,
 	policy.AdmissionReady,
 }
 

@@ -9,10 +9,10 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
-// admit steers the pods that a workload creates while one of its pods is being replaced.
+// admit steers the pods that a workload creates while one of its pods is being replaced, and gives them raised memory limits.
 func (c *controller) admit(ctx context.Context, created engine.NewPod[*v1alpha1.CrashLoopPolicy, *plan.Rules]) error {
 	w, winner := created.Workload, created.Policies.Winner(nil)
-	if winner == nil || !winner.Acts() || !winner.Rules.Steers() || w.GroupKind() == workload.Pod {
+	if winner == nil || !winner.Acts() || !winner.Rules.Steers() && !winner.Rules.RaisesMemory() || w.GroupKind() == workload.Pod {
 		return nil
 	}
 	stored, err := c.env.Records.Get(ctx, w)
@@ -24,6 +24,9 @@ func (c *controller) admit(ctx context.Context, created engine.NewPod[*v1alpha1.
 			return err
 		}
 	}
-	plan.Admit(created.Pod, stored.Spec.CrashLoop)
+	if winner.Rules.Steers() {
+		plan.Admit(created.Pod, stored.Spec.CrashLoop)
+	}
+	plan.RaiseMemory(created.Pod, w, stored.Spec.CrashLoop, winner.Rules)
 	return nil
 }

@@ -1,5 +1,6 @@
 // Package image runs ImageWatch, which rolls a workload when its image's tag moves, and rolls it back if the new image is
-// bad. It reads workloads, pods, nodes and registries. The plan package makes every decision, and the executor makes every
+// bad. It reads workloads, pods, nodes and registries, and the evidence about a pod that fails.
+// The plan package makes every decision, and the executor makes every
 // write.
 package image
 
@@ -84,6 +85,7 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 
 	for _, entry := range assignment.Following() {
 		in = assignment.InputFor(entry, in)
+		in.Outage = c.engine.Outage(entry.Key, ref)
 		p, err := c.runPolicy(ctx, pass, &in, stored)
 		c.state.Set(ref, in.State)
 		assignment.SetOutcome(entry, p.Outcome)

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/controllers/image/plan"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/kube"
@@ -27,7 +28,7 @@ func (c *controller) observe(ctx context.Context, w *workload.Workload) (plan.In
 		return plan.Input{}, nil, err
 	}
 	return plan.Input{
-		Now: c.env.Clock.Now(), Workload: w, Record: stored.Spec.Images, State: c.state.Get(w.Ref),
+		Now: c.env.Clock.Now(), Workload: w, Record: stored.Spec.Images, State: c.state.Get(w.Ref), WatchingSince: c.env.WatchingSince(),
 		// The plugin cannot see the operator's webhook, and assumes that there is one.
 		HasWebhook: c.env.Manager == nil || c.env.Admission.Served(),
 	}, stored, nil
@@ -70,6 +71,32 @@ func (c *controller) answer(ctx context.Context, pass *registry.Pass, in plan.In
 		answer.Yes = len(c.recordsByIndex(ctx, string(q.UID))) > 0
 	case plan.WriterQuery:
 		answer.Writer = c.readLastWriter(ctx, in.Workload.TemplateOwner(), q.Since)
+	default:
+		answer = c.inspect(ctx, in.Workload, query)
+	}
+	return answer
+}
+
+// inspect answers the queries about a failure, and about the obstacle that caused one.
+func (c *controller) inspect(ctx context.Context, w *workload.Workload, query plan.Query) (answer plan.Answer) {
+	switch inspector := c.env.Inspector; q := query.(type) {
+	case plan.DetailsQuery:
+		if q.Fresh {
+			answer.Details = inspector.FreshDetails(ctx, w, q.Pod)
+		} else {
+			answer.Details = inspector.Details(ctx, w, q.Pod)
+		}
+	case plan.LogQuery:
+		answer.Log = inspector.Log(ctx, q.Pod, q.Container, q.Lines)
+	case plan.EventsQuery:
+		answer.Events = inspector.Events(ctx, w)
+	case plan.NoRoomQuery:
+		answer.Yes, answer.Known = inspector.LacksRoom(ctx, w)
+	case plan.ConfigQuery:
+		answer.Yes, answer.Known = inspector.Lacks(ctx, w.Namespace, q.Object, q.WrittenAfter)
+	case plan.NodeInUseQuery:
+		node, err := c.env.Cluster.Nodes.Get(ctx, "", q.Node)
+		answer.Yes, answer.Known = err == nil && diagnosis.TakesNewPod(node, &corev1.Pod{}), client.IgnoreNotFound(err) == nil
 	}
 	return answer
 }

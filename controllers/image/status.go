@@ -16,6 +16,7 @@ var conditions = []policy.Condition{
 	{Type: v1alpha1.ConditionUpToDate, Usual: metav1.ConditionTrue, Message: "Every followed image is current"},
 	{Type: v1alpha1.ConditionRegistriesReachable, Usual: metav1.ConditionTrue, Message: "Every registry answered its last check"},
 	policy.AdmissionReady,
+	policy.SharedOutage,
 }
 
 var healthyStates = []v1alpha1.State{v1alpha1.StateCurrent, v1alpha1.StatePinned}

@@ -28,8 +28,7 @@ type autoscalerCache struct {
 
 func newAutoscalerCache(cluster *kubeclient.Cluster) *autoscalerCache {
 	example := &unstructured.Unstructured{}
-	example.SetAPIVersion("autoscaling.k8s.io/v1")
-	example.SetKind("VerticalPodAutoscaler")
+	example.SetGroupVersionKind(workload.AutoscalerKind)
 	store := kubeclient.NewStore(cluster, example, func(object *unstructured.Unstructured) {
 		delete(object.Object, "status")
 		object.SetAnnotations(nil)

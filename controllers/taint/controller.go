@@ -1,4 +1,4 @@
-// Package taint keeps the taints that TaintPolicies ask for on nodes. It reads nodes, policies, DaemonSets and their pods,
+// Package taint keeps the taints that TaintPolicies ask for on nodes. It reads nodes, policies, workloads and their pods,
 // and writes only through the executor. The decisions are in package plan.
 //
 // A policy's caps depend on all nodes, so capTracker counts the nodes and gives each plan the status of the caps.
@@ -35,7 +35,7 @@ func Setup(env *engine.Env) (engine.Evaluator, error) {
 	c.caps = newCapTracker(c.observer, &c.state, func(node string) { c.engine.Enqueue(kube.NodeRef(node)) })
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.TaintPolicy, *plan.Rules, *corev1.Node]{
-		Policies: policies, Targets: nodeTargets{c}, Caches: []kubeclient.Cache{env.Cluster.Nodes, daemonSetCaches{c.observer}},
+		Policies: policies, Targets: nodeTargets{c}, Caches: []kubeclient.Cache{env.Cluster.Nodes, triggerCaches{c.observer}},
 		Reconcile: c.reconcile, Forget: c.forget, State: &c.state,
 		Conditions: conditions, HealthyStates: healthyStates, AmendReport: c.amendReport,
 	})

@@ -31,22 +31,27 @@ func daemonSetOf(pod *corev1.Pod) *metav1.OwnerReference {
 	return nil
 }
 
-// daemonSetCaches starts the caches of DaemonSets and pods only once a policy names a DaemonSet.
-type daemonSetCaches struct{ observer *observer }
+// triggerCaches starts the caches of DaemonSets, pods and workloads only once a trigger needs them.
+type triggerCaches struct{ observer *observer }
 
 // Start implements kubeclient.Cache.
-func (c daemonSetCaches) Start() {
+func (c triggerCaches) Start() {
 	cluster := c.observer.env.Cluster
 	entries, _ := c.observer.policies.Admin(cluster.Context())
 	if slices.ContainsFunc(entries, func(entry *plan.PolicyEntry) bool { return len(entry.Rules.DaemonSets()) > 0 }) {
 		cluster.DaemonSets.Start()
 		cluster.Pods.Start()
 	}
+	if slices.ContainsFunc(entries, func(entry *plan.PolicyEntry) bool { return entry.Rules.WatchesPods() }) {
+		for _, cache := range c.observer.failureCaches() {
+			cache.Start()
+		}
+	}
 }
 
-// Ready implements kubeclient.Cache. It does not fail if one of the two caches is unreadable: the policies that need the
+// Ready implements kubeclient.Cache. It does not fail if one of the caches is unreadable: the policies that need the
 // cache report that, and the others carry on.
-func (c daemonSetCaches) Ready(ctx context.Context) error {
+func (c triggerCaches) Ready(ctx context.Context) error {
 	if _, err := c.observer.snapshot(ctx); err != nil {
 		return err
 	}

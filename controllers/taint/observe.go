@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -42,9 +43,9 @@ type policySnapshot struct {
 	// policies has the strongest policy first.
 	policies   []*plan.Policy
 	daemonSets map[types.NamespacedName]*appsv1.DaemonSet
-	// stalled says why, for each policy whose DaemonSets are missing or cannot be read.
+	// stalled says why, for each policy whose DaemonSets are missing, or whose triggers cannot be read.
 	stalled map[types.NamespacedName]string
-	// readFailed is true if a policy's DaemonSets or their pods cannot be read.
+	// readFailed is true if what a policy's triggers need cannot be read.
 	readFailed bool
 }
 
@@ -65,6 +66,7 @@ func (o *observer) snapshot(ctx context.Context) (*policySnapshot, error) {
 	for _, entry := range policy.Rank("", entries) {
 		daemonSets, stall, err := o.daemonSetsOf(ctx, entry)
 		maps.Copy(s.daemonSets, daemonSets)
+		err = cmp.Or(err, o.awaitFailureCaches(ctx, entry))
 		switch {
 		case err != nil:
 			s.stalled[entry.Key], s.readFailed = err.Error(), true
@@ -121,6 +123,9 @@ func (o *observer) daemonSetsOf(ctx context.Context, entry *plan.PolicyEntry) (m
 func (o *observer) input(s *policySnapshot, node *corev1.Node, now time.Time) plan.Input {
 	in := plan.Input{Now: now, Node: node, Policies: s.policies, ReadOnly: o.env.Scope.ReadOnly}
 	in.Record, in.RecordError = plan.ReadRecord(node)
+	if slices.ContainsFunc(s.policies, func(p *plan.Policy) bool { return p.NeedsFailuresOn(node) }) {
+		in.Failures = o.failuresOn(node.Name)
+	}
 	for _, p := range s.policies {
 		for _, name := range p.DaemonSetsFor(node) {
 			if in.DaemonSets == nil {

@@ -151,7 +151,7 @@ var _ = Describe("Ownership", func() {
 		Entry("a key of the Cluster Autoscaler", "manages this key", inPool, "taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}]"),
 		Entry("a gate with no when", "needs a when list", inPool, dedicates, "lifecycle: Startup"),
 		Entry("a delay in days", "24h for a day", inPool, dedicates, `when: [{condition: {type: A, statuses: ["True"]}, for: 1d}]`),
-		Entry("a trigger with no subject", "either condition or daemonSetNotReady", inPool, dedicates, "when: [{for: 1m}]"),
+		Entry("a trigger with no subject", "give one of condition", inPool, dedicates, "when: [{for: 1m}]"),
 		Entry("a cap above all", "from 0% to 100%", inPool, dedicates, "maxTaintedNodes: 120%"),
 	)
 
@@ -169,7 +169,7 @@ var _ = Describe("Ownership", func() {
 		agent.Spec.Template.Spec.Tolerations[0].Key = "readiness.k8s.io/agent"
 		server.Create(agent)
 		start()
-		p := apply("gate", inPool, "taints: [{keyPrefix: readiness.k8s.io/, key: agent, effect: NoSchedule}]",
+		apply("gate", inPool, "taints: [{key: readiness.k8s.io/agent, effect: NoSchedule}]",
 			whenNotReady(agent.Namespace), "lifecycle: Startup")
 		node := join("node", "gpu", "readiness.k8s.io/other:NoSchedule")
 		Expect(taintsIn(node)).To(ConsistOf("readiness.k8s.io/agent:NoSchedule", "readiness.k8s.io/other:NoSchedule"))
@@ -177,8 +177,5 @@ var _ = Describe("Ownership", func() {
 		server.Create(pod)
 		setReady(pod, corev1.ConditionTrue)
 		awaitTaints(node, "readiness.k8s.io/other:NoSchedule")
-
-		server.Change(p, func() { p.Spec.Taints[0].Key = "example.com/agent" })
-		awaitCondition(p, v1alpha1.ConditionStalled, beTrueFor(v1alpha1.ReasonInvalidSpec, "write the key without a domain"))
 	})
 })

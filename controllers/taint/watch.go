@@ -27,7 +27,11 @@ func (t nodeTargets) Watch(enqueue func(kube.Ref)) {
 			return
 		}
 		changed(cmp.Or(after, before).Name)
+		if before != nil && after != nil && len(before.Status.Conditions) != len(after.Status.Conditions) {
+			t.conditionsChanged()
+		}
 	})
+	t.observer.watchFailures(changed)
 	t.env.Cluster.Pods.OnChange(func(before, after *corev1.Pod) {
 		was, is := summarizePod(before), summarizePod(after)
 		if was == is {
@@ -53,6 +57,15 @@ func (t nodeTargets) Watch(enqueue func(kube.Ref)) {
 			enqueue(ref)
 		}
 	})
+}
+
+// conditionsChanged has each policy check again whether any node reports its conditions.
+func (t nodeTargets) conditionsChanged() {
+	// If the policies cannot be read, the engine queues them once they can.
+	entries, _ := t.observer.policies.Admin(t.env.Cluster.Context())
+	for _, entry := range entries {
+		t.engine.EnqueuePolicy(entry.Key)
+	}
 }
 
 // sameForPlan tells whether two versions of a node differ in nothing that a plan reads, as after a heartbeat.

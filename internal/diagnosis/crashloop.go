@@ -1,4 +1,4 @@
-// Package diagnosis says what is wrong with a pod, in the same way for every kind. It is pure: it makes no request.
+// Package diagnosis says what is wrong with a pod and why, in the same way for every kind. It is pure: it makes no request.
 package diagnosis
 
 import (

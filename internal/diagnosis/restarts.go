@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
 // RestartHistory holds the restart counts that were seen for the containers of one workload.
@@ -118,4 +120,30 @@ func restartsForBackoff(backoff time.Duration) int32 {
 		backoff = 32 * kubeletFirstBackoff
 	}
 	return int32(bits.Len8(uint8(max(0, backoff/kubeletFirstBackoff))))
+}
+
+// FirstCrash estimates when a container began to crash, by counting the kubelet's back-offs back from its last exit. Once there
+// have been several restarts, it takes all restarts in the life of the pod. An old failure is then never taken for a new one.
+func (l CrashLoop) FirstCrash(pod *corev1.Pod, status *corev1.ContainerStatus, counter *RestartCounter) time.Time {
+	exit := LastExit(*status)
+	if exit == nil || exit.FinishedAt.Unix() <= 0 {
+		return counter.now
+	}
+	const several = 3
+	restarts := counter.recentRestarts(pod, status, l.StableAfter)
+	if restarts >= several {
+		restarts = status.RestartCount
+	}
+	if status.State.Running != nil {
+		// The last restart came after the exit.
+		restarts--
+	}
+	// The first crash cannot have come before the end of a first run.
+	earliest := pod.CreationTimestamp.Add(min(LastRun(*status), l.StableAfter))
+	// The kubelet makes the first restart at once.
+	first, backoff := exit.FinishedAt.Time, time.Duration(0)
+	for ; restarts > 0 && first.After(earliest); restarts-- {
+		first, backoff = first.Add(-backoff-LastRun(*status)), min(max(2*backoff, kubeletFirstBackoff), kubeletLongestBackoff)
+	}
+	return deadline.Earliest(exit.FinishedAt.Time, deadline.Latest(first, earliest))
 }

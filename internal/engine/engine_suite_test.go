@@ -14,6 +14,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -48,7 +49,7 @@ func (k *labelKind) setup(env *engine.Env) (err error) {
 		Targets:       engine.Workloads(env, policies, workloadclient.PodHealth),
 		Caches:        []kubeclient.Cache{env.Workloads},
 		Reconcile:     k.reconcile,
-		Conditions:    []policy.Condition{policy.AdmissionReady},
+		Conditions:    []policy.Condition{policy.AdmissionReady, policy.SharedOutage},
 		HealthyStates: []v1alpha1.State{v1alpha1.StateHealthy},
 	})
 	return err
@@ -69,6 +70,8 @@ func (k *labelKind) reconcile(ctx context.Context, w *workload.Workload, policie
 			outcome = policy.Outcome{
 				State: v1alpha1.StateGaveUp, Message: "look at it", NeedsAttention: true, Findings: []policy.Finding{policy.AdmissionUnavailable("missed")},
 			}
+		case "crashing":
+			outcome = policy.Outcome{State: v1alpha1.StateLooping, Failure: &diagnosis.Failure{Since: w.Object.GetCreationTimestamp(), Nodes: []string{w.Name}}}
 		case "slow":
 			outcome.Pending = true
 		case "broken":

@@ -7,6 +7,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/action/executor"
 	"shipkeeper.dev/shipkeeper/internal/admission"
 	"shipkeeper.dev/shipkeeper/internal/events"
+	"shipkeeper.dev/shipkeeper/internal/inspect"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
@@ -22,6 +23,7 @@ type Env struct {
 	Workloads *workloadclient.Reader
 	Records   *record.Store
 	Secrets   *secretsync.Syncer
+	Inspector *inspect.Inspector
 	Admission *admission.Hooks
 	Events    *events.Writer
 	Executor  *executor.Executor
@@ -33,6 +35,8 @@ type Env struct {
 	Namespace string
 	Manager   manager.Manager
 	Gate      *upgrade.Gate
+
+	watch watchTracker
 }
 
 // NewEnv returns an Env with no Manager. It makes no request.
@@ -50,6 +54,7 @@ func NewEnv(cluster *kubeclient.Cluster, scope *policy.Scope, clock clock.Passiv
 		Admission: admission.NewHooks(clock),
 		Events:    events.NewWriter(cluster.Client),
 	}
+	env.Inspector = inspect.New(cluster, env.Workloads, env.Records, clock)
 	env.Executor = &executor.Executor{
 		Cluster: cluster, Workloads: workloadclient.NewWriter(env.Workloads), Records: env.Records, Secrets: env.Secrets,
 		Events: env.Events, Admission: env.Admission, Clock: clock, ReadOnly: scope.ReadOnly,

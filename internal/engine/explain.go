@@ -70,30 +70,41 @@ func (e *Engine[P, R, T]) DryRun(ctx context.Context, key types.NamespacedName) 
 	if err != nil {
 		return DryRunResult{}, err
 	}
-	var rows []row
+	supersedes, err := e.inspectAll(ctx, key, candidates)
+	if err == nil && e.Outage(key, kube.Ref{}).Active() {
+		// The first workloads were evaluated before the outage could be seen.
+		supersedes, err = e.inspectAll(ctx, key, candidates)
+	}
+	if err != nil {
+		return DryRunResult{}, err
+	}
+	summary := e.summarize(ctx, entry, e.results.rows(key), nil)
+	dryRun := DryRunResult{Report: summary.Report, Supersedes: supersedes}
+	for _, r := range summary.rows {
+		dryRun.Pending = dryRun.Pending || r.Pending
+		dryRun.Targets = append(dryRun.Targets,
+			v1alpha1.TargetStatus{Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Cause: r.Cause, Message: r.Message})
+	}
+	return dryRun, summary.policyErr
+}
+
+// inspectAll stores a policy's outcomes on its candidates, and returns DryRunResult.Supersedes.
+func (e *Engine[P, R, T]) inspectAll(ctx context.Context, key types.NamespacedName, candidates []kube.Ref) (map[string]int, error) {
 	supersedes := map[string]int{}
-	for _, ref := range candidates {
+	for _, ref := range e.results.startEvaluation(key, version{}, candidates, e.env.Clock.Now()) {
+		began := e.results.nextSequence()
 		_, result, err := e.inspect(ctx, ref)
 		if err != nil {
-			return DryRunResult{}, err
+			return nil, err
 		}
-		if outcome, matched := result.Outcomes[key]; matched {
-			rows = append(rows, row{Outcome: outcome, ref: ref})
-		}
+		e.results.add(targetResult{ref: ref, began: began, outcomes: result.Outcomes})
 		for other, outcome := range result.Outcomes {
 			if slices.Contains(outcome.SupersededBy, key) {
 				supersedes[e.kind+" "+other.String()]++
 			}
 		}
 	}
-	summary := e.summarize(ctx, entry, rows, nil)
-	dryRun := DryRunResult{Report: summary.Report, Supersedes: supersedes}
-	for _, r := range summary.rows {
-		dryRun.Pending = dryRun.Pending || r.Pending
-		dryRun.Targets = append(dryRun.Targets,
-			v1alpha1.TargetStatus{Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Message: r.Message})
-	}
-	return dryRun, summary.policyErr
+	return supersedes, nil
 }
 
 func (e *Engine[P, R, T]) inspect(ctx context.Context, ref kube.Ref) (Target[P, R, T], policy.TargetResult, error) {

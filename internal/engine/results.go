@@ -33,6 +33,7 @@ type policyResults struct {
 	startedAt uint64
 	rows      map[kube.Ref]row
 	waiting   sets.Set[kube.Ref]
+	failures  failures
 }
 
 // progress is how far a policy's evaluation has come.
@@ -229,6 +230,7 @@ func (r *resultStore) add(v targetResult) (changed []types.NamespacedName, answe
 // setRow tells whether the target's row changed.
 func (s *policyResults) setRow(v targetResult, outcome policy.Outcome, matched bool) bool {
 	before, had := s.rows[v.ref]
+	s.failures.update(v.ref, before.Outcome, outcome)
 	if !matched {
 		delete(s.rows, v.ref)
 		return had

@@ -46,7 +46,7 @@ func (s *summary) targets(before []v1alpha1.TargetStatus) []v1alpha1.TargetStatu
 	for _, r := range s.rows[:min(len(s.rows), v1alpha1.MaxStatusTargets)] {
 		target := v1alpha1.TargetStatus{
 			Kind: text.Name(r.ref.Kind), Namespace: r.ref.Namespace, Name: text.Name(r.ref.Name),
-			State: r.State, Since: toSecond(r.since), Message: text.Message(r.Message),
+			State: r.State, Cause: r.Cause, Since: toSecond(r.since), Message: text.Message(r.Message),
 		}
 		for _, earlier := range before {
 			if r.first && earlier.Name == target.Name && earlier.Namespace == target.Namespace && earlier.Kind == target.Kind && earlier.State == target.State {

@@ -28,7 +28,7 @@ type summary struct {
 
 func (e *Engine[P, R, T]) summarize(ctx context.Context, entry *policy.Entry[P, R], rows []row, policyErr error) *summary {
 	s := newSummary(rows, e.config.HealthyStates)
-	s.Stall, s.policyErr = entry.Stall, policyErr
+	s.Stall, s.policyErr, s.Findings = entry.Stall, policyErr, e.outageFinding(entry.Key)
 	if e.config.AmendReport != nil && s.Stall == nil && policyErr == nil {
 		s.policyErr = e.config.AmendReport(ctx, entry, &s.Report)
 	}

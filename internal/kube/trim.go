@@ -15,9 +15,9 @@ const DeploymentConfigAnnotation = "openshift.io/deployment-config.name"
 
 func keepsAnnotation(key string) bool {
 	switch key {
-	case corev1.MirrorPodAnnotationKey, "kubernetes.io/limit-ranger", "deployment.kubernetes.io/revision",
+	case corev1.MirrorPodAnnotationKey, limitRangerAnnotation, "deployment.kubernetes.io/revision",
 		"rollout.argoproj.io/revision", appsv1.DeprecatedTemplateGeneration, DeploymentConfigAnnotation,
-		templateHashKey, settingsHashKey, templateImagesKey:
+		templateHashKey, settingsHashKey, templateImagesKey, choseNodeKey:
 		return true
 	}
 	return strings.HasPrefix(key, "shipkeeper.dev/")
@@ -53,13 +53,17 @@ func TrimNode(node *corev1.Node) {
 	}
 	info := node.Status.NodeInfo
 	node.Status = corev1.NodeStatus{
-		Conditions: conditions,
-		NodeInfo:   corev1.NodeSystemInfo{OperatingSystem: info.OperatingSystem, Architecture: info.Architecture},
+		Allocatable: node.Status.Allocatable,
+		Conditions:  conditions,
+		NodeInfo:    corev1.NodeSystemInfo{OperatingSystem: info.OperatingSystem, Architecture: info.Architecture},
 	}
 }
 
 // TrimPod drops the fields that no kind reads.
 func TrimPod(pod *corev1.Pod) {
+	if asksForNode(pod) {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, choseNodeKey, "")
+	}
 	trimMeta(&pod.ObjectMeta)
 	pod.Spec = trimmedPodSpec(&pod.Spec)
 	var conditions []corev1.PodCondition

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -58,6 +59,8 @@ type Cluster struct {
 	// lookups is the client for GetLive, and has its own rate limits. Anyone who reaches the pod webhook can cause such
 	// reads, and they must not use up the limits that rollbacks need.
 	lookups client.Reader
+	// core reads logs, which Client cannot.
+	core corev1client.PodsGetter
 
 	lifetime  context.Context
 	mutex     sync.Mutex
@@ -86,10 +89,14 @@ func NewCluster(ctx context.Context, config *rest.Config, watched []string) (*Cl
 	if err != nil {
 		return nil, fmt.Errorf("creating the API client for lookups: %w", err)
 	}
+	core, err := corev1client.NewForConfig(config)
+	if err != nil {
+		return nil, fmt.Errorf("creating the API client for logs: %w", err)
+	}
 	rollout := &unstructured.Unstructured{}
 	rollout.SetGroupVersionKind(kube.RolloutKind)
 
-	c := &Cluster{Client: live, Watched: watched, lookups: lookups, lifetime: ctx}
+	c := &Cluster{Client: live, Watched: watched, lookups: lookups, core: core, lifetime: ctx}
 	c.Nodes = NewStore(c, &corev1.Node{}, kube.TrimNode, ClusterScoped)
 	c.Namespaces = NewStore(c, &corev1.Namespace{}, kube.TrimNamespace, ClusterScoped)
 	c.Pods = NewStore(c, &corev1.Pod{}, kube.TrimPod)
@@ -124,6 +131,14 @@ func (c *Cluster) refused() {
 		// The listener runs in its own goroutine, because it may wait for the cache that calls it.
 		go listener()
 	}
+}
+
+// ReadLog returns a container's log.
+func (c *Cluster) ReadLog(ctx context.Context, pod *corev1.Pod, options *corev1.PodLogOptions) ([]byte, error) {
+	result := c.core.Pods(pod.Namespace).GetLogs(pod.Name, options).Do(ctx)
+	// Error has the API server's message, which the error of Raw lacks.
+	text, _ := result.Raw()
+	return text, result.Error()
 }
 
 // Watches tells whether the operator acts in the namespace.

@@ -38,6 +38,9 @@ type namespaceInformer[T client.Object] struct {
 	synced atomic.Bool
 	// refusal is why the API server will not serve the kind. A temporary outage does not set it.
 	refusal atomic.Pointer[error]
+	// interrupted is true from a failed request until the watch is back. interruptions counts how often it has come back.
+	interrupted   atomic.Bool
+	interruptions atomic.Int64
 }
 
 func newNamespaceInformer[T client.Object](store *Store[T], example T, namespace string, optional bool) *namespaceInformer[T] {
@@ -85,7 +88,7 @@ func (f *namespaceInformer[T]) list(ctx context.Context, options metav1.ListOpti
 	page := f.newList()
 	err := f.store.cluster.Client.List(ctx, page, &client.ListOptions{Namespace: f.namespace, Limit: pageSize, Continue: options.Continue})
 	if err != nil {
-		f.noteRefusal(ctx, err)
+		f.noteFailure(ctx, err)
 		return nil, err
 	}
 	held := &metainternal.List{ListMeta: metav1.ListMeta{ResourceVersion: page.GetResourceVersion(), Continue: page.GetContinue()}}
@@ -98,14 +101,21 @@ func (f *namespaceInformer[T]) list(ctx context.Context, options metav1.ListOpti
 func (f *namespaceInformer[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 	stream, err := f.store.cluster.Client.Watch(ctx, f.newList(), &client.ListOptions{Namespace: f.namespace, Raw: &options})
 	if err != nil {
-		f.noteRefusal(ctx, err)
+		f.noteFailure(ctx, err)
 		return nil, err
 	}
 	f.refusal.Store(nil)
+	if f.interrupted.Swap(false) {
+		f.interruptions.Add(1)
+	}
 	return stream, nil
 }
 
-func (f *namespaceInformer[T]) noteRefusal(ctx context.Context, err error) {
+func (f *namespaceInformer[T]) noteFailure(ctx context.Context, err error) {
+	// An expired resource version only makes the informer list again.
+	if !apierrors.IsResourceExpired(err) && !apierrors.IsGone(err) {
+		f.interrupted.Store(true)
+	}
 	if !isRefusal(err) {
 		return
 	}

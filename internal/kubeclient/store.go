@@ -192,6 +192,28 @@ func (s *Store[T]) ByIndex(ctx context.Context, index, value string) ([]T, error
 	return found, nil
 }
 
+// Each calls visit for every object. Unlike List, it does not hold them all in their larger form at once,
+// and it may not see a write that has only been assumed.
+func (s *Store[T]) Each(ctx context.Context, visit func(T)) error {
+	if err := s.Ready(ctx); err != nil {
+		return err
+	}
+	for _, informer := range s.informers {
+		for _, item := range informer.shared.GetIndexer().List() {
+			visit(unpack[T](item))
+		}
+	}
+	return nil
+}
+
+// Interruptions counts the times that the watch has come back after a request for it had failed.
+func (s *Store[T]) Interruptions() (count int64, ongoing bool) {
+	for _, informer := range s.informers {
+		count, ongoing = count+informer.interruptions.Load(), ongoing || informer.interrupted.Load()
+	}
+	return count, ongoing
+}
+
 // Assume lets reads see an object that the API server has just returned, before its watch event arrives.
 func (s *Store[T]) Assume(written T) {
 	if informer := s.informerFor(written.GetNamespace()); informer != nil {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 )
 
 // TargetResult is what came of reconciling one target.
@@ -38,6 +39,10 @@ func (r *TargetResult) RequeueBy(now, at time.Time) {
 type Outcome struct {
 	State   v1alpha1.State
 	Message string
+	// Cause is set if the target's pods fail for a known reason.
+	Cause v1alpha1.Cause
+	// Failure is set while the target's containers crash. The engine finds shared outages from it.
+	Failure *diagnosis.Failure
 	// NeedsAttention turns Degraded true.
 	NeedsAttention bool
 	// Pending says that the kind is waiting for an answer, such as a registry's, and will queue the target when it comes.
@@ -74,6 +79,9 @@ type Condition struct {
 var AdmissionReady = Condition{
 	Type: v1alpha1.ConditionAdmissionReady, Usual: metav1.ConditionTrue, Message: "No pod is known to have missed admission",
 }
+
+// SharedOutage is the condition of the kinds that set Outcome.Failure. The engine gives it its finding.
+var SharedOutage = Condition{Type: v1alpha1.ConditionSharedOutage, Usual: metav1.ConditionFalse}
 
 // AdmissionUnavailable is the finding that a pod was not changed, or would not be.
 func AdmissionUnavailable(message string) Finding {

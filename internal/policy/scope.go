@@ -44,7 +44,7 @@ func (s *Scope) refuse(p v1alpha1.Policy) *Stall {
 	}
 }
 
-// reserved tells whether a namespace belongs to the system, so that no namespaceSelector selects it.
-func reserved(namespace string) bool {
+// Reserved tells whether a namespace belongs to the system, so that no namespaceSelector selects it.
+func Reserved(namespace string) bool {
 	return strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-")
 }

@@ -98,7 +98,7 @@ func (e *Entry[P, R]) Reaches(namespace string, namespaceLabels labels.Set) bool
 	if !e.SelectsNamespaces() {
 		return own
 	}
-	return e.AllowedInNamespace() && (own || !reserved(namespace)) && e.selectors.namespaces.Matches(namespaceLabels)
+	return e.AllowedInNamespace() && (own || !Reserved(namespace)) && e.selectors.namespaces.Matches(namespaceLabels)
 }
 
 // Covers tells whether the policy may act on one pod of a workload that it selects.

@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 const (
@@ -65,7 +67,7 @@ func (s *Syncer) findBackups(ctx context.Context) error {
 			sources, err := s.list(ctx, k, client.InNamespace(namespace), client.HasLabels{recreatedLabel})
 			errs = append(errs, err)
 			for _, src := range sources {
-				for _, name := range sortedValidNames([]string{src.secret}) {
+				for _, name := range workload.SortedValidNames([]string{src.secret}) {
 					s.trackBackup(client.ObjectKey{Namespace: src.object.GetNamespace(), Name: name})
 				}
 			}

@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // To find the Secrets that the CSI driver syncs for a pod, and, after a restart, those that may have a backup.
@@ -16,7 +18,6 @@ import (
 // +kubebuilder:rbac:groups=secrets-store.csi.x-k8s.io,resources=secretproviderclasspodstatuses,verbs=get
 
 const (
-	csiDriver       = "secrets-store.csi.k8s.io"
 	csiGroup        = "secrets-store.csi.x-k8s.io"
 	csiManagedLabel = "secrets-store.csi.k8s.io/managed"
 )
@@ -51,7 +52,7 @@ func readProviderClass(object *unstructured.Unstructured) []source {
 // the driver would not write their Secrets for the pod's replacement.
 func (s *Syncer) mountedSources(ctx context.Context, pod *corev1.Pod) ([]source, error) {
 	var sources []source
-	for _, name := range Uses(&pod.Spec).ProviderClasses {
+	for _, name := range workload.Uses(&pod.Spec).ProviderClasses {
 		class, err := s.csiObject(ctx, secretProviderClass.name, pod.Namespace, name)
 		if err != nil {
 			return nil, err

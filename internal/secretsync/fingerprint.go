@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // Fingerprint returns fingerprints of the Secrets and ConfigMaps that the pod uses. It only reads.
@@ -20,7 +21,7 @@ func (s *Syncer) Fingerprint(ctx context.Context, pod *corev1.Pod) (v1alpha1.Fin
 }
 
 func (s *Syncer) fingerprint(ctx context.Context, pod *corev1.Pod, before v1alpha1.Fingerprints) (v1alpha1.Fingerprints, error) {
-	used := Uses(&pod.Spec)
+	used := workload.Uses(&pod.Spec)
 	secrets := first(used.Secrets, v1alpha1.MaxSecretsPerPod)
 	var sources map[string][]source
 	var providerErr error

@@ -8,10 +8,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/secretsync"
 )
 
 var _ = Describe("Changed", func() {
@@ -96,28 +94,4 @@ var _ = Describe("Changed", func() {
 		write(newSecret("db", "fixed"))
 		Expect(changed()).To(ConsistOf("Secret db"))
 	})
-})
-
-var _ = It("Uses finds what containers read, and nothing else", func() {
-	var spec corev1.PodSpec
-	Expect(yaml.UnmarshalStrict([]byte(`
-imagePullSecrets: [{name: pull}]
-initContainers: [{name: init, envFrom: [{secretRef: {name: a}}, {configMapRef: {name: a}}]}]
-containers:
-- name: app
-  env:
-  - {name: A, value: plain}
-  - {name: B, valueFrom: {secretKeyRef: {name: b, key: k}}}
-  - {name: C, valueFrom: {configMapKeyRef: {name: b, key: k}}}
-volumes:
-- {name: again, secret: {secretName: a}}
-- {name: invalid, secret: {secretName: ../other}}
-- {name: secret, secret: {secretName: c}}
-- {name: config, configMap: {name: c}}
-- {name: projected, projected: {sources: [{secret: {name: d}}, {configMap: {name: d}}]}}
-- {name: csi, csi: {driver: secrets-store.csi.k8s.io, nodePublishSecretRef: {name: e}, volumeAttributes: {secretProviderClass: vault}}}
-`), &spec)).To(Succeed())
-	Expect(secretsync.Uses(&spec)).To(Equal(secretsync.Used{
-		Secrets: []string{"a", "b", "c", "d", "e"}, ConfigMaps: []string{"a", "b", "c", "d"}, ProviderClasses: []string{"vault"},
-	}))
 })

@@ -14,6 +14,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // The interval at which a provider is polled grows from minPoll to maxPoll.
@@ -33,7 +34,7 @@ func (s *Syncer) Step(ctx context.Context, req action.RenewSecrets) (action.Secr
 	p := &renewalStep{Syncer: s, RenewSecrets: req, now: s.clock.Now()}
 	p.sources = sync.OnceValues(func() (map[string][]source, error) { return s.sourcesOf(ctx, req.Pod) })
 	next := &v1alpha1.SecretRecord{}
-	for _, name := range first(Uses(&req.Pod.Spec).Secrets, v1alpha1.MaxSecretsPerPod) {
+	for _, name := range first(workload.Uses(&req.Pod.Spec).Secrets, v1alpha1.MaxSecretsPerPod) {
 		item := v1alpha1.SecretProgress{Name: name}
 		if state == nil {
 			p.plan(ctx, &item)

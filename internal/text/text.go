@@ -2,6 +2,7 @@
 package text
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -53,4 +54,15 @@ func Shorten(text string, limit int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
+}
+
+// Capitalize makes a clause that starts with an ASCII letter the start of a sentence.
+func Capitalize(clause string) string {
+	first := min(len(clause), 1)
+	return strings.ToUpper(clause[:first]) + clause[first:]
+}
+
+// Sentences joins those of its arguments that are not empty, with full stops between them.
+func Sentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), ". ")
 }

@@ -53,6 +53,7 @@ rules:
   - configmaps
   - persistentvolumeclaims
   - persistentvolumes
+  - pods/log
   - secrets
   - serviceaccounts
   verbs:
@@ -61,9 +62,9 @@ rules:
   - ""
   resources:
   - events
-  - pods/eviction
   verbs:
   - create
+  - list
 - apiGroups:
   - ""
   resources:
@@ -97,6 +98,18 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - resourcequotas
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:

@@ -104,6 +104,15 @@ spec:
                 - message: write each as Kind or Kind.group, such as Deployment or
                     Rollout.argoproj.io
                   rule: self.all(k, k.matches('^[A-Z][A-Za-z0-9]*([.][a-z0-9-]+)*$'))
+              logLines:
+                default: 20
+                description: |-
+                  LogLines is how many of a failing container's last log lines are saved before its pod is removed. They stay in the
+                  workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+                format: int32
+                maximum: 200
+                minimum: 0
+                type: integer
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
@@ -120,6 +129,31 @@ spec:
                 maximum: 1000
                 minimum: 1
                 type: integer
+              memory:
+                description: |-
+                  Memory lets the replacement of an OOM-killed pod have a higher memory limit. The workload's template is not changed. If
+                  omitted, no limit is raised.
+                properties:
+                  increase:
+                    default: 50%
+                    description: Increase is how much the limit grows each time, from
+                      10% to 400%.
+                    maxLength: 4
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a share from 10% to 400%
+                      rule: self.matches('^([1-9][0-9]|[1-3][0-9][0-9]|400)%$')
+                  max:
+                    description: Max is the highest limit that a container is given.
+                    maxLength: 32
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write a quantity of zero or more, such as 100m or 2
+                        for cpu, and 128Mi or 1Gi for memory and storage
+                      rule: 'type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith(''-'')'
+                required:
+                - max
+                type: object
               mode:
                 default: Enforce
                 description: Mode is Enforce to act, or Preview to report what Enforce
@@ -128,6 +162,16 @@ spec:
                 - Enforce
                 - Preview
                 type: string
+              moveStuckAfter:
+                description: |-
+                  MoveStuckAfter is how long a pod may fail to start on its node, while the same revision runs on another node, before it is
+                  moved. If omitted, such a pod is only reported.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: write a duration in s, m or h, such as 30s, 5m or 24h for
+                    a day
+                  rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
               namespaceSelector:
                 description: |-
                   NamespaceSelector selects namespaces by label. It is allowed only for a policy in an admin namespace, and it never selects
@@ -508,6 +552,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string
@@ -664,6 +713,15 @@ spec:
                 - message: write a duration in s, m or h, such as 30s, 5m or 24h for
                     a day
                   rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+              logLines:
+                default: 20
+                description: |-
+                  LogLines is how many of a failing container's last log lines are saved before a rollout is taken back. They stay in the
+                  workload's namespace, where kubectl shipkeeper why shows them. 0 saves none.
+                format: int32
+                maximum: 200
+                minimum: 0
+                type: integer
               maxConcurrent:
                 default: 3
                 description: MaxConcurrent is how many rollouts the policy runs at
@@ -792,8 +850,7 @@ spec:
                   Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
                   at any time.
                 items:
-                  description: Window is a recurring period in which a rollout may
-                    start.
+                  description: Window is a recurring period.
                   properties:
                     duration:
                       description: Duration is how long the window stays open.
@@ -1039,6 +1096,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string
@@ -1563,6 +1625,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string
@@ -1712,7 +1779,7 @@ spec:
                 - type: string
                 description: |-
                   MaxTaintedNodes is a number, or a percentage of the selected nodes, rounded up. While more nodes than this need the taints,
-                  no further node gets them. If omitted, there is no limit.
+                  no further node gets them. If omitted, it is 20% for a policy with podsFailing, and there is no limit otherwise.
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
                 - message: write a number of nodes such as 3, or a share from 0% to
@@ -1821,26 +1888,19 @@ spec:
                       type: string
                     key:
                       description: |-
-                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. For a key under readiness.k8s.io/, put
-                        that prefix in keyPrefix and the rest of the key here.
+                        Key is the taint's key. Keys that Kubernetes or an autoscaler manages are refused. Karpenter expects a taint under
+                        readiness.k8s.io/ to be removed from a new node, and does not launch another node while it waits.
                       maxLength: 317
                       type: string
                       x-kubernetes-validations:
                       - message: 'Kubernetes or an autoscaler manages this key: use
                           one under a domain of your own, such as example.com/dedicated'
                         rule: '!self.matches(''^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)'')
-                          || self.matches(''^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/'')'
+                          || self.matches(''^((node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes|readiness[.]k8s)[.]io/'')'
                       - message: 'write a key such as example.com/name: an optional
                           lower-case domain and a slash, then up to 63 letters, digits,
                           ''-'', ''_'' or ''.'''
                         rule: self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$')
-                    keyPrefix:
-                      description: |-
-                        KeyPrefix is put before the key, which must then have no domain. With readiness.k8s.io/, Karpenter expects the taint to be
-                        removed from a new node, and does not launch another node while it waits.
-                      enum:
-                      - readiness.k8s.io/
-                      type: string
                     value:
                       description: Value is the taint's value.
                       maxLength: 63
@@ -1863,6 +1923,13 @@ spec:
                 - message: 'list at least one taint, such as {key: example.com/dedicated,
                     effect: NoSchedule}'
                   rule: size(self) > 0
+              until:
+                description: Until is the time at which the policy ends and its taints
+                  are lifted, such as "2027-01-10T06:00:00Z". If omitted, it has no
+                  end.
+                format: date-time
+                maxLength: 64
+                type: string
               when:
                 description: |-
                   When lists triggers. The taints are on a node only while at least one trigger is active for it. If omitted, the taints are always
@@ -1927,11 +1994,127 @@ spec:
                       - message: write a duration in s, m or h, such as 30s, 5m or
                           24h for a day
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                    podsFailing:
+                      description: |-
+                        PodsFailing is active for a node on which several workloads have failed although they run well on other nodes. A policy with
+                        this trigger may not have a NoExecute taint.
+                      properties:
+                        namespaceSelector:
+                          description: |-
+                            NamespaceSelector selects the namespaces whose workloads count. Whoever can create pods there can make a node look bad.
+                            {} selects all namespaces but kube-* and openshift-*, which never count.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        retestAfter:
+                          default: 30m
+                          description: |-
+                            RetestAfter is how long the taints stay before they are lifted to let the node prove itself. It doubles each time that they
+                            come back.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        within:
+                          default: 15m
+                          description: Within is how recent a failure must be to count,
+                            at most 24h.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        workloads:
+                          default: 3
+                          description: Workloads is how many workloads must have failed
+                            on the node with the cause BadNode. Pods that chose their
+                            node do not count.
+                          format: int32
+                          maximum: 1000
+                          minimum: 1
+                          type: integer
+                      required:
+                      - namespaceSelector
+                      type: object
+                    window:
+                      description: Window is active during a recurring period.
+                      properties:
+                        duration:
+                          description: Duration is how long the window stays open.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        schedule:
+                          description: Schedule is a five-field cron expression that
+                            says when the window opens.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        timeZone:
+                          description: TimeZone is an IANA time zone name, such as
+                            Europe/Berlin. If omitted, UTC is used.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - duration
+                      - schedule
+                      type: object
                   type: object
                   x-kubernetes-validations:
-                  - message: give either condition or daemonSetNotReady; for both,
-                      write two entries
-                    rule: has(self.condition) != has(self.daemonSetNotReady)
+                  - message: give one of condition, daemonSetNotReady, podsFailing
+                      and window; for several, write an entry for each
+                    rule: '[has(self.condition), has(self.daemonSetNotReady), has(self.podsFailing),
+                      has(self.window)].exists_one(given, given)'
+                  - message: for does not apply to podsFailing or window, which have
+                      times of their own
+                    rule: '!has(self.__for__) || !has(self.podsFailing) && !has(self.window)'
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
@@ -2047,6 +2230,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string
@@ -2169,6 +2357,14 @@ spec:
                           whose maxConcurrent the attempt counts against.
                         maxLength: 320
                         type: string
+                      raisesMemory:
+                        description: RaisesMemory is true if the replacement gets
+                          a higher memory limit than the removed pod had.
+                        type: boolean
+                      renewed:
+                        description: Renewed is true if the attempt dealt with Secrets.
+                          A healthy replacement then says nothing about the node.
+                        type: boolean
                       secrets:
                         description: Secrets is the progress of renewing the pod's
                           Secrets.
@@ -2217,6 +2413,11 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                         type: object
+                      trial:
+                        description: Trial is true if the workload has been part of
+                          a shared outage during the attempt. A failure then does
+                          not count.
+                        type: boolean
                       vacancy:
                         description: Vacancy is used to distinguish the replacement
                           from the pods that already existed.
@@ -2267,6 +2468,79 @@ spec:
                     - podUID
                     - policy
                     type: object
+                  badNodes:
+                    description: BadNodes lists the nodes on which a pod failed while
+                      the same revision ran well on another node, the oldest first.
+                    items:
+                      description: BadNode is a node on which one of a workload's
+                        pods failed.
+                      properties:
+                        chosen:
+                          description: Chosen is true if the pod had asked for this
+                            node. Such a failure does not count against the node.
+                          type: boolean
+                        name:
+                          description: Name is the node's name.
+                          maxLength: 253
+                          type: string
+                        time:
+                          description: Time is when a replacement on another node
+                            was found to be healthy.
+                          format: date-time
+                          type: string
+                      required:
+                      - name
+                      - time
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  evidence:
+                    description: Evidence is what the last removed pod left behind.
+                    properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
+                      container:
+                        description: Container is the container's name. It is empty
+                          if no single container failed.
+                        maxLength: 253
+                        type: string
+                      exitCode:
+                        description: ExitCode is the container's last exit code, if
+                          it has ended.
+                        format: int32
+                        type: integer
+                      logs:
+                        description: Logs holds the container's last log lines.
+                        items:
+                          maxLength: 512
+                          type: string
+                        maxItems: 200
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      logsError:
+                        description: LogsError says why the log could not be read.
+                        maxLength: 1024
+                        type: string
+                      pod:
+                        description: Pod is the pod's name.
+                        maxLength: 253
+                        type: string
+                      terminationMessage:
+                        description: TerminationMessage is what the container wrote
+                          to its termination log.
+                        maxLength: 1024
+                        type: string
+                      time:
+                        description: Time is when the evidence was saved.
+                        format: date-time
+                        type: string
+                    required:
+                    - pod
+                    - time
+                    type: object
                   failedAttempts:
                     description: FailedAttempts counts the attempts that did not end
                       in a stable pod.
@@ -2283,6 +2557,11 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
+                  failingSince:
+                    description: FailingSince is when the workload began to crash.
+                      It outlasts the pods that attempts remove.
+                    format: date-time
+                    type: string
                   inputs:
                     description: |-
                       Inputs holds fingerprints of the pod's Secrets and ConfigMaps. They are taken once the policy has given up, so that a later
@@ -2329,9 +2608,18 @@ spec:
                     description: LastCrash is the crash that began or ended the latest
                       attempt.
                     properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
                       container:
                         description: Container is the container's name.
                         maxLength: 253
+                        type: string
+                      description:
+                        description: Description gives the evidence for the cause.
+                          Release 0.1.0 did not set it.
+                        maxLength: 1024
                         type: string
                       exitCode:
                         description: ExitCode is the container's exit code.
@@ -2343,6 +2631,10 @@ spec:
                         description: Node is where the pod ran.
                         maxLength: 253
                         type: string
+                      nodeChosen:
+                        description: NodeChosen is true if the pod had asked for its
+                          node.
+                        type: boolean
                       pod:
                         description: Pod is the pod's name.
                         maxLength: 253
@@ -2352,11 +2644,60 @@ spec:
                           such as Error or OOMKilled.
                         maxLength: 64
                         type: string
+                      runSeconds:
+                        description: RunSeconds is how long the container's last run
+                          lasted.
+                        format: int32
+                        minimum: 0
+                        type: integer
                     required:
                     - container
                     - exitCode
                     - pod
                     type: object
+                  memory:
+                    description: Memory lists the containers whose memory limit is
+                      raised in new pods.
+                    items:
+                      description: RaisedLimit is the memory limit that one container
+                        gets in new pods.
+                      properties:
+                        container:
+                          description: Container is the container's name.
+                          maxLength: 253
+                          type: string
+                        from:
+                          description: From is the limit that the container would
+                            otherwise have, in bytes. A container with another limit
+                            is left alone.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        settings:
+                          description: Settings is a hash of the pod template's spec,
+                            without its images and resources. The raise ends when
+                            that changes.
+                          maxLength: 128
+                          type: string
+                        to:
+                          description: To is the raised limit, in bytes.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        withdrawn:
+                          description: Withdrawn is set once a pod with this limit
+                            could not be created or scheduled. New pods then no longer
+                            get it.
+                          format: date-time
+                          type: string
+                      required:
+                      - container
+                      - from
+                      - to
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   oneMore:
                     description: OneMore allows one attempt beyond maxAttempts, because
                       one of the pod's Secrets or ConfigMaps changed.
@@ -2386,6 +2727,39 @@ spec:
                       counts belong to.
                     maxLength: 128
                     type: string
+                  trials:
+                    description: Trials counts the workload's attempts during a shared
+                      outage.
+                    properties:
+                      cured:
+                        description: Cured is true if the last attempt got the workload
+                          running again.
+                        type: boolean
+                      cures:
+                        description: Cures counts the attempts that did.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 0
+                        type: integer
+                      failed:
+                        description: Failed counts the attempts that did not help.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 0
+                        type: integer
+                      last:
+                        description: Last is when the last attempt ended.
+                        format: date-time
+                        type: string
+                      policy:
+                        description: Policy is the namespace and name of the policy
+                          whose workloads fail together.
+                        maxLength: 320
+                        type: string
+                    required:
+                    - last
+                    - policy
+                    type: object
                 type: object
               format:
                 description: Format is the version of this record's layout.
@@ -2396,6 +2770,53 @@ spec:
               images:
                 description: Images is the state that an ImageWatch stores.
                 properties:
+                  evidence:
+                    description: Evidence is what a pod of the last failed rollout
+                      left behind.
+                    properties:
+                      cause:
+                        description: Cause is the cause that was found.
+                        maxLength: 64
+                        type: string
+                      container:
+                        description: Container is the container's name. It is empty
+                          if no single container failed.
+                        maxLength: 253
+                        type: string
+                      exitCode:
+                        description: ExitCode is the container's last exit code, if
+                          it has ended.
+                        format: int32
+                        type: integer
+                      logs:
+                        description: Logs holds the container's last log lines.
+                        items:
+                          maxLength: 512
+                          type: string
+                        maxItems: 200
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      logsError:
+                        description: LogsError says why the log could not be read.
+                        maxLength: 1024
+                        type: string
+                      pod:
+                        description: Pod is the pod's name.
+                        maxLength: 253
+                        type: string
+                      terminationMessage:
+                        description: TerminationMessage is what the container wrote
+                          to its termination log.
+                        maxLength: 1024
+                        type: string
+                      time:
+                        description: Time is when the evidence was saved.
+                        format: date-time
+                        type: string
+                    required:
+                    - pod
+                    - time
+                    type: object
                   failedReplacements:
                     description: FailedReplacements counts how many times in a row
                       a pod that missed the pod webhook was removed without solving
@@ -2434,6 +2855,11 @@ spec:
                               description: BlocksFor names the policy, as namespace/name,
                                 whose other workloads must not get the build either.
                               type: string
+                            cause:
+                              description: Cause says why the build's pods failed,
+                                if they did.
+                              maxLength: 64
+                              type: string
                             companion:
                               description: |-
                                 Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
@@ -2463,6 +2889,51 @@ spec:
                         image:
                           description: Image is the image as its author wrote it.
                           type: string
+                        obstacle:
+                          description: Obstacle is set once a rollout to Target has
+                            been taken back through no fault of the image.
+                          properties:
+                            config:
+                              description: Config is what was absent or had changed,
+                                for the causes MissingConfig and ConfigChanged.
+                              properties:
+                                key:
+                                  description: Key is set if the pod needs one key
+                                    of the object.
+                                  maxLength: 253
+                                  type: string
+                                kind:
+                                  description: Kind is Secret, ConfigMap or PersistentVolumeClaim.
+                                  maxLength: 32
+                                  type: string
+                                name:
+                                  description: Name is the object's name.
+                                  maxLength: 253
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              type: object
+                            failures:
+                              description: Failures counts the rollouts of this build
+                                that were taken back.
+                              format: int32
+                              maximum: 1000
+                              minimum: 0
+                              type: integer
+                            node:
+                              description: Node is the node on which the pod failed,
+                                for the cause BadNode.
+                              maxLength: 253
+                              type: string
+                            seen:
+                              description: Seen is true if the obstacle has been seen
+                                since the last of them. The rollout is tried again
+                                as soon as it is seen to be gone.
+                              type: boolean
+                          required:
+                          - failures
+                          type: object
                         pin:
                           description: Pin is the build that the template named when
                             it was last seen. A different build means that someone
@@ -2626,7 +3097,9 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the UID of the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced,
+                          or of the pod on a bad node that a stalled rollout waits
+                          for.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.
@@ -2739,7 +3212,9 @@ spec:
                           for a pod that missed admission.
                         type: string
                       pod:
-                        description: Pod is the UID of the pod that is being replaced.
+                        description: Pod is the UID of the pod that is being replaced,
+                          or of the pod on a bad node that a stalled rollout waits
+                          for.
                         type: string
                       policy:
                         description: Policy is the ImageWatch, as namespace/name.

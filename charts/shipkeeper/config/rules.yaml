@@ -3,6 +3,7 @@
   resources:
   - configmaps
   - persistentvolumeclaims
+  - pods/log
   - secrets
   - serviceaccounts
   verbs:
@@ -11,9 +12,9 @@
   - ""
   resources:
   - events
-  - pods/eviction
   verbs:
   - create
+  - list
 - apiGroups:
   - ""
   resources:
@@ -30,6 +31,18 @@
   - get
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/eviction
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - resourcequotas
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:

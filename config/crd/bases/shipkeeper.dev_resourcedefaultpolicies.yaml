@@ -481,6 +481,11 @@ spec:
                 items:
                   description: TargetStatus is the state of one node or workload.
                   properties:
+                    cause:
+                      description: Cause says why the target's pods fail. It is empty
+                        if they do not, or if the cause is not known.
+                      maxLength: 64
+                      type: string
                     kind:
                       description: Kind is the target's kind.
                       type: string

@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // startTimeout is how long a replacement may take to be created, scheduled and started.
@@ -16,6 +20,8 @@ const startTimeout = 10 * time.Minute
 func followAttempt(d *draft) {
 	attempt := d.record.Attempt
 	advancePhase(d.record, d.pods)
+	d.cause = ptr.Deref(d.record.LastCrash, v1alpha1.Crash{}).Cause
+	attempt.Trial = attempt.Trial || d.outage().Member && d.cause != v1alpha1.CauseOutOfMemory
 	outdated := d.record.TemplateHash != d.Workload.TemplateHash || attempt.Policy != d.policy.Key.String() ||
 		d.Workload.Terminating || removedInFuture(attempt, d.Now)
 
@@ -31,16 +37,35 @@ func followAttempt(d *draft) {
 	}
 }
 
+// endBeforeRemoval ends an attempt whose pod is no longer to be removed, and tells whether it did. pod is nil if it is gone.
+func endBeforeRemoval(d *draft, pod *podHealth) bool {
+	attempt, rules := d.record.Attempt, d.policy.Rules
+	switch _, judging := leftToImageWatch(d.Input); {
+	case pod == nil || !pod.selected || whyNeverRemoved(pod, rules) != "" || judging || pod.health == notYetStable && !pod.stuck:
+		endAttempt(d)
+	case pod.health == stable:
+		succeedAttempt(d, fmt.Sprintf("Pod %s has stayed up for %s without being replaced", pod.Name, rules.crashLoop.StableAfter))
+	case attempt.Phase == v1alpha1.PhaseRenewing:
+		// While Secrets are renewed, one may be absent because it is being recreated.
+		return false
+	case attempt.Trial && provenHealthy(d, pod):
+		cureByTrial(d, pod)
+	case (pod.failing || pod.looping()) && !pod.stuck && newPodCannotHelp(d.diagnose(pod).Cause):
+		endAttempt(d)
+	default:
+		return false
+	}
+	return true
+}
+
 // prepareRemoval decides about an attempt whose pod has not been removed yet.
 func prepareRemoval(d *draft) {
 	attempt, rules := d.record.Attempt, d.policy.Rules
 	pod := podByUID(d.pods, attempt.PodUID)
-	switch _, judging := leftToImageWatch(d.Input); {
-	case pod == nil || !pod.selected || whyNeverRemoved(pod, rules) != "" || judging || pod.health == notYetStable:
-		endAttempt(d)
-		return
-	case pod.health == stable:
-		succeedAttempt(d, fmt.Sprintf("Pod %s has stayed up for %s without being replaced", pod.Name, rules.crashLoop.StableAfter))
+	if pod != nil {
+		pod.stuck = dueToMove(d, pod)
+	}
+	if endBeforeRemoval(d, pod) {
 		return
 	}
 
@@ -50,13 +75,38 @@ func prepareRemoval(d *draft) {
 	} else {
 		reportAttempt(d, "%s; it is replaced unless it stays up", describeCrash(&pod.crash))
 	}
-	switch timeout := pod.lastActive.Add(rules.crashLoop.StableAfter + startTimeout); {
+	switch timeout := deadline.Latest(pod.lastActive, d.WatchingSince).Add(rules.crashLoop.StableAfter + startTimeout); {
 	case attempt.Phase == v1alpha1.PhaseRenewing:
 		d.step = stepRenewSecrets
-	case attempt.Phase == v1alpha1.PhaseRemoving || pod.health == crashLooping:
+	case attempt.Phase == v1alpha1.PhaseRemoving || pod.health == crashLooping || pod.stuck:
 		d.step = stepRemovePod
 	case d.Now.Before(timeout):
 		d.requeueBy(timeout)
+	default:
+		endAttempt(d)
+	}
+}
+
+// replacementTimeout is when the replacement is late. pod is nil if there is none yet. A pod that was created or started late gets
+// as much time as any other, and the time in which the operator could not see the cluster does not count.
+func replacementTimeout(d *draft, pod *podHealth) time.Time {
+	since := deadline.Latest(d.record.Attempt.Vacancy.Since.Time, d.WatchingSince)
+	if pod != nil {
+		since = deadline.Latest(since, pod.lastActive)
+	}
+	return since.Add(d.policy.Rules.crashLoop.StableAfter + startTimeout)
+}
+
+// awaitReplacement decides about an attempt whose pod has been removed, and has no replacement yet.
+func awaitReplacement(d *draft) {
+	switch timeout := replacementTimeout(d, nil); {
+	case wantedReplicas(d.Workload) < d.record.Attempt.Vacancy.Replicas:
+		abandonAttempt(d)
+	case d.Now.Before(timeout):
+		reportAttempt(d, "waiting for a pod to replace the removed one, in which %s", describeCrash(d.record.LastCrash))
+		d.requeueBy(timeout)
+	case needsReplacement(d):
+		awaitOverdue(d, messageNoReplacement)
 	default:
 		endAttempt(d)
 	}
@@ -70,54 +120,71 @@ func judgeReplacement(d *draft) {
 		return
 	}
 	pod := findReplacement(attempt, d.pods)
-	since := attempt.Vacancy.Since.Time
-	if pod != nil && pod.lastActive.After(since) {
-		// A pod that was created or started late gets as much time as any other.
-		since = pod.lastActive
+	if pod == nil {
+		awaitReplacement(d)
+		return
 	}
-	timeout := since.Add(stableAfter + startTimeout)
+	noteBadNode(d, pod)
+	timeout := replacementTimeout(d, pod)
 	overdue := !d.Now.Before(timeout)
-
-	switch {
-	case pod == nil && wantedReplicas(d.Workload) < attempt.Vacancy.Replicas:
-		abandonAttempt(d)
-	case pod == nil && overdue && needsReplacement(d):
-		awaitOverdue(d, messageNoReplacement)
-	case pod == nil && overdue:
-		endAttempt(d)
-	case pod == nil:
-		reportAttempt(d, "waiting for a pod to replace the removed one, in which %s", describeCrash(d.record.LastCrash))
-		d.requeueBy(timeout)
+	switch next := nextOnBadNode(d, pod); {
+	case next != nil:
+		moveNextPod(d, next)
 	case pod.health == stable:
 		removeFailedNode(d.record, pod.Spec.NodeName)
 		succeedAttempt(d, fmt.Sprintf("The replacement, pod %s, has stayed up for %s", pod.Name, stableAfter))
+	case attempt.Trial && provenHealthy(d, pod):
+		removeFailedNode(d.record, pod.Spec.NodeName)
+		cureByTrial(d, pod)
 	case pod.health == crashLooping:
-		d.record.LastCrash = &pod.crash
-		addFailedNode(d.record, pod.Spec.NodeName)
-		failAttempt(d, "the replacement loops too: "+describeCrash(&pod.crash))
+		failAttempt(d, pod, "the replacement loops too: "+d.diagnose(pod).Evidence)
+	case dueToMove(d, pod):
+		failAttempt(d, pod, "the replacement cannot start either: "+d.diagnose(pod).Evidence)
 	case overdue && whyInconclusive(pod) != "":
 		awaitOverdue(d, whyInconclusive(pod))
 	case overdue:
-		failAttempt(d, fmt.Sprintf("the replacement, pod %s, did not become ready", pod.Name))
+		failAttempt(d, nil, fmt.Sprintf("the replacement, pod %s, did not become ready", pod.Name))
+	case notStarting(d, pod):
+		reportAttempt(d, "the replacement is not running: %s", d.diagnose(pod).Evidence)
+		d.requeueBy(timeout)
 	default:
 		reportAttempt(d, "watching whether the replacement, pod %s, stays up for %s", pod.Name, stableAfter)
+		d.cause, d.nextStep = ptr.Deref(d.record.LastCrash, v1alpha1.Crash{}).Cause, ""
 		d.requeueBy(timeout)
 	}
 }
 
 func succeedAttempt(d *draft, message string) {
+	if d.record.Attempt.Trial {
+		endTrial(d, true)
+	}
 	endAttempt(d)
 	d.record.RecoveredAt = recordTime(d.Now)
 	d.addEvents(action.Normal(reasonRecovered, "%s", message))
 }
 
-func failAttempt(d *draft, why string) {
-	d.addEvents(action.Warning(reasonAttemptFailed, "Attempt %s failed: %s", attemptNumber(d), why))
+// failAttempt counts a failure, unless it was a trial or a step towards enough memory. failed is the replacement, if it has
+// been diagnosed.
+func failAttempt(d *draft, failed *podHealth, why string) {
+	attempt := d.record.Attempt
+	d.addEvents(action.Warning(reasonAttemptFailed, "%s failed: %s", text.Capitalize(attemptName(d)), why))
+	retractBadNode(d)
+	if failed != nil {
+		d.record.LastCrash = &failed.crash
+		addFailedNode(d.record, failed.Spec.NodeName)
+	}
 	endAttempt(d)
-	d.record.FailedAttempts++
 	d.record.OneMore, d.record.Inputs = false, nil
-	if d.policy.Rules.attemptsUsedUp(d.record) {
-		d.addEvents(action.Warning(reasonGaveUp, "%s", gaveUpMessage(d.record.FailedAttempts, d.record.LastCrash)))
+	switch {
+	case attempt.Trial || failed != nil && failed.crash.Cause == v1alpha1.CauseSharedOutage:
+		endTrial(d, false)
+		return
+	case attempt.RaisesMemory && failed != nil && failed.crash.Cause == v1alpha1.CauseOutOfMemory && gotRaise(d, failed) && planRaise(d, failed).isNew:
+		return
+	}
+	d.record.FailedAttempts = min(d.record.FailedAttempts+1, maxCount)
+	if failed != nil && givenUp(d, failed) || failed == nil && d.record.FailedAttempts >= d.policy.Rules.maxAttempts {
+		d.addEvents(action.Warning(reasonGaveUp, "%s", gaveUpMessage(d, failed)))
 	}
 }
 
@@ -142,5 +209,5 @@ func endAttempt(d *draft) {
 }
 
 func reportAttempt(d *draft, format string, args ...any) {
-	d.report(v1alpha1.StateRemediating, "attempt %s: %s", attemptNumber(d), fmt.Sprintf(format, args...))
+	d.report(v1alpha1.StateRemediating, "%s: %s", attemptName(d), fmt.Sprintf(format, args...))
 }

@@ -9,10 +9,12 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -40,6 +42,18 @@ type fakeCluster struct {
 	pods          []*corev1.Pod
 	created       int
 	crashes       func(*corev1.Pod) bool
+	// waits gives the reason for which a pod's container cannot be started, or "".
+	waits func(*corev1.Pod) string
+	// memoryLimit is the template's, and a container is OOM-killed under a lower one than memoryNeeded. No node has room for
+	// more than memoryRoom, if that is set. All are in MiB.
+	memoryLimit, memoryNeeded, memoryRoom int64
+	bounds                                MemoryBounds
+
+	// outage, otherTrials and anotherInAttempt describe the policy's other workloads.
+	outage           diagnosis.Outage
+	otherTrials      []v1alpha1.Trials
+	anotherInAttempt bool
+	watchingSince    time.Time
 
 	nodes []string
 	// fullNodes look eligible, but the scheduler puts nothing on them.
@@ -58,12 +72,15 @@ type fakeCluster struct {
 	requeueAfter    time.Duration
 	reasons         []string
 	renewals, saves int
+	reads           int
 	removals        []removal
 }
 
 type removal struct {
 	at  time.Time
 	pod *corev1.Pod
+	// waitsForBackoff is false for a pod that follows another off a bad node, and for one that follows a trial.
+	waitsForBackoff bool
 }
 
 func always(*corev1.Pod) bool { return true }
@@ -81,6 +98,7 @@ func newCluster(replicas int32, policySpec spec) *fakeCluster {
 		owner:   metav1.OwnerReference{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: "api", Controller: new(true)},
 		nodes:   []string{"a", "b", "c"},
 		crashes: always,
+		waits:   func(*corev1.Pod) string { return "" },
 		killed:  func() bool { return false },
 	}
 }
@@ -127,7 +145,20 @@ func (c *fakeCluster) input() Input {
 	}
 	return Input{
 		Now: c.now, Workload: w, Policies: Policies{c.policy}, State: c.state, Record: c.record, ImageJudgedUntil: c.imageJudgedUntil, HasWebhook: true,
+		Outages: map[types.NamespacedName]diagnosis.Outage{c.policy.Key: c.outage}, OtherTrials: c.otherTrials, WatchingSince: c.watchingSince,
 	}
+}
+
+// details is what the controller would read about a failing pod.
+func (c *fakeCluster) details(pod *corev1.Pod) diagnosis.Details {
+	details := diagnosis.Details{Pod: pod}
+	switch c.waits(pod) {
+	case missingKey:
+		details.Missing = []v1alpha1.ConfigReference{{Kind: "Secret", Name: "db", Key: "url"}}
+	case settingUp:
+		details.Events = []diagnosis.Event{{Reason: "FailedCreatePodSandBox", Message: "no IP addresses available"}}
+	}
+	return details
 }
 
 func (c *fakeCluster) createPod() {
@@ -136,7 +167,13 @@ func (c *fakeCluster) createPod() {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{
 		Name: name, UID: types.UID(name), CreationTimestamp: metav1.NewTime(c.now), OwnerReferences: []metav1.OwnerReference{c.owner},
 	}}
+	pod.Spec.Containers = []corev1.Container{{Name: "app"}}
+	if c.memoryLimit > 0 {
+		memory := corev1.ResourceList{corev1.ResourceMemory: *resource.NewQuantity(c.memoryLimit*mebibyte, resource.BinarySI)}
+		pod.Spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: memory, Limits: memory.DeepCopy()}
+	}
 	Admit(pod, c.record)
+	RaiseMemory(pod, c.input().Workload, c.record, c.policy.Rules)
 	c.pods = append(c.pods, pod)
 }
 
@@ -146,6 +183,9 @@ func (c *fakeCluster) schedule(pod *corev1.Pod) {
 		return
 	}
 	excluded := append(strings.Split(pod.Annotations[v1alpha1.AvoidedNodesAnnotation], ","), c.fullNodes...)
+	if c.memoryRoom > 0 && limitOf(pod) > c.memoryRoom {
+		excluded = c.nodes
+	}
 	if free := filter.Keep(c.nodes, func(node string) bool { return !slices.Contains(excluded, node) }); len(free) > 0 {
 		pod.Spec.NodeName, pod.Status.Conditions = free[0], nil
 		return
@@ -160,21 +200,48 @@ func (c *fakeCluster) runContainer(pod *corev1.Pod) {
 		return
 	}
 	if len(pod.Status.ContainerStatuses) == 0 {
-		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "app", RestartCount: -1}}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "app"}}
 	}
-	status, crashes := &pod.Status.ContainerStatuses[0], c.crashes(pod)
+	status, outOfMemory := &pod.Status.ContainerStatuses[0], limitOf(pod) < c.memoryNeeded
+	crashes := c.crashes(pod) || outOfMemory
+	crash := func(start time.Time) {
+		if status.Ready, status.State = false, terminated(start, c.now, 7); outOfMemory {
+			status.State.Terminated.ExitCode, status.State.Terminated.Reason = 137, "OOMKilled"
+		}
+	}
 	if status.State.Running != nil {
 		if crashes {
-			status.Ready, status.State = false, terminated(status.State.Running.StartedAt.Time, c.now, 7)
+			crash(status.State.Running.StartedAt.Time)
 		}
 		return
 	}
-	status.RestartCount++
-	status.Ready, status.LastTerminationState, status.State = !crashes, status.State, running(c.now)
-	if crashes {
-		status.State = terminated(c.now, c.now, 7)
+	if status.State.Terminated != nil {
+		status.LastTerminationState = status.State
+	}
+	if reason := c.waits(pod); reason != "" {
+		status.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}}
+		if reason == missingKey {
+			status.State.Waiting.Message = "couldn't find key url in Secret shop/db"
+		}
+		return
+	}
+	if status.LastTerminationState.Terminated != nil {
+		status.RestartCount++
+	}
+	if status.Ready, status.State = true, running(c.now); crashes {
+		crash(c.now)
 	}
 }
+
+// The reasons for which a container waits.
+const (
+	missingKey = "CreateContainerConfigError"
+	cannotPull = "ImagePullBackOff"
+	settingUp  = "ContainerCreating"
+)
+
+// limitOf is a pod's memory limit in MiB.
+func limitOf(pod *corev1.Pod) int64 { return diagnosis.MemoryLimit(pod, "app") / mebibyte }
 
 func running(since time.Time) corev1.ContainerState {
 	return corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(since)}}

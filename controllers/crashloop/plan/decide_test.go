@@ -17,23 +17,25 @@ type spec = v1alpha1.CrashLoopPolicySpec
 var refreshing = &v1alpha1.SecretRenewal{Refresh: true}
 
 var _ = Describe("the decision", func() {
-	It("keeps no record of a healthy workload", func() {
+	It("keeps no record of a healthy workload, and reads nothing about it", func() {
 		c := newCluster(3, spec{})
 		c.crashes = never
 		c.runFor(time.Hour)
 		Expect(c.outcome).To(Equal(policy.Outcome{State: v1alpha1.StateHealthy}))
 		Expect(c.requeueAfter).To(BeZero())
 		Expect(c.state).To(BeZero())
-		Expect(c.saves).To(BeZero())
+		Expect(c.saves + c.reads).To(BeZero())
 	})
 
-	It("tries each node once, reports the recovery, and then drops its record", func() {
+	It("tries each node once, reports the recovery, and drops its record after a day", func() {
 		c := newCluster(1, spec{})
 		c.crashes = func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "c" }
 		c.runUntil(v1alpha1.StateRecovered)
 		Expect(c.removedFrom()).To(Equal([]string{"a", "b"}))
-		Expect(c.reasons).To(Equal([]string{reasonCrashLoop, reasonEvicted, reasonAttemptFailed, reasonCrashLoop, reasonEvicted, reasonRecovered}))
+		Expect(c.reasons).To(Equal([]string{reasonCrashLoop, reasonEvicted, reasonAttemptFailed, reasonCrashLoop, reasonEvicted, reasonBadNode, reasonRecovered}))
 		c.runUntil(v1alpha1.StateHealthy)
+		Expect(c.record.Evidence).To(HaveField("Logs", ContainElement("FATAL: missing DB_URL")))
+		c.runFor(24 * time.Hour)
 		Expect(c.record).To(BeNil())
 	})
 
@@ -52,8 +54,8 @@ var _ = Describe("the decision", func() {
 	})
 
 	It("replaces ten replicas one at a time, because only failed attempts count", func() {
-		c := newCluster(10, spec{MaxAttempts: 1})
-		c.crashes = func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "a" }
+		c := newCluster(10, spec{MaxAttempts: 1, Placement: v1alpha1.PlacementAnywhere})
+		c.crashes = func(pod *corev1.Pod) bool { return pod.CreationTimestamp.Time.Equal(epoch.Add(tick)) }
 		c.runUntil(v1alpha1.StateRecovered)
 		Expect(c.removals).To(HaveLen(10))
 		for i := range 9 {

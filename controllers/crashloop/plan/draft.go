@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -30,6 +31,10 @@ type draft struct {
 	nextPod *podHealth
 	// retried is true if a retry annotation has a new value.
 	retried bool
+	// crashingSince and lackingSince become those of the next State.
+	crashingSince, lackingSince time.Time
+	// lacking is the first read that the draft needed and did not have. The draft then rests on a guess, and must not be used.
+	lacking *Need
 }
 
 func newDraft(in Input, by *Policy) *draft {
@@ -56,6 +61,8 @@ func (d *draft) addEvents(events ...action.Event) { d.events = append(d.events, 
 func (d *draft) need(read Read) {
 	d.Need, d.followUp = Need{Read: read, Pod: d.pod.Pod}, decideAgain
 }
+
+func (d *draft) lacks(need Need) { d.lacking = cmp.Or(d.lacking, &need) }
 
 func (d *draft) recordChanged() bool { return !equality.Semantic.DeepEqual(d.record, d.saved) }
 

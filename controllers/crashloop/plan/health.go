@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -9,7 +10,6 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
-	"shipkeeper.dev/shipkeeper/internal/text"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -42,6 +42,14 @@ type podHealth struct {
 	inExperiment bool
 	// crash is set if health is restarting or worse.
 	crash v1alpha1.Crash
+	// firstCrash is when the container in crash began to crash.
+	firstCrash time.Time
+	// failing is true if a container has recent restarts, and has not been running well since.
+	failing bool
+	// stuck is true for a pod that is to be moved because it cannot start.
+	stuck bool
+	// diagnosis is set by draft.diagnose.
+	diagnosis *diagnosis.Diagnosis
 	// lastActive is when the pod was created, or a watched container last started or ended.
 	lastActive time.Time
 	// regradeAt is when the grade changes even if the pod does not. It is zero if that never happens.
@@ -77,7 +85,7 @@ func (p *podHealth) addContainer(status *corev1.ContainerStatus, rules *Rules, r
 	if !rules.watches(status.Name) || finished(p.Pod, status) {
 		return
 	}
-	exit, started := lastExit(status), diagnosis.StartTime(status.State)
+	exit, started := cmp.Or(diagnosis.LastExit(*status), &corev1.ContainerStateTerminated{Reason: "Unknown"}), diagnosis.StartTime(status.State)
 	p.lastActive = deadline.Latest(p.lastActive, started, exit.FinishedAt.Time)
 
 	running := status.State.Running != nil
@@ -99,21 +107,34 @@ func (p *podHealth) addContainer(status *corev1.ContainerStatus, rules *Rules, r
 	if running && now.Before(stableAt) {
 		p.regradeAt = deadline.Earliest(p.regradeAt, stableAt)
 	}
-	if grade > p.health {
+	failing := grade >= restarting && p.stillFails(status, now)
+	if grade > p.health || grade == p.health && failing && !p.failing {
 		p.health = grade
+		if grade >= restarting {
+			p.firstCrash = rules.crashLoop.FirstCrash(p.Pod, status, restarts)
+		}
 		p.crash = v1alpha1.Crash{
 			Pod: p.Name, Container: status.Name, Node: p.Spec.NodeName,
-			ExitCode: exit.ExitCode, Reason: text.Shorten(exit.Reason, maxReasonLength),
+			ExitCode: exit.ExitCode, Reason: diagnosis.ExitReason(exit), RunSeconds: int32(min(diagnosis.LastRun(*status), time.Hour).Seconds()),
 		}
 	}
+	p.failing = p.failing || failing
+}
+
+// stillFails tells whether a container that has restarted is not yet known to have recovered.
+func (p *podHealth) stillFails(status *corev1.ContainerStatus, now time.Time) bool {
+	recoveredAt, ready := diagnosis.RecoveredAt(*status)
+	if ready && now.Before(recoveredAt) {
+		p.regradeAt = deadline.Earliest(p.regradeAt, recoveredAt)
+		return true
+	}
+	return !ready
 }
 
 // statusMayBeStale is true if a pod is marked as not ready although all its containers are ready. A pod looks like that
 // when its kubelet has stopped reporting, so its containers may no longer be running.
 func statusMayBeStale(pod *corev1.Pod) bool {
-	unready := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status != corev1.ConditionTrue }
-	return slices.ContainsFunc(pod.Status.Conditions, unready) &&
-		!slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return !s.Ready })
+	return diagnosis.MarkedUnready(pod) && !slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return !s.Ready })
 }
 
 // finished is true for a container that has succeeded and will not be started again.
@@ -129,19 +150,4 @@ func finished(pod *corev1.Pod, status *corev1.ContainerStatus) bool {
 		return restartPolicy == nil || *restartPolicy != corev1.ContainerRestartPolicyAlways
 	}
 	return pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure || pod.Spec.RestartPolicy == corev1.RestartPolicyNever
-}
-
-func lastExit(status *corev1.ContainerStatus) *corev1.ContainerStateTerminated {
-	switch {
-	case status.State.Terminated != nil:
-		return status.State.Terminated
-	case status.LastTerminationState.Terminated != nil:
-		return status.LastTerminationState.Terminated
-	}
-	return &corev1.ContainerStateTerminated{Reason: "Unknown"}
-}
-
-func containerReady(pod *corev1.Pod, name string) bool {
-	ready := func(s corev1.ContainerStatus) bool { return s.Name == name && s.Ready }
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, ready) || slices.ContainsFunc(pod.Status.InitContainerStatuses, ready)
 }

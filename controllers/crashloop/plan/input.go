@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -37,7 +38,13 @@ type Input struct {
 	HasWebhook bool
 	// ReadOnly is true in the plugin, which reports what policies would do and leaves an open attempt as it is.
 	ReadOnly bool
-	Live     Live
+	// WatchingSince is when the operator last began to see the cluster. No earlier time counts against an attempt or a pod.
+	WatchingSince time.Time
+	// Outages holds what each policy knows about a shared outage. It may be nil for a workload that MayBeFailing rules out.
+	Outages map[types.NamespacedName]diagnosis.Outage
+	// OtherTrials holds the trials of the winning policy's other workloads, if this one is a member of an outage.
+	OtherTrials []v1alpha1.Trials
+	Live        Live
 }
 
 // State is what the controller remembers about a workload between reconciliations.
@@ -45,6 +52,10 @@ type State struct {
 	Restarts diagnosis.RestartHistory
 	// FailingSince is when the current run of failed reconciliations began. It is zero after one that succeeded.
 	FailingSince time.Time
+	// CrashingSince is when the workload began to crash. The record holds it from the first attempt on.
+	CrashingSince time.Time
+	// LackingSince is when the workload was first seen to lack pods that may have been refused.
+	LackingSince time.Time
 }
 
 // Need is a read that a plan asks for. It is too costly to make for every workload.
@@ -52,6 +63,9 @@ type Need struct {
 	Read Read
 	// Pod is the cached pod that the read is about.
 	Pod *corev1.Pod
+	// Container and Lines are set for ContainerLog.
+	Container string
+	Lines     int32
 }
 
 // Read says what a Need asks for.
@@ -66,6 +80,14 @@ const (
 	NodesAndVolumes
 	// InputFingerprints asks for Live.Inputs of Live.Pod, compared with Record.Inputs.
 	InputFingerprints
+	// ContainerLog asks for Live.Log of Live.Pod.
+	ContainerLog
+	// PodDetails asks for the pod's entry in Live.Details.
+	PodDetails
+	// WorkloadEvents asks for Live.WorkloadEvents.
+	WorkloadEvents
+	// LimitsAndQuotas asks for Live.MemoryBounds.
+	LimitsAndQuotas
 )
 
 // Live holds the answers to a plan's needs. A field is unset until its read has succeeded.
@@ -76,6 +98,23 @@ type Live struct {
 	Pod         *corev1.Pod
 	Constraints *NodeConstraints
 	Inputs      *InputChanges
+	Log         *diagnosis.Log
+
+	Lasting
+}
+
+// Lasting holds the answers that no action outdates. They are kept when the others are discarded.
+type Lasting struct {
+	Details        map[types.UID]diagnosis.Details
+	WorkloadEvents *[]diagnosis.Event
+	MemoryBounds   *MemoryBounds
+}
+
+// MayBeFailing is false for a workload that cannot be part of a shared outage.
+func MayBeFailing(w *workload.Workload, record *v1alpha1.CrashLoopRecord) bool {
+	return AttemptOf(record) != nil || slices.ContainsFunc(w.Pods, func(pod *corev1.Pod) bool {
+		return slices.ContainsFunc(diagnosis.Statuses(pod), func(s corev1.ContainerStatus) bool { return s.RestartCount > 0 })
+	})
 }
 
 // InputChanges compares a pod's Secrets and ConfigMaps with their saved fingerprints.

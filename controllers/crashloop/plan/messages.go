@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 )
 
 // The reasons of Events.
@@ -21,12 +23,14 @@ const (
 	reasonRecovered      = "Recovered"
 	reasonGaveUp         = "GaveUp"
 	reasonInputsChanged  = "InputsChanged"
+	reasonBadNode        = "BadNodeFound"
+	reasonMemoryRaised   = "MemoryRaised"
+	reasonRaiseWithdrawn = "MemoryRaiseWithdrawn"
 )
 
 // The causes of actions.
 const (
-	causeCrashLoop     = "a container is crash-looping"
-	causeUnschedulable = "no node takes the steered replacement"
+	causeUnschedulable = "no node takes a pod that the webhook changed"
 	causeRecordChanged = "the attempt or the counts have changed"
 )
 
@@ -36,29 +40,33 @@ const (
 	messageNoReplacement = "no pod has replaced the removed one: check that the workload's controller runs, and that no quota refuses the pod"
 )
 
-// describeCrash leaves out the restart count, which would rewrite the status at every crash.
+// describeCrash gives the evidence about a failing pod.
 func describeCrash(crash *v1alpha1.Crash) string {
 	if crash == nil {
 		return "a container kept restarting"
 	}
-	reason := ""
-	if crash.Reason != "" {
-		reason = " (" + crash.Reason + ")"
-	}
-	return fmt.Sprintf("container %s of pod %s ended with exit code %d%s on node %s", crash.Container, crash.Pod, crash.ExitCode, reason, crash.Node)
+	return cmp.Or(crash.Description, diagnosis.DescribeExit(crash.Container, crash.Pod, crash.Node, crash.ExitCode, crash.Reason))
 }
 
-// describeAttempt says what an attempt does under these rules, in words that follow "would".
-func describeAttempt(rules *Rules) string {
+// describeAttempt says what an attempt on a pod would do, in words that follow "would".
+func describeAttempt(d *draft, pod *podHealth) string {
+	rules, cause := d.policy.Rules, d.diagnose(pod).Cause
 	steps := "evict the pod"
 	if rules.removal == v1alpha1.RemovalDelete {
 		steps = "delete the pod"
 	}
-	if rules.secrets != nil {
+	if cause == v1alpha1.CauseOutOfMemory {
+		if more := planRaise(d, pod); more.limit != nil {
+			return steps + ", and give its replacement " + describeRaise(*more.limit, rules)
+		}
+	} else if rules.secrets != nil && !pod.stuck {
 		steps = "renew its Secrets and " + steps
 	}
 	if rules.Steers() {
 		steps += ", and keep its replacement off that node if it can move"
+	}
+	if cause == v1alpha1.CauseSharedOutage {
+		steps += ", as one trial attempt at a time"
 	}
 	return steps
 }
@@ -78,17 +86,31 @@ func describeRefusal(refusal *action.Refusal) string {
 	}
 }
 
-func gaveUpMessage(failed int32, crash *v1alpha1.Crash) string {
-	attempts := fmt.Sprintf("%d failed attempts", failed)
-	if failed == 1 {
+// gaveUpMessage takes the pod that still fails, or nil.
+func gaveUpMessage(d *draft, pod *podHealth) string {
+	attempts, evidence := fmt.Sprintf("%d failed attempts", d.record.FailedAttempts), describeCrash(d.record.LastCrash)
+	if d.record.FailedAttempts == 1 {
 		attempts = "1 failed attempt"
 	}
+	if pod != nil {
+		if evidence = d.diagnose(pod).Evidence; d.cause == v1alpha1.CauseOutOfMemory {
+			evidence += "; " + cmp.Or(planRaise(d, pod).why, "its replacements did not get the higher limit")
+		}
+	}
 	return fmt.Sprintf("after %s, %s; fix the cause in its template, Secrets or ConfigMaps, or set the annotation %s to try again",
-		attempts, describeCrash(crash), v1alpha1.RetryAnnotation)
+		attempts, evidence, v1alpha1.RetryAnnotation)
 }
 
-// attemptNumber names the attempt that is under way or next, as in "2 of 3".
-func attemptNumber(d *draft) string {
-	number := d.record.FailedAttempts + 1
-	return fmt.Sprintf("%d of %d", number, max(number, d.policy.Rules.maxAttempts))
+// attemptName names the attempt that is under way, as in "attempt 2 of 3".
+func attemptName(d *draft) string {
+	number, allowed := d.record.FailedAttempts+1, d.policy.Rules.maxAttempts
+	switch attempt := d.record.Attempt; {
+	case attempt.Trial:
+		return "a trial attempt"
+	case attempt.RaisesMemory:
+		return "an attempt with more memory"
+	case d.record.LastCrash != nil && d.record.LastCrash.Cause == v1alpha1.CauseOutOfMemory:
+		allowed = 1
+	}
+	return fmt.Sprintf("attempt %d of %d", number, max(number, allowed))
 }

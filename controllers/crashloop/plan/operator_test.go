@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -11,6 +12,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 )
 
@@ -31,6 +33,7 @@ func (o fakeOperator) reconcile() {
 			return
 		}
 		in.Record, in.Live = o.record, o.observeLive(in.Live, p.Need)
+		o.reads++
 		p = Next(in, p, result)
 	}
 }
@@ -38,9 +41,9 @@ func (o fakeOperator) reconcile() {
 func (o fakeOperator) observeLive(live Live, need Need) Live {
 	switch need.Read {
 	case Nothing:
-		live = Live{}
+		live = Live{Lasting: live.Lasting}
 	case WholePod:
-		if live = (Live{PodUID: need.Pod.UID}); slices.Contains(o.pods, need.Pod) {
+		if live = (Live{PodUID: need.Pod.UID, Lasting: live.Lasting}); slices.Contains(o.pods, need.Pod) {
 			live.Pod = need.Pod
 		}
 	case NodesAndVolumes:
@@ -50,6 +53,15 @@ func (o fakeOperator) observeLive(live Live, need Need) Live {
 		if before := o.record.Inputs; len(before) > 0 && before[0] != live.Inputs.Fingerprints[0] {
 			live.Inputs.Changed = []string{"ConfigMap settings"}
 		}
+	case ContainerLog:
+		live.Log = &diagnosis.Log{Text: "starting\nFATAL: missing DB_URL\n"}
+	case PodDetails:
+		live.Details = maps.Collect(maps.All(live.Details))
+		live.Details[need.Pod.UID] = o.details(need.Pod)
+	case WorkloadEvents:
+		live.WorkloadEvents = &[]diagnosis.Event{}
+	case LimitsAndQuotas:
+		live.MemoryBounds = &o.bounds
 	}
 	return live
 }
@@ -60,7 +72,7 @@ func (o fakeOperator) execute(actions []action.Action) (result action.Result, er
 		switch {
 		case a.NeedsWebhook && o.now.Before(o.webhookReadyAt):
 			return action.Result{Status: action.WebhookNotReady, RetryAt: o.webhookReadyAt}, nil
-		case a.MaxConcurrent > 0 && o.atMaxConcurrent:
+		case a.MaxConcurrent > 0 && o.atMaxConcurrent, a.MaxConcurrent == 1 && o.anotherInAttempt:
 			return action.Result{Status: action.AtMaxConcurrent}, nil
 		}
 		if a.Record != nil {
@@ -133,18 +145,43 @@ func (o fakeOperator) removePod(change action.RemovePod) (action.Result, error) 
 	ran := pod.Spec.NodeName != ""
 	if ran {
 		o.g.Expect(o.record.Attempt).To(And(HaveField("Phase", v1alpha1.PhaseRemoving), HaveField("PodUID", pod.UID), HaveField("Blocked", "")))
-		o.g.Expect(pod.Status.ContainerStatuses[0]).To(And(
-			HaveField("Ready", false), HaveField("RestartCount", BeNumerically(">=", o.policy.Rules.crashLoop.Restarts))))
 		o.g.Expect(o.now).To(BeTemporally(">=", o.imageJudgedUntil.Add(rollbackLag)))
+		o.expectCauseToAllowRemoval(pod)
 	} else {
-		o.g.Expect(steeredFor(pod, o.record.Attempt)).To(BeTrueBecause("a Pending pod is deleted only if it was steered"))
+		o.g.Expect(diagnosis.LimitRaised(pod, "app") || steeredFor(pod, o.record.Attempt)).
+			To(BeTrueBecause("a Pending pod is deleted only if the webhook changed it"))
 	}
 	return done, o.write(func() {
 		o.pods = filter.Keep(o.pods, func(other *corev1.Pod) bool { return other != pod })
 		if ran {
-			o.removals = append(o.removals, removal{at: o.now, pod: pod})
+			follows := o.record.Trials != nil || blamedSince(o.record, pod.Spec.NodeName, o.now.Add(-diagnosis.RecentNodeFailure))
+			o.removals = append(o.removals, removal{at: o.now, pod: pod, waitsForBackoff: !follows})
 		}
 	})
+}
+
+// expectCauseToAllowRemoval goes by what the fake cluster knows to be wrong with a pod, not by the plan's diagnosis.
+func (o fakeOperator) expectCauseToAllowRemoval(pod *corev1.Pod) {
+	status, rules := pod.Status.ContainerStatuses[0], o.policy.Rules
+	o.g.Expect(status.Ready).To(BeFalse())
+	if waiting := status.State.Waiting; waiting != nil && (waiting.Reason != settingUp || status.RestartCount < rules.crashLoop.Restarts) {
+		o.g.Expect(waiting.Reason).NotTo(Equal(missingKey), "no other node has the missing key")
+		o.g.Expect(rules.moveStuckAfter).To(BeNumerically(">", 0), "a pod that cannot start is only reported")
+		runsElsewhere := slices.ContainsFunc(o.pods, func(other *corev1.Pod) bool {
+			return other.Spec.NodeName != pod.Spec.NodeName && diagnosis.StatusOf(other, "app").Ready
+		})
+		o.g.Expect(runsElsewhere).To(BeTrueBecause("a pod that cannot start is moved only if its revision runs elsewhere"))
+		return
+	}
+	o.g.Expect(status.RestartCount).To(BeNumerically(">=", rules.crashLoop.Restarts))
+	o.g.Expect(o.record.Evidence).To(And(HaveField("Pod", pod.Name), HaveField("ExitCode", Not(BeNil()))), "the evidence is saved first")
+	if o.record.Attempt.RaisesMemory {
+		o.g.Expect(diagnosis.LastExit(status).Reason).To(Equal("OOMKilled"))
+		o.g.Expect(o.record.Attempt.Avoid).To(BeEmpty(), "more memory comes in place of another node")
+		o.g.Expect(o.record.Memory).To(HaveEach(HaveField("To", BeNumerically("<=", rules.memory.max))))
+	} else if o.outage.Member && diagnosis.LastExit(status).Reason != "OOMKilled" {
+		o.g.Expect(o.record.Attempt.Trial).To(BeTrueBecause("an attempt during a shared outage counts against no workload"))
+	}
 }
 
 func namedNodes(names ...string) []*corev1.Node {

@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"cmp"
+
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // targetResult gives every policy its outcome, once the draft of the winning policy is complete.
@@ -15,10 +18,10 @@ func targetResult(winning *draft, restarts *diagnosis.RestartCounter) policy.Tar
 		case stronger != nil:
 			result.Set(entry.Key, policy.Superseded(stronger))
 		case entry == winning.policy && winning.outcome.State != "":
-			result.Set(entry.Key, withFindings(winning.outcome, winning.saved))
+			result.Set(entry.Key, completeOutcome(winning.progress, entry, winning.saved))
 		default:
 			previewed := preview(winning, entry, restarts)
-			result.Set(entry.Key, withFindings(previewed.outcome, winning.saved))
+			result.Set(entry.Key, completeOutcome(previewed, entry, winning.saved))
 			result.RequeueBy(winning.Now, previewed.requeueAt)
 		}
 	}
@@ -37,14 +40,30 @@ func preview(winning *draft, entry *Policy, restarts *diagnosis.RestartCounter) 
 	d.pods = gradePods(in.Workload, entry, restarts, in.Now)
 	chooseStep(d)
 	if d.nextPod != nil {
-		d.report(v1alpha1.StateWouldChange, "%s; would %s", describeCrash(&d.nextPod.crash), describeAttempt(entry.Rules))
+		d.report(v1alpha1.StateWouldChange, "%s; would %s", describeCrash(&d.nextPod.crash), describeAttempt(d, d.nextPod))
+	}
+	winning.lacking = cmp.Or(winning.lacking, d.lacking)
+	if !winning.policyActs() {
+		winning.crashingSince, winning.lackingSince = d.crashingSince, d.lackingSince
 	}
 	return d.progress
 }
 
-// withFindings adds what an outcome means for the policy's conditions.
-func withFindings(outcome policy.Outcome, record *v1alpha1.CrashLoopRecord) policy.Outcome {
-	if outcome.State != v1alpha1.StateHealthy && outcome.State != v1alpha1.StateRecovered {
+// completeOutcome adds the cause and the next step to a policy's outcome, and what it means for the policy's conditions.
+func completeOutcome(p progress, entry *Policy, record *v1alpha1.CrashLoopRecord) policy.Outcome {
+	outcome := p.outcome
+	outcome.Cause, outcome.Failure = p.cause, p.failure
+	if p.nextStep != "" && outcome.State != v1alpha1.StateRemediating {
+		outcome.Message = text.Sentences(outcome.Message, "Next step: "+p.nextStep)
+	}
+	if entry.Acts() {
+		outcome.Message = text.Sentences(outcome.Message, describeRaises(record, entry.Rules))
+	}
+	switch outcome.State {
+	case v1alpha1.StateHealthy, v1alpha1.StateRecovered:
+	case v1alpha1.StateNotStarting:
+		outcome.Findings = append(outcome.Findings, policy.Finding{Condition: v1alpha1.ConditionWorkloadsHealthy, Reason: v1alpha1.ReasonNotStarting})
+	default:
 		outcome.Findings = append(outcome.Findings, policy.Finding{Condition: v1alpha1.ConditionWorkloadsHealthy, Reason: v1alpha1.ReasonCrashLooping})
 	}
 	if record != nil && record.SteeringMissed {

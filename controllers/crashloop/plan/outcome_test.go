@@ -8,8 +8,10 @@ import (
 	. "github.com/onsi/gomega"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
@@ -20,6 +22,7 @@ var _ = Describe("the outcomes", func() {
 		previewing, weaker := newPolicy("preview", spec{PolicySpec: v1alpha1.PolicySpec{Mode: v1alpha1.ModePreview}}), newPolicy("weaker", spec{})
 		in := c.input()
 		in.Policies = Policies{previewing, c.policy, weaker}
+		in.Live.Details = map[types.UID]diagnosis.Details{c.pods[0].UID: {}}
 
 		outcomes := Decide(in).Result.Outcomes
 		Expect(outcomes[previewing.Key].State).To(Equal(v1alpha1.StateWouldChange))

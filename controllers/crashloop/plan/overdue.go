@@ -28,10 +28,10 @@ func awaitOverdue(d *draft, why string) {
 	}
 	if attempt := d.record.Attempt; attempt.Blocked == "" {
 		attempt.Blocked = text.Shorten(why, maxBlockedLength)
-		d.addEvents(action.Warning(reasonOverdue, "Attempt %s has no result, as %s", attemptNumber(d), why))
+		d.addEvents(action.Warning(reasonOverdue, "%s has no result, as %s", text.Capitalize(attemptName(d)), why))
 	}
-	d.reportForAttention(v1alpha1.StateBlocked, "attempt %s has no result, as %s. To stop waiting, set the annotation %s",
-		attemptNumber(d), why, v1alpha1.RetryAnnotation)
+	d.reportForAttention(v1alpha1.StateBlocked, "%s has no result, as %s. To stop waiting, set the annotation %s",
+		attemptName(d), why, v1alpha1.RetryAnnotation)
 }
 
 // needsReplacement tells whether a workload still lacks a pod in place of the removed one. If its replica count is
@@ -63,7 +63,8 @@ func whyInconclusive(pod *podHealth) string {
 // Once errors have lasted for errorTimeout, the plan marks the attempt as blocked.
 func AfterError(in Input, failed Plan, err error) Plan {
 	d := newDraft(in, in.Policies.Winner(nil))
-	state := State{Restarts: failed.State.Restarts, FailingSince: in.State.FailingSince}
+	state := failed.State
+	state.FailingSince = in.State.FailingSince
 	switch attempt := AttemptOf(d.record); {
 	case !d.policyActs():
 		state.FailingSince = time.Time{}

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-logr/logr" //nolint:depguard // The scheduler's helper requires a logger, and gets one that discards.
 	corev1 "k8s.io/api/core/v1"
-	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -56,7 +55,7 @@ func choosePlacement(pod *corev1.Pod, template *corev1.PodTemplateSpec, failed [
 	affinity := nodeaffinity.GetRequiredNodeAffinity(unsteered)
 	others := filter.Keep(constraints.Nodes, func(node *corev1.Node) bool {
 		matches, _ := affinity.Match(node)
-		return matches && node.Name != pod.Spec.NodeName && takesNewPod(node, pod)
+		return matches && node.Name != pod.Spec.NodeName && diagnosis.TakesNewPod(node, pod)
 	})
 	if len(others) == 0 {
 		return placement{inPlace: "no other node can run it"}
@@ -75,12 +74,4 @@ func choosePlacement(pod *corev1.Pod, template *corev1.PodTemplateSpec, failed [
 		return placement{avoid: slices.Clone(failed)}
 	}
 	return placement{avoid: []string{pod.Spec.NodeName}}
-}
-
-// takesNewPod tells whether a node takes a new pod with this pod's tolerations. That covers readiness too,
-// because a node that is not ready is tainted.
-func takesNewPod(node *corev1.Node, pod *corev1.Pod) bool {
-	blocksScheduling := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
-	_, untolerated := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, pod.Spec.Tolerations, blocksScheduling, true)
-	return !untolerated && !node.Spec.Unschedulable
 }

@@ -8,6 +8,7 @@ package plan
 import (
 	"time"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -36,6 +37,10 @@ type progress struct {
 	requeueAt time.Time
 	// pod is the pod that the step is about.
 	pod *podHealth
+	// cause, nextStep and failure complete the outcome.
+	cause    v1alpha1.Cause
+	nextStep string
+	failure  *diagnosis.Failure
 }
 
 // Final tells whether the reconciliation ends with this plan's actions.
@@ -68,6 +73,10 @@ func Decide(in Input) Plan {
 	planStep(d)
 
 	d.Result = targetResult(d, restarts)
+	if d.lacking != nil {
+		return Plan{Need: *d.lacking, State: in.State, followUp: decideAgain}
+	}
+	d.Plan.State.CrashingSince, d.Plan.State.LackingSince = d.crashingSince, d.lackingSince
 	if history := restarts.History(); len(history) > 0 {
 		// An empty history is left out, so that a healthy workload takes no memory.
 		d.Plan.State.Restarts = history

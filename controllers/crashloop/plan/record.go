@@ -13,7 +13,7 @@ import (
 const (
 	maxFailedNodes   = 32
 	maxNewestPods    = 64
-	maxReasonLength  = 64
+	maxCount         = 1000000
 	maxBlockedLength = 1024
 )
 
@@ -56,6 +56,14 @@ func removedInFuture(attempt *v1alpha1.Attempt, now time.Time) bool {
 func newRecord(d *draft) *v1alpha1.CrashLoopRecord {
 	_, token := d.policy.Retried(d.Workload.Object, "")
 	return &v1alpha1.CrashLoopRecord{TemplateHash: d.Workload.TemplateHash, RetryToken: token}
+}
+
+// withoutCounts returns what outlasts a recovery and a new template. The retry values are kept, so that one that comes back later
+// is not taken for a new one.
+func withoutCounts(record *v1alpha1.CrashLoopRecord) *v1alpha1.CrashLoopRecord {
+	return &v1alpha1.CrashLoopRecord{
+		TemplateHash: record.TemplateHash, RetryToken: record.RetryToken, Evidence: record.Evidence, BadNodes: record.BadNodes, Memory: record.Memory,
+	}
 }
 
 func hasCounts(record *v1alpha1.CrashLoopRecord) bool {

@@ -3,8 +3,11 @@ package plan
 import (
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 )
 
@@ -43,19 +46,32 @@ func trackRecovery(d *draft, noRecentRestarts bool) {
 	}
 }
 
-// dropUnneededRecord removes the record once it holds no count, no back-off and no recent recovery.
+// dropUnneededRecord removes the record once it holds no count, no back-off, no recent recovery and nothing else worth keeping.
 func dropUnneededRecord(d *draft) {
-	if hasCounts(d.record) || d.outcome.State == v1alpha1.StateRecovered {
+	if hasCounts(d.record) || d.outcome.State == v1alpha1.StateRecovered || d.cause == v1alpha1.CauseSharedOutage && d.record.Trials != nil {
 		return
 	}
 	switch backoffEnd := d.policy.Rules.backoffEnd(d.record); {
 	case d.Now.Before(backoffEnd):
 		d.requeueBy(backoffEnd)
+		return
 	case recentlyRecovered(d.record, d.Now):
-	case d.Record != nil && d.record.RetryToken != "":
-		// The retry values are kept, so that one that comes back later is not taken for a new one.
-		d.record = &v1alpha1.CrashLoopRecord{TemplateHash: d.record.TemplateHash, RetryToken: d.record.RetryToken}
-	default:
-		d.record = nil
+		return
 	}
+	keep := func(saved metav1.Time, ttl time.Duration) bool {
+		kept := d.Now.Sub(saved.Time).Abs() < ttl
+		if kept {
+			d.requeueBy(saved.Add(ttl))
+		}
+		return kept
+	}
+	record := withoutCounts(d.record)
+	record.BadNodes = filter.Keep(record.BadNodes, func(bad v1alpha1.BadNode) bool { return keep(bad.Time, diagnosis.LongestNodeMemory) })
+	if record.Evidence != nil && !keep(record.Evidence.Time, diagnosis.EvidenceTTL) {
+		record.Evidence = nil
+	}
+	if d.Record == nil || record.RetryToken == "" && record.Evidence == nil && len(record.BadNodes)+len(record.Memory) == 0 {
+		record = nil
+	}
+	d.record = record
 }

@@ -5,7 +5,9 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/text"
+	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // blockedPoll is how often a refused removal is tried again.
@@ -13,28 +15,48 @@ const blockedPoll = 10 * time.Second
 
 // removePod evicts or deletes the attempt's pod, provided that the live pod is still not ready.
 func removePod(d *draft) {
-	attempt, rules := d.record.Attempt, d.policy.Rules
-	steers := rules.Steers() && d.HasWebhook
-	removal := action.RemovePod{Pod: d.Live.Pod, Delete: rules.removal == v1alpha1.RemovalDelete}
-
-	switch {
-	case d.pod.health != crashLooping || containerReady(d.Live.Pod, d.pod.crash.Container):
+	attempt, rules, live := d.record.Attempt, d.policy.Rules, d.Live.Pod
+	removal := action.RemovePod{Pod: live, Delete: rules.removal == v1alpha1.RemovalDelete}
+	down := d.pod.health == crashLooping && !diagnosis.StatusOf(live, d.pod.crash.Container).Ready
+	if d.pod.stuck {
+		down = !workload.Ready(live) && diagnosis.Stuck(live) == diagnosis.Stuck(d.pod.Pod)
+	}
+	if !down {
 		postponeRemoval(attempt)
 		d.saveRecord()
-		d.Skipped = "pod " + d.pod.Name + " is not crashing at the moment"
+		d.Skipped = "pod " + d.pod.Name + " is not failing at the moment"
 		d.requeueBy(d.Now.Add(cacheLag))
+		return
+	}
+	found := d.diagnose(d.pod)
+	var more raise
+	if found.Cause == v1alpha1.CauseOutOfMemory {
+		more = planRaise(d, d.pod)
+	}
+	// A pod that gets more memory has no reason to change nodes.
+	steers := rules.Steers() && d.HasWebhook && more.limit == nil
+	switch {
 	case attempt.Blocked != "":
 		// A dry run comes first, so that an attempt that stays blocked writes nothing and does not count against maxConcurrent.
 		removal.DryRun = true
-		d.addAction(action.Action{Type: action.ReplacePod, Cause: causeCrashLoop, Change: removal})
+		d.addAction(action.Action{Type: action.ReplacePod, Cause: string(d.cause), Change: removal})
 		d.followUp = handleDryRun
 	case steers && d.Live.Constraints == nil:
 		d.need(NodesAndVolumes)
+	case rules.logLines > 0 && !d.pod.stuck && d.Live.Log == nil:
+		d.need(ContainerLog)
+		d.Need.Container, d.Need.Lines = d.pod.crash.Container, rules.logLines
 	default:
+		if !d.pod.stuck {
+			d.record.Evidence = diagnosis.NewEvidence(live, found, d.Live.Log, d.Now)
+		}
+		if attempt.RaisesMemory = more.limit != nil; attempt.RaisesMemory {
+			saveRaise(d, more)
+		}
 		addLoopingNodes(d)
 		var where placement
 		if steers {
-			where = choosePlacement(d.Live.Pod, d.Workload.Template, d.record.FailedNodes, *d.Live.Constraints)
+			where = choosePlacement(live, d.Workload.Template, d.record.FailedNodes, *d.Live.Constraints)
 		}
 		replacePod(d, removal, where)
 	}
@@ -61,8 +83,9 @@ func replacePod(d *draft, removal action.RemovePod, where placement) {
 	if removal.Delete {
 		reason, verb = reasonDeleted, "Deleted"
 	}
-	d.addEvents(action.Normal(reason, "%s pod %s in attempt %s; %s", verb, d.pod.Name, attemptNumber(d), where))
-	d.addAction(action.Action{Type: action.ReplacePod, Cause: causeCrashLoop, Disruptive: true, NeedsWebhook: len(where.avoid) > 0, Change: removal})
+	d.addEvents(action.Normal(reason, "%s pod %s in %s; %s", verb, d.pod.Name, attemptName(d), where))
+	d.addAction(action.Action{Type: action.ReplacePod, Cause: string(d.cause), Disruptive: true,
+		NeedsWebhook: len(where.avoid) > 0 || attempt.RaisesMemory, Change: removal})
 	d.followUp = handleRemoval
 }
 
@@ -93,7 +116,7 @@ func afterDryRun(d *draft, result action.Result) {
 func blockRemoval(d *draft, refusal *action.Refusal) {
 	attempt, why := d.record.Attempt, describeRefusal(refusal)
 	if attempt.Blocked == "" {
-		d.addEvents(action.Warning(reasonBlocked, "Pod %s is crash-looping, but %s", d.pod.Name, why))
+		d.addEvents(action.Warning(reasonBlocked, "Pod %s is failing, but %s", d.pod.Name, why))
 	}
 	postponeRemoval(attempt)
 	attempt.Blocked = text.Shorten(why, maxBlockedLength)

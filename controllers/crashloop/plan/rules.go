@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +31,17 @@ type Rules struct {
 	backoff         time.Duration
 	maxConcurrent   int32
 	extraOwnerKinds v1alpha1.Kinds
+	// memory is nil if no limit is raised.
+	memory *memoryRules
+	// moveStuckAfter is zero if a pod that cannot start is only reported.
+	moveStuckAfter time.Duration
+	logLines       int32
+}
+
+type memoryRules struct {
+	increasePercent int
+	// max is in bytes.
+	max int64
 }
 
 type secretRules struct {
@@ -49,12 +62,35 @@ func Compile(p *v1alpha1.CrashLoopPolicy) (*Rules, error) {
 		maxAttempts:     cmp.Or(spec.MaxAttempts, 3),
 		maxConcurrent:   cmp.Or(spec.MaxConcurrent, 3),
 		extraOwnerKinds: spec.ExtraOwnerKinds,
+		logLines:        diagnosis.LogLines(spec.LogLines),
 	}
-	var stableErr, backoffErr, secretsErr error
+	var stableErr, backoffErr, secretsErr, memoryErr, stuckErr error
 	r.crashLoop.StableAfter, stableErr = parseDuration("spec.stableAfter", spec.StableAfter, 10*time.Minute, time.Second)
 	r.backoff, backoffErr = parseDuration("spec.backoff", spec.Backoff, time.Minute, 0)
 	r.secrets, secretsErr = compileSecrets(spec.Secrets)
-	return r, cmp.Or(stableErr, backoffErr, secretsErr)
+	r.memory, memoryErr = compileMemory(spec.Memory)
+	if spec.MoveStuckAfter != "" {
+		r.moveStuckAfter, stuckErr = parseDuration("spec.moveStuckAfter", spec.MoveStuckAfter, 0, time.Second)
+	}
+	return r, cmp.Or(stableErr, backoffErr, secretsErr, memoryErr, stuckErr)
+}
+
+func compileMemory(spec *v1alpha1.MemoryRaise) (*memoryRules, error) {
+	if spec == nil {
+		return nil, nil
+	}
+	percent, err := strconv.Atoi(strings.TrimSuffix(cmp.Or(spec.Increase, "50%"), "%"))
+	if err != nil || percent < 10 || percent > 400 {
+		return nil, fmt.Errorf("spec.memory.increase: %q is not a share from 10%% to 400%%", spec.Increase)
+	}
+	highest, err := spec.Max.Parse()
+	if err != nil {
+		return nil, fmt.Errorf("spec.memory.max: %w", err)
+	}
+	if highest.CmpInt64(mebibyte) < 0 || highest.CmpInt64(1<<50) > 0 {
+		return nil, fmt.Errorf("spec.memory.max: %s is not between 1Mi and 1Pi: write an amount such as 512Mi or 2Gi", spec.Max)
+	}
+	return &memoryRules{increasePercent: percent, max: highest.Value()}, nil
 }
 
 func compileSecrets(spec *v1alpha1.SecretRenewal) (*secretRules, error) {
@@ -92,9 +128,8 @@ func parseDuration(field string, text v1alpha1.Duration, fallback, least time.Du
 // Steers tells whether the policy keeps a replacement off the nodes where pods have looped.
 func (r *Rules) Steers() bool { return r.steer }
 
-func (r *Rules) attemptsUsedUp(record *v1alpha1.CrashLoopRecord) bool {
-	return record.FailedAttempts >= r.maxAttempts && !record.OneMore
-}
+// RaisesMemory tells whether the policy gives an OOM-killed pod's replacement more memory.
+func (r *Rules) RaisesMemory() bool { return r.memory != nil }
 
 // backoffEnd is when the next attempt may begin. It is zero if there is no earlier attempt to wait after.
 func (r *Rules) backoffEnd(record *v1alpha1.CrashLoopRecord) time.Time {

@@ -16,7 +16,7 @@ func renewSecrets(d *draft) {
 		afterRenewal(d, action.SecretRenewal{Done: true})
 		return
 	}
-	d.addAction(action.Action{Type: action.RefreshSecrets, Cause: causeCrashLoop, Disruptive: true, Change: action.RenewSecrets{
+	d.addAction(action.Action{Type: action.RefreshSecrets, Cause: string(d.cause), Disruptive: true, Change: action.RenewSecrets{
 		Pod: d.Live.Pod, Refresh: rules.refresh, Recreate: rules.recreate, Timeout: rules.timeout, Previous: d.record.Attempt.Secrets,
 	}})
 	d.followUp = handleRenewal
@@ -28,7 +28,7 @@ func afterRenewal(d *draft, renewal action.SecretRenewal) {
 	attempt.Secrets = renewal.State
 	d.addEvents(renewal.Events...)
 	if renewal.Done {
-		attempt.Phase, attempt.Secrets = v1alpha1.PhaseDue, nil
+		attempt.Phase, attempt.Secrets, attempt.Renewed = v1alpha1.PhaseDue, nil, renewal.State != nil && len(renewal.State.Secrets) > 0
 	}
 	if renewal.Done && renewal.Message != "" {
 		d.addEvents(action.Normal(reasonSecretsChecked, "Before pod %s is replaced: %s", d.pod.Name, renewal.Message))

@@ -2,15 +2,18 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/test/property"
 )
 
@@ -26,7 +29,7 @@ type simulation struct {
 	kills []bool
 }
 
-func newSimulation(t *rapid.T, g Gomega) *simulation {
+func newSimulation(t *rapid.T, g Gomega, changes ...func(*spec)) *simulation {
 	policySpec := spec{
 		RestartThreshold: rapid.Int32Range(1, 4).Draw(t, "restartThreshold"),
 		MaxAttempts:      rapid.Int32Range(1, 3).Draw(t, "maxAttempts"),
@@ -35,6 +38,9 @@ func newSimulation(t *rapid.T, g Gomega) *simulation {
 	}
 	if rapid.Bool().Draw(t, "refresh") {
 		policySpec.Secrets = refreshing
+	}
+	for _, change := range changes {
+		change(&policySpec)
 	}
 	s := &simulation{fakeCluster: newCluster(rapid.Int32Range(1, 4).Draw(t, "replicas"), policySpec)}
 	s.g = g
@@ -75,6 +81,32 @@ func (s *simulation) events() map[string]func(*rapid.T) {
 	}
 }
 
+// withCauses adds the events that make pods fail for each cause.
+func (s *simulation) withCauses(events map[string]func(*rapid.T)) map[string]func(*rapid.T) {
+	somePods := func(t *rapid.T) func(*corev1.Pod) bool {
+		nodes := rapid.SampledFrom([][]string{nil, {"a"}, {"b"}, s.nodes}).Draw(t, "nodes")
+		return func(pod *corev1.Pod) bool { return slices.Contains(nodes, pod.Spec.NodeName) }
+	}
+	events["pods crash"] = func(t *rapid.T) { s.crashes = somePods(t) }
+	events["pods cannot start"] = func(t *rapid.T) {
+		affects, reason := somePods(t), rapid.SampledFrom([]string{missingKey, cannotPull, settingUp}).Draw(t, "reason")
+		s.waits = func(pod *corev1.Pod) string { return map[bool]string{true: reason}[affects(pod)] }
+	}
+	events["the need for memory changes"] = func(t *rapid.T) {
+		s.memoryNeeded = rapid.SampledFrom([]int64{0, 60, 500}).Draw(t, "needed")
+		s.memoryRoom = rapid.SampledFrom([]int64{0, 50}).Draw(t, "room")
+	}
+	events["some nodes fill up"] = func(t *rapid.T) { s.fullNodes = s.nodes[:rapid.IntRange(1, 3).Draw(t, "full nodes")] }
+	events["a shared outage begins or ends"] = func(*rapid.T) {
+		if s.outage.Member {
+			s.crashes, s.outage = never, diagnosis.Outage{LeftAt: s.now}
+		} else {
+			s.crashes, s.outage = always, diagnosis.Outage{Since: s.now, Member: true}
+		}
+	}
+	return events
+}
+
 // run lets time pass after each event, and calls check after each tick. It then stops all failures,
 // and checks that nothing is left half done.
 func (s *simulation) run(t *rapid.T, events map[string]func(*rapid.T), check func()) {
@@ -87,6 +119,9 @@ func (s *simulation) run(t *rapid.T, events map[string]func(*rapid.T), check fun
 			check()
 		}
 		for i := s.resetAt + 1; i < len(s.removals); i++ {
+			if !s.removals[i].waitsForBackoff {
+				continue
+			}
 			s.g.Expect(s.removals[i].at.Sub(s.removals[i-1].at)).To(BeNumerically(">=", s.policy.Rules.backoff), "removal %d waits for the back-off", i)
 		}
 		if rapid.Bool().Draw(t, "the obstacles go") {
@@ -96,6 +131,10 @@ func (s *simulation) run(t *rapid.T, events map[string]func(*rapid.T), check fun
 	t.Repeat(events)
 
 	s.budgetForbids, s.atMaxConcurrent, s.replicas, s.crashes, s.kills = false, false, max(1, s.replicas), never, nil
+	s.waits, s.memoryNeeded, s.memoryRoom, s.outage = func(*corev1.Pod) string { return "" }, 0, 0, diagnosis.Outage{}
+	if len(s.fullNodes) == len(s.nodes) {
+		s.fullNodes = nil
+	}
 	s.runFor(30 * time.Minute)
 	s.g.Expect(s.outcome.State).To(BeElementOf(v1alpha1.StateHealthy, v1alpha1.StateRecovered))
 	s.g.Expect(s.pods).To(HaveEach(HaveField("Spec.NodeName", Not(BeEmpty()))))
@@ -139,5 +178,29 @@ var _ = Describe("a simulation in which the operator is killed before and after 
 			removals += len(s.removals)
 		})
 		Expect(removals).To(BeNumerically(">", runs), "the simulation must reach removals to prove anything")
+	})
+
+	It("takes no action that the cause rules out", func() {
+		causes := map[v1alpha1.Cause]bool{}
+		property.Check(runs, func(t *rapid.T, g Gomega) {
+			s := newSimulation(t, g, func(policySpec *spec) {
+				policySpec.MoveStuckAfter = rapid.SampledFrom([]v1alpha1.Duration{"", "1m"}).Draw(t, "moveStuckAfter")
+				policySpec.Memory = rapid.SampledFrom([]*v1alpha1.MemoryRaise{nil, {Max: "100Mi"}}).Draw(t, "memory")
+			})
+			s.crashes, s.memoryLimit = never, 32
+			failedBefore := int32(0)
+			s.run(t, s.withCauses(s.events()), func() {
+				causes[s.outcome.Cause] = true
+				g.Expect(s.pods).NotTo(ContainElement(WithTransform(limitOf, BeNumerically(">", 100))), "no pod gets more than memory.max")
+				failed := ptr.Deref(s.record, v1alpha1.CrashLoopRecord{}).FailedAttempts
+				if s.outcome.Cause == v1alpha1.CauseSharedOutage {
+					g.Expect(failed).To(BeNumerically("<=", failedBefore), "an outage counts against no workload")
+					g.Expect(s.outcome.State).NotTo(Equal(v1alpha1.StateGaveUp))
+				}
+				failedBefore = failed
+			})
+		})
+		Expect(slices.Collect(maps.Keys(causes))).To(ContainElements(v1alpha1.CauseNoRoom, v1alpha1.CauseCannotPull, v1alpha1.CauseMissingConfig,
+			v1alpha1.CauseBadNode, v1alpha1.CauseSharedOutage, v1alpha1.CauseOutOfMemory, v1alpha1.CauseCrashing))
 	})
 })

@@ -20,7 +20,7 @@ const (
 	stepRenewSecrets
 	// stepRemovePod evicts or deletes the pod.
 	stepRemovePod
-	// stepDeleteUnschedulable deletes a steered pod that no node takes.
+	// stepDeleteUnschedulable deletes a pod that no node takes because it was steered, or given more memory.
 	stepDeleteUnschedulable
 	// stepCheckInputs looks for a change to the pod's Secrets and ConfigMaps.
 	stepCheckInputs
@@ -40,12 +40,19 @@ func chooseStep(d *draft) {
 		d.record.LastAttemptEnd = nil
 		clearCounts(d.record)
 	}
+	trackFailure(d)
+	if pod := reviewRaises(d); pod != nil {
+		d.report(v1alpha1.StateRemediating, "replacing pod %s, for whose raised memory limit no node has room", pod.Name)
+		d.step, d.pod = stepDeleteUnschedulable, pod
+		return
+	}
 	if d.record.Attempt != nil {
 		followAttempt(d)
 	}
 	if d.record.Attempt == nil {
 		if d.record.TemplateHash != templateHash {
-			d.record = &v1alpha1.CrashLoopRecord{TemplateHash: templateHash, RetryToken: d.record.RetryToken}
+			d.record = withoutCounts(d.record)
+			d.record.TemplateHash = templateHash
 		}
 		chooseResponse(d)
 		dropUnneededRecord(d)

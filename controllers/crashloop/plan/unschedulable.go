@@ -9,6 +9,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/text"
 )
@@ -29,10 +30,8 @@ func unscheduledReplacement(attempt *v1alpha1.Attempt, pods []*podHealth) *podHe
 }
 
 func schedulingDeadline(pod *corev1.Pod) time.Time {
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && c.Reason == corev1.PodReasonUnschedulable {
-			return c.LastTransitionTime.Add(unschedulableTimeout)
-		}
+	if refusal := diagnosis.Unschedulable(pod); refusal != nil {
+		return refusal.LastTransitionTime.Add(unschedulableTimeout)
 	}
 	return pod.CreationTimestamp.Add(startTimeout)
 }
@@ -49,7 +48,7 @@ func awaitScheduling(d *draft, pod *podHealth) {
 	d.step, d.pod = stepDeleteUnschedulable, pod
 }
 
-// deleteUnschedulable deletes a steered pod that has found no node. The pod never ran, so this disrupts nothing
+// deleteUnschedulable deletes a pod that has found no node because of what the webhook did to it. The pod never ran, so this disrupts nothing
 // and no disruption budget is asked.
 func deleteUnschedulable(d *draft) {
 	d.requeueBy(d.Now.Add(cacheLag))
@@ -57,7 +56,11 @@ func deleteUnschedulable(d *draft) {
 		d.Skipped = "pod " + d.pod.Name + " has just got a node"
 		return
 	}
-	d.addEvents(action.Warning(reasonSteeringLifted, "No other node took pod %s, so it is replaced by one that may run anywhere", d.pod.Name))
+	if attempt := d.record.Attempt; attempt != nil && steeredFor(d.pod.Pod, attempt) {
+		d.addEvents(action.Warning(reasonSteeringLifted, "No other node took pod %s, so it is replaced by one that may run anywhere", d.pod.Name))
+	} else {
+		d.addEvents(action.Normal(reasonDeleted, "Deleted pod %s, for whose raised memory limit no node had room", d.pod.Name))
+	}
 	d.addAction(action.Action{Type: action.ReplacePod, Cause: causeUnschedulable, Change: action.RemovePod{Pod: d.Live.Pod, Delete: true}})
 	d.followUp = handleUnschedulableDeletion
 }
@@ -69,6 +72,8 @@ func afterUnschedulableDeletion(d *draft, result action.Result) {
 	why := describeRefusal(result.Refusal)
 	d.reportForAttention(v1alpha1.StateBlocked, "no other node takes pod %s, and %s", d.pod.Name, why)
 	d.requeueAt = d.Now.Add(blockedPoll)
-	d.record.Attempt.Blocked = text.Shorten(why, maxBlockedLength)
+	if attempt := d.record.Attempt; attempt != nil {
+		attempt.Blocked = text.Shorten(why, maxBlockedLength)
+	}
 	d.saveRecord()
 }

@@ -31,7 +31,7 @@ func (img *followedImage) comparePods() {
 		img.copyBlocks()
 	case img.outdated == 0 && len(img.evidence) > 0 && img.workload.RolledOut && img.record.Rollout == nil:
 		if img.saved.Reached == nil {
-			img.saved.Reached = new(apiTime(img.now))
+			img.saved.Reached, img.saved.Obstacle = new(apiTime(img.now)), nil
 		}
 		img.releaseIfRecovered()
 	}

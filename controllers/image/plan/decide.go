@@ -7,6 +7,7 @@
 //   - A delivery writes new pins, and then verifies the rollout that follows.
 //   - Probation is the time after a verified delivery during which a crash loop still leads to a rollback.
 //   - A hold keeps a target from one workload. A block keeps it from all workloads of a policy.
+//   - An obstacle is what made a delivery fail, if that was not the image. It leads to a hold, and never to a block.
 //   - A slot is one of the places under a policy's maxConcurrent.
 package plan
 
@@ -72,12 +73,14 @@ func Decide(in Input) Plan {
 		img.noticeRetry()
 		img.resolveTarget()
 	}
+	reviewObstacles(d)
 	for _, img := range d.images {
 		img.comparePods()
 	}
 	advanceRollout(d)
 	startDelivery(d)
 	replacePods(d)
+	expireEvidence(d)
 	outcome := workloadOutcome(d)
 
 	if len(d.queries.unanswered) > 0 {

@@ -24,7 +24,7 @@ func startDelivery(d *draft) {
 		return
 	}
 	due, oldEnoughAt := filterByMinAge(d, due)
-	open, opens := d.rules.windows.open(d.now)
+	open, opens := d.rules.windows.Open(d.now)
 	switch {
 	case d.now.Before(oldEnoughAt):
 		d.waitsFor = "until " + formatTime(oldEnoughAt) + ", for minAge"
@@ -32,7 +32,13 @@ func startDelivery(d *draft) {
 	case !open:
 		d.waitsFor = "for the window at " + formatTime(opens)
 		d.requeueBy(opens)
+	case waitsForOutage(d, due):
+		d.waitsFor, d.waitCause = "for a shared outage to end. If it is the fix, set "+v1alpha1.RetryAnnotation, v1alpha1.CauseSharedOutage
+		d.requeueBy(d.now.Add(outagePoll))
 	case !d.entry.Acts():
+	case d.outage.Unknown:
+		d.waitsFor, d.pending = "until the policy's other workloads have been looked at", true
+		d.requeueBy(d.now.Add(outageUnknownPoll))
 	case d.rollout() == nil && d.record.Rollout != nil:
 		d.waitsFor = "for the rollout of ImageWatch " + d.record.Rollout.Policy
 	case !confirmTargets(d, due, oldEnoughAt):

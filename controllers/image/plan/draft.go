@@ -8,6 +8,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -19,6 +20,8 @@ type draft struct {
 	rules                       *Rules
 	workload                    *workload.Workload
 	hasWebhook, atMaxConcurrent bool
+	watchingSince               time.Time
+	outage                      diagnosis.Outage
 	activePods                  []*corev1.Pod
 	// revision is the one that the workload's controller is moving to, or "" if it is not known.
 	revision string
@@ -40,7 +43,9 @@ type draft struct {
 	// pending is true if a registry's answer is on its way.
 	pending bool
 	// waitsFor says what a delivery waits for.
-	waitsFor    string
+	waitsFor string
+	// waitCause is set if it waits because of a failure.
+	waitCause   v1alpha1.Cause
 	requeueAt   time.Time
 	deliveredIn time.Duration
 }
@@ -49,7 +54,7 @@ func newDraft(in Input) *draft {
 	d := &draft{
 		now: in.Now, entry: in.Policy, rules: &in.Policy.Rules, workload: in.Workload, hasWebhook: in.HasWebhook, atMaxConcurrent: in.AtMaxConcurrent,
 		activePods: filter.Keep(in.Workload.Pods, workload.Active), revision: currentRevision(in.Workload), queries: queries{answers: in.Answers},
-		record: &v1alpha1.ImageRecord{}, state: in.State.observe(in.Workload, in.Policy, in.Now),
+		record: &v1alpha1.ImageRecord{}, state: in.State.observe(in.Workload, in.Policy, in.Now), watchingSince: in.WatchingSince, outage: in.Outage,
 	}
 	if in.Record != nil {
 		d.record = in.Record.DeepCopy()

@@ -109,6 +109,9 @@ func (s *simulator) newPod(revision string) *corev1.Pod {
 }
 
 func (s *simulator) runContainers(pod *corev1.Pod) {
+	if s.keepFromStarting(pod) {
+		return
+	}
 	for i, container := range pod.Spec.Containers {
 		status := &pod.Status.ContainerStatuses[i]
 		if status.ImageID == "" {
@@ -125,9 +128,12 @@ func (s *simulator) runContainers(pod *corev1.Pod) {
 			status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(s.now)}}
 		}
 		build := s.builds[digestOf(status.ImageID)]
-		crashes := strings.HasPrefix(build, "bad") || build == s.brokenBuild || s.allCrash
+		crashes := strings.HasPrefix(build, "bad") || build == s.brokenBuild || s.allCrash || s.obstructs(pod)
 		if status.Ready = !crashes && build != "hangs"; crashes {
 			status.RestartCount++
+			status.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{
+				ExitCode: 7, Reason: "Error", StartedAt: metav1.NewTime(s.now), FinishedAt: metav1.NewTime(s.now),
+			}
 		}
 	}
 	ready := filter.All(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return status.Ready })

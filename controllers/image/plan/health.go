@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -25,16 +26,6 @@ const (
 // pods of a delivery are new.
 var crashLoop = diagnosis.CrashLoop{Restarts: 3, StableAfter: diagnosis.Never}
 
-// readinessSince is when a pod last became ready or unready.
-func readinessSince(pod *corev1.Pod) time.Time {
-	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodReady && condition.LastTransitionTime.After(pod.CreationTimestamp.Time) {
-			return condition.LastTransitionTime.Time
-		}
-	}
-	return pod.CreationTimestamp.Time
-}
-
 func startedAt(status corev1.ContainerStatus) time.Time {
 	if status.State.Running == nil && status.State.Terminated == nil {
 		return diagnosis.StartTime(status.LastTerminationState)
@@ -44,8 +35,8 @@ func startedAt(status corev1.ContainerStatus) time.Time {
 
 // isStable looks at the containers too, because a quick restart may not change the pod's readiness.
 func isStable(pod *corev1.Pod, now time.Time) bool {
-	return workload.Ready(pod) && now.Sub(readinessSince(pod)) >= stableAfter &&
-		filter.All(statuses(pod), func(s corev1.ContainerStatus) bool { return now.Sub(startedAt(s)) >= stableAfter })
+	return workload.Ready(pod) && now.Sub(diagnosis.ReadinessSince(pod)) >= stableAfter &&
+		filter.All(diagnosis.Statuses(pod), func(s corev1.ContainerStatus) bool { return now.Sub(startedAt(s)) >= stableAfter })
 }
 
 func restartState(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) diagnosis.RestartState {
@@ -53,52 +44,48 @@ func restartState(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time)
 }
 
 func worstRestartState(pod *corev1.Pod, now time.Time) (worst diagnosis.RestartState) {
-	for _, status := range statuses(pod) {
+	for _, status := range diagnosis.Statuses(pod) {
 		worst = max(worst, restartState(pod, status, now))
 	}
 	return worst
 }
 
-func cannotPull(status corev1.ContainerStatus) bool {
-	waiting := status.State.Waiting
-	return waiting != nil && slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull"}, waiting.Reason)
-}
-
-// failure says why a pod has failed.
-type failure struct {
-	cause string
-	// container is "" if no single container caused it.
-	container string
-	// pull is true if the container's image could not be pulled, which no other image can cause.
-	pull bool
-}
-
-// failureOf returns nil for a pod that is ready, or still has time to become so.
-func failureOf(pod *corev1.Pod, timeout time.Duration, now time.Time) *failure {
+// failureOf tells whether a pod has failed, and which limit it has reached. No time before watchingSince counts.
+func failureOf(pod *corev1.Pod, timeout time.Duration, watchingSince, now time.Time) (symptom string, failed bool) {
 	if workload.Ready(pod) {
-		return nil
+		return "", false
 	}
-	unready := now.Sub(readinessSince(pod))
-	for _, status := range statuses(pod) {
+	unready := now.Sub(deadline.Latest(diagnosis.ReadinessSince(pod), watchingSince))
+	for _, status := range diagnosis.Statuses(pod) {
 		switch {
 		case restartState(pod, status, now) == diagnosis.CrashLooping:
-			return &failure{cause: fmt.Sprintf("container %s of pod %s kept crashing", status.Name, pod.Name), container: status.Name}
-		case cannotPull(status) && unready >= min(pullTimeout, timeout):
-			return &failure{cause: fmt.Sprintf("container %s of pod %s could not pull its image", status.Name, pod.Name), container: status.Name, pull: true}
+			return "a container kept crashing", true
+		case diagnosis.CannotPull(status) && unready >= min(pullTimeout, timeout):
+			return "", true
 		}
 	}
-	if unready >= timeout {
-		return notReady(pod, timeout)
+	return notReady(timeout), unready >= timeout
+}
+
+func notReady(timeout time.Duration) string {
+	return fmt.Sprintf("a pod was not ready within %s", timeout)
+}
+
+// crashingContainer returns the status of a container that is not ready because it ends, or nil.
+func crashingContainer(pod *corev1.Pod, now time.Time) *corev1.ContainerStatus {
+	for _, status := range diagnosis.Statuses(pod) {
+		recoveredAt, _ := diagnosis.RecoveredAt(status)
+		hasEnded := diagnosis.LastExit(status) != nil && (status.State.Running == nil || now.Before(recoveredAt))
+		if !status.Ready && hasEnded || restartState(pod, status, now) == diagnosis.CrashLooping {
+			return &status
+		}
 	}
 	return nil
 }
 
-func notReady(pod *corev1.Pod, timeout time.Duration) *failure {
-	return &failure{cause: fmt.Sprintf("pod %s was not ready within %s", pod.Name, timeout)}
-}
-
 func isUnhealthy(pod *corev1.Pod, now time.Time) bool {
-	return failureOf(pod, unhealthyAfter, now) != nil
+	_, failed := failureOf(pod, unhealthyAfter, time.Time{}, now)
+	return failed
 }
 
 func areHealthy(pods []*corev1.Pod, now time.Time) bool {

@@ -67,8 +67,8 @@ func (img *followedImage) holdAfterUndo() {
 func (img *followedImage) noticeRetry() {
 	var retried bool
 	if retried, img.saved.Retry = img.entry.Retried(img.workload.Object, img.saved.Retry); retried {
-		img.record.FailedReplacements = 0
-		if img.saved.Hold != nil {
+		img.record.FailedReplacements, img.saved.Obstacle = 0, nil
+		if img.saved.Hold != nil || img.outage.Active() {
 			img.releaseHold()
 		}
 	}
@@ -77,7 +77,7 @@ func (img *followedImage) noticeRetry() {
 // resetForNewTarget drops what was decided about the tag's last digest. It also releases the images that were rolled back
 // only because they shared a rollout with a bad one.
 func (img *followedImage) resetForNewTarget() {
-	img.saved.Hold, img.saved.Reached, img.saved.Since = nil, nil, apiTime(img.answer.Since)
+	img.saved.Hold, img.saved.Obstacle, img.saved.Reached, img.saved.Since = nil, nil, nil, apiTime(img.answer.Since)
 	img.record.FailedReplacements = 0
 	for _, other := range img.images {
 		if other.saved.Hold != nil && other.saved.Hold.Companion {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -17,6 +18,10 @@ type Input struct {
 	State  State
 	// HasWebhook is false for an install without the pod webhook.
 	HasWebhook bool
+	// WatchingSince is when the operator last began to see the cluster. No earlier time counts against an image.
+	WatchingSince time.Time
+	// Outage is what Policy knows about a shared outage among its workloads.
+	Outage diagnosis.Outage
 
 	// Policy is set by Assignment.InputFor.
 	Policy *Policy

@@ -33,7 +33,7 @@ func workloadOutcome(d *draft) policy.Outcome {
 			return cmp.Compare(slices.Index(statesByUrgency, a.State), slices.Index(statesByUrgency, b.State))
 		})
 	}
-	outcome.Pending, outcome.Findings = d.pending, findings(d, outcome.State)
+	outcome.Pending, outcome.Findings, outcome.Failure = d.pending, findings(d, outcome.State), workloadFailure(d)
 	return outcome
 }
 

@@ -24,11 +24,15 @@ func (img *followedImage) outcome() policy.Outcome {
 	case img.err != nil:
 		return policy.Outcome{State: v1alpha1.StateRegistryError, Message: img.err.Message, NeedsAttention: !slices.Contains(transientErrors, img.err.Reason)}
 	case hold != nil && (img.unknown || img.behind || img.outdated > 0 || hold.State == v1alpha1.StateFailed):
-		return newOutcome(hold.State, "%s", hold.Message)
+		outcome := newOutcome(hold.State, "%s", hold.Message)
+		outcome.Cause = hold.Cause
+		return outcome
 	case img.unknown:
 		return newOutcome(v1alpha1.StateWaiting, "Asking the registry about %s", img.written)
 	case img.behind:
-		return img.behindOutcome(target)
+		outcome := img.behindOutcome(target)
+		outcome.Cause = img.waitCause
+		return outcome
 	case img.outdated > 0:
 		return img.outdatedOutcome(target)
 	case img.isCronJob():

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
@@ -70,7 +71,7 @@ func containersOf(w *workload.Workload, t templateImage) []podContainer {
 			}
 			if found.belongs {
 				containers = append(containers, podContainer{
-					pod: pod, revision: key.revision, status: statusOf(pod, container.Name), image: container.Image, pin: found.pin,
+					pod: pod, revision: key.revision, status: diagnosis.StatusOf(pod, container.Name), image: container.Image, pin: found.pin,
 					fromNodeCopy: usesNodeCopy(pod, container.Name),
 				})
 			}
@@ -78,22 +79,6 @@ func containersOf(w *workload.Workload, t templateImage) []podContainer {
 	}
 	slices.SortStableFunc(containers, func(a, b podContainer) int { return a.pod.CreationTimestamp.Compare(b.pod.CreationTimestamp.Time) })
 	return containers
-}
-
-func statusOf(pod *corev1.Pod, container string) corev1.ContainerStatus {
-	for _, status := range statuses(pod) {
-		if status.Name == container {
-			return status
-		}
-	}
-	return corev1.ContainerStatus{}
-}
-
-func statuses(pod *corev1.Pod) []corev1.ContainerStatus {
-	if len(pod.Status.InitContainerStatuses) == 0 {
-		return pod.Status.ContainerStatuses
-	}
-	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
 }
 
 // revisionOf reads the labels of a pod or a ReplicaSet.

@@ -38,7 +38,12 @@ func checkProbation(d *draft) {
 	pods := r.newPods().right
 	restarted := filter.Keep(pods, func(pod *corev1.Pod) bool { return worstRestartState(pod, d.now) >= diagnosis.ReadyBetweenCrashes })
 	looping := filter.Keep(restarted, func(pod *corev1.Pod) bool { return worstRestartState(pod, d.now) == diagnosis.CrashLooping })
-	if failed := r.firstFailure(looping, false); failed != nil && 2*len(restarted) > len(pods) {
+	if 2*len(restarted) <= len(pods) {
+		return
+	}
+	if d.outage.Unknown {
+		d.requeueBy(d.now.Add(outageUnknownPoll))
+	} else if failed := r.judge(looping, false); failed != nil && !r.waitsForNode(failed) {
 		d.record.Rollout, d.record.Probation = r.ImageRollout, nil
 		r.fail(failed)
 	}

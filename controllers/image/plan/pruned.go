@@ -30,7 +30,7 @@ func (img *followedImage) recordPrunedBuilds() {
 		builds = append(builds, saved.Good)
 	}
 	for _, c := range img.containers {
-		if c.hasDigest() && cannotPull(c.status) && imageinfo.IsDigest(digestOf(c.image)) {
+		if c.hasDigest() && diagnosis.CannotPull(c.status) && imageinfo.IsDigest(digestOf(c.image)) {
 			builds = append(builds, img.image.With(cmp.Or(tagOf(c.pin), img.image.Tag), digestOf(c.image)))
 		}
 	}
@@ -67,7 +67,7 @@ func nodesRunning(w *workload.Workload, build string) []string {
 	var nodes []string
 	for _, pod := range w.Pods {
 		if build != "" && slices.ContainsFunc(workload.Containers(&pod.Spec), func(container *corev1.Container) bool {
-			id, started := imageinfo.ParseImageID(statusOf(pod, container.Name).ImageID)
+			id, started := imageinfo.ParseImageID(diagnosis.StatusOf(pod, container.Name).ImageID)
 			return started && (id.Digest == digestOf(build) || digestOf(container.Image) == digestOf(build))
 		}) {
 			nodes = append(nodes, pod.Spec.NodeName)
@@ -120,7 +120,7 @@ func useNodeCopy(pod *corev1.Pod, container *corev1.Container, nodes []string) {
 func (img *followedImage) deleteUnpullablePods() {
 	for _, c := range img.containers {
 		pruned := prunedBuild(img.saved, c.image)
-		if pruned == nil || !cannotPull(c.status) || !img.entry.Covers(c.pod) {
+		if pruned == nil || !diagnosis.CannotPull(c.status) || !img.entry.Covers(c.pod) {
 			continue
 		}
 		outdated := !c.pod.CreationTimestamp.After(pruned.Since.Add(diagnosis.AdmissionLag))
@@ -140,7 +140,7 @@ func includesPod(removals []podRemoval, pod *corev1.Pod) bool {
 // noCopyOutcome reports a pod that can neither pull the good build nor find it on its node. It has no state if there is none.
 func (img *followedImage) noCopyOutcome() policy.Outcome {
 	for _, c := range img.containers {
-		if isRejected(img.saved) && prunedBuild(img.saved, c.image) != nil && cannotPull(c.status) && !includesPod(img.removals, c.pod) {
+		if isRejected(img.saved) && prunedBuild(img.saved, c.image) != nil && diagnosis.CannotPull(c.status) && !includesPod(img.removals, c.pod) {
 			return newOutcome(v1alpha1.StateFailed, "Pod %s cannot start: the registry no longer serves %s, and it found no copy to use on node %s. "+
 				"The tag names %s, which was rejected. Push a fix, or push the earlier build again",
 				c.pod.Name, shorten(c.image), c.pod.Spec.NodeName, shorten(img.saved.Target))

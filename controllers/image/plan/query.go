@@ -4,8 +4,11 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
@@ -20,7 +23,12 @@ type Answer struct {
 	Platforms map[string]imageinfo.Platform
 	Blocks    []Block
 	Writer    string
+	Details   diagnosis.Details
+	Events    []diagnosis.Event
+	Log       diagnosis.Log
 	Yes       bool
+	// Known is false if a query about an obstacle could not be answered.
+	Known bool
 }
 
 // TagQuery asks, in Answer.Registry, for the digest of an image's tag. With Versions, it asks for the highest tag in that
@@ -60,6 +68,40 @@ type RecordQuery struct{ UID types.UID }
 // WriterQuery asks, in Answer.Writer, for the field manager that last changed the template, if it did so after Since.
 type WriterQuery struct{ Since time.Time }
 
+// DetailsQuery asks, in Answer.Details, about a failing pod. Unless Fresh is set, an earlier answer may be reused.
+type DetailsQuery struct {
+	Pod   *corev1.Pod
+	Fresh bool
+}
+
+// LogQuery asks, in Answer.Log, for the last lines of a failing container's log.
+type LogQuery struct {
+	Pod       *corev1.Pod
+	Container string
+	Lines     int32
+}
+
+// EventsQuery asks, in Answer.Events, for the workload's own Events.
+type EventsQuery struct{}
+
+// NoRoomQuery asks, in Answer.Yes, whether a quota or the scheduler would refuse one more pod of the workload.
+type NoRoomQuery struct{}
+
+// NodeInUseQuery asks, in Answer.Yes, whether a node still exists and is neither cordoned nor tainted.
+type NodeInUseQuery struct{ Node string }
+
+// ConfigQuery asks, in Answer.Yes, whether an object or a key is absent, or has not been written after WrittenAfter if that is set.
+type ConfigQuery struct {
+	Object       v1alpha1.ConfigReference
+	WrittenAfter time.Time
+}
+
+func (DetailsQuery) isQuery()        {}
+func (LogQuery) isQuery()            {}
+func (EventsQuery) isQuery()         {}
+func (NoRoomQuery) isQuery()         {}
+func (NodeInUseQuery) isQuery()      {}
+func (ConfigQuery) isQuery()         {}
 func (TagQuery) isQuery()            {}
 func (DigestQuery) isQuery()         {}
 func (CompareQuery) isQuery()        {}

@@ -13,35 +13,46 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/text"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
 // fail holds the builds of a failed delivery, and starts a rollback if there is something to return to.
-func (r *rollout) fail(failed *failure) {
+// It blocks a build for other workloads only on evidence against the image.
+func (r *rollout) fail(failed *verdict) {
 	changed := changedBuilds(r.Changes)
 	hasGoodBuilds := filter.All(changed, func(c v1alpha1.ImageChange) bool {
 		good := r.followed(c.Image).saved.Good
 		return good != "" && digestOf(good) != digestOf(c.To)
 	})
-	state, nextStep := v1alpha1.StateRolledBack, "It is not tried again "+untilTagMoves
+	state, whatNext := v1alpha1.StateRolledBack, "It is not tried again "+untilTagMoves
 	switch {
 	case !r.rules.rollsBack:
-		state, nextStep = v1alpha1.StateFailed, "rollback.policy is Never: push a fix, or undo the rollout"
+		state, whatNext = v1alpha1.StateFailed, "rollback.policy is Never: push a fix, or undo the rollout"
 	case !r.WasHealthy && !hasGoodBuilds:
-		state, nextStep = v1alpha1.StateFailed, "No earlier build is known to work: push a fix"
+		state, whatNext = v1alpha1.StateFailed, "No earlier build is known to work: push a fix"
 	}
-	message := fmt.Sprintf("%s failed: %s. %s", describe(r.Changes), failed.cause, nextStep)
+	r.resume()
+	for _, img := range r.imagesOnTarget() {
+		if state == v1alpha1.StateRolledBack && !failed.blamesImage() {
+			whatNext = "Nothing shows that the image is at fault, so other workloads still get it. " + img.noteObstacle(failed)
+		} else {
+			img.saved.Obstacle = nil
+		}
+	}
+	message := text.Sentences(fmt.Sprintf("%s failed: %s", describe(r.Changes), failed), whatNext, "Next step: "+failed.NextStep)
 	r.addEvent(action.Warning(v1alpha1.ReasonRolloutFailed, "%s", message))
+	r.saveEvidence(failed)
 
 	inFailedContainer := slices.IndexFunc(changed, func(c v1alpha1.ImageChange) bool {
-		return slices.Contains(r.followed(c.Image).containerNames, failed.container)
+		return slices.Contains(r.followed(c.Image).containerNames, failed.Container)
 	})
 	for _, img := range r.imagesOnTarget() {
 		causedIt := inFailedContainer >= 0 && changed[inFailedContainer].Image == img.written
 		hold := img.hold(state, message)
 		img.saved.Reached = nil
-		hold.Companion = len(changed) > 1 && !causedIt
-		if r.WasHealthy && (causedIt || inFailedContainer < 0 && !failed.pull) {
+		hold.Cause, hold.Companion = failed.Cause, len(changed) > 1 && !causedIt
+		if r.WasHealthy && failed.blamesImage() && (causedIt || inFailedContainer < 0) {
 			hold.BlocksFor = r.Policy
 		}
 	}
@@ -61,7 +72,6 @@ func (r *rollout) startRollback() {
 		}
 		r.Changes[i] = back
 	}
-	r.resume()
 	r.Phase, r.Since, r.Applied, r.Stamp = v1alpha1.RolloutRollingBack, apiTime(r.now), nil, r.PreviousStamp
 	r.restartTimeout()
 	r.patchTemplate()

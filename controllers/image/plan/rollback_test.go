@@ -35,7 +35,6 @@ var _ = Describe("deciding on a bad image", func() {
 		Expect(s.blocks()).To(BeEmpty())
 	},
 		Entry("that crashes", "bad", "kept crashing"),
-		Entry("that cannot be pulled", "unpullable", "could not pull"),
 		Entry("that never gets ready", "hangs", "was not ready within 3m"),
 	)
 

@@ -125,7 +125,7 @@ func (r *rollout) retryPatch() {
 		r.patchTemplate()
 		return
 	}
-	open, _ := r.rules.windows.open(r.now)
+	open, _ := r.rules.windows.Open(r.now)
 	wanted := filter.All(changedBuilds(r.Changes), func(c v1alpha1.ImageChange) bool {
 		img := r.followed(c.Image)
 		return c.To != "" && (img.pin == c.To || img.saved.Hold == nil && img.saved.Target == c.To)

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/window"
 )
 
 const (
@@ -32,12 +34,13 @@ type Rules struct {
 	Interval time.Duration
 
 	images            []rule
-	windows           windows
+	windows           window.Windows
 	minAge, timeout   time.Duration
 	writeTo           v1alpha1.WriteTo
 	restartAnnotation string
 	maxConcurrent     int32
 	rollsBack         bool
+	logLines          int32
 }
 
 type rule struct {
@@ -53,6 +56,7 @@ func Compile(p *v1alpha1.ImageWatch) (Rules, error) {
 		restartAnnotation: cmp.Or(string(spec.RestartAnnotation), v1alpha1.DefaultRestartAnnotation),
 		maxConcurrent:     cmp.Or(spec.MaxConcurrent, defaultMaxConcurrent),
 		rollsBack:         spec.Rollback.Policy != v1alpha1.RollbackNever,
+		logLines:          diagnosis.LogLines(spec.LogLines),
 	}
 	var firstErr, err error
 	check := func(field string, err error) {
@@ -69,7 +73,7 @@ func Compile(p *v1alpha1.ImageWatch) (Rules, error) {
 		rules.images = append(rules.images, parsed)
 	}
 	for i, given := range spec.Windows {
-		parsed, err := parseWindow(given)
+		parsed, err := window.Parse(given)
 		check(fmt.Sprintf("windows[%d]", i), err)
 		rules.windows = append(rules.windows, parsed)
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -10,13 +11,12 @@ import (
 	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/test/property"
 )
 
 // simulatedEvents returns what can happen to a workload and its registry. Some time passes after each.
 func simulatedEvents(s *simulator, tags []string) map[string]func(*rapid.T) {
-	builds := rapid.SampledFrom([]string{"A", "B", "C", "bad", "hangs", "unpullable"})
+	builds := rapid.SampledFrom([]string{"A", "B", "C", "bad", "hangs"})
 	push := func(t *rapid.T) { s.push(rapid.SampledFrom(tags).Draw(t, "tag"), builds.Draw(t, "build")) }
 	return map[string]func(*rapid.T){
 		"a push":                               push,
@@ -61,6 +61,8 @@ func expectNoMoreWrites(s *simulator) {
 	patches, saves, removed, outcome := len(s.edits), s.saves, len(s.removed), s.outcome
 	s.runFor(2 * time.Minute)
 	s.g.Expect([]int{len(s.edits), s.saves, len(s.removed)}).To(Equal([]int{patches, saves, removed}), "patches, saves and removals")
+	// The simulator keeps no State, which is where the time of the first crash is.
+	outcome.Failure = s.outcome.Failure
 	s.g.Expect(s.outcome).To(Equal(outcome))
 	s.g.Expect(s.record.Rollout).To(BeNil())
 }
@@ -100,11 +102,46 @@ var _ = Describe("a simulation of pushes, edits and outages", func() {
 
 			expectNoMoreWrites(s)
 			expectCurrentToBeTrue(s)
-			deliveries := filter.Keep(s.events, func(reason string) bool { return reason == v1alpha1.ReasonDelivering })
-			g.Expect(len(deliveries)).To(BeNumerically("<=", 2*s.pushes))
+			g.Expect(s.deliveries()).To(BeNumerically("<=", 2*s.pushes))
 			events = append(events, s.events...)
 			expectNextPushToArrive(s, tags)
 		})
 		Expect(events).To(ContainElements(v1alpha1.ReasonDelivered, v1alpha1.ReasonRolledBack, v1alpha1.ReasonReverted))
+	})
+
+	It("blocks a digest only on evidence against it, whatever obstacles come and go", func() {
+		causes := map[v1alpha1.Cause]bool{}
+		property.Check(60, func(t *rapid.T, g Gomega) {
+			s := newSimulator("web")
+			s.g, s.watch.Spec.Rollback.Timeout = g, "1m"
+			s.settle()
+			t.Repeat(map[string]func(*rapid.T){
+				"a push": func(t *rapid.T) {
+					s.push("web", rapid.SampledFrom([]string{"A", "B", "C", "bad", "unpullable"}).Draw(t, "build"))
+				},
+				"an obstacle comes": func(t *rapid.T) {
+					if s.obstacle == "" {
+						s.obstruct(rapid.SampledFrom(obstacles).Draw(t, "obstacle"))
+					}
+				},
+				"the obstacle goes":     func(*rapid.T) { s.obstacle = "" },
+				"the operator restarts": func(*rapid.T) { s.watchingSince = s.now },
+				"": func(t *rapid.T) {
+					for range rapid.IntRange(0, 30).Draw(t, "ticks") {
+						deliveries, inOutage := s.deliveries(), s.obstacle == v1alpha1.CauseSharedOutage
+						s.runFor(tick)
+						causes[s.outcome.Cause] = true
+						g.Expect(inOutage && s.deliveries() > deliveries).To(BeFalseBecause("no delivery starts during a shared outage"))
+						for key := range s.blocks() {
+							g.Expect(s.builds[key.Digest]).To(Equal("bad"), s.outcome.Message)
+						}
+					}
+				},
+			})
+			g.Expect(s.deliveries()).To(BeNumerically("<=", (1+maxRetries)*s.pushes))
+			s.obstacle = ""
+			expectNextPushToArrive(s, []string{"web"})
+		})
+		Expect(slices.Collect(maps.Keys(causes))).To(And(ContainElements(obstacles), ContainElements(v1alpha1.CauseCannotPull, v1alpha1.CauseCrashing)))
 	})
 })

@@ -32,6 +32,12 @@ type simulator struct {
 	webhookDown, noWebhook, atMaxConcurrent, quotaFull, allCrash, refusePatches, controllerDown bool
 
 	brokenBuild string
+	// obstacle is what keeps the pods that were created after obstacleSince from running, whatever their build.
+	obstacle      v1alpha1.Cause
+	obstacleSince time.Time
+	// unreadable is true while the evidence about a pod cannot be read.
+	unreadable    bool
+	watchingSince time.Time
 	// nodeCopies holds the digests that the one node has pulled.
 	nodeCopies map[string]bool
 
@@ -41,6 +47,8 @@ type simulator struct {
 	edits   []action.TemplateEdit
 	removed []action.RemovePod
 	saves   int
+	// inspections counts the queries about failures.
+	inspections int
 }
 
 // newSimulator has two ready pods with a container for each tag, on the build "A", and a policy that has not run yet.
@@ -71,6 +79,7 @@ func (s *simulator) input() Input {
 	s.g.Expect(assignment.pinErr).NotTo(HaveOccurred())
 	return assignment.InputFor(entry, Input{
 		Now: s.now, Workload: w, Record: s.record, State: State{patchFailed: s.refusePatches}, HasWebhook: !s.noWebhook,
+		WatchingSince: s.watchingSince, Outage: s.sharedOutage(),
 	})
 }
 
@@ -81,7 +90,7 @@ func (s *simulator) decide(in Input) Plan {
 	p := Decide(in)
 	for ; len(p.Queries) > 0; p = Decide(in) {
 		for _, query := range p.Queries {
-			in.Answers[query] = s.answer(query)
+			in.Answers[query] = s.inspect(query)
 		}
 	}
 	s.g.Expect(in.Record).To(Equal(record), "a plan does not change its input")

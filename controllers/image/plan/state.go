@@ -23,6 +23,10 @@ type State struct {
 	patchFailed bool
 	// ownsPins is true once the operator is known to be a field manager of this template's pins.
 	ownsPins bool
+	// crashingSince is when the workload began to crash on a build that has worked before.
+	crashingSince time.Time
+	// obstacleCheckAt is when the obstacle to a delivery is next looked for.
+	obstacleCheckAt time.Time
 }
 
 // observe notices a new template or a new check annotation. Either asks for a check of the registry.

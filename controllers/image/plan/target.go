@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
@@ -74,7 +75,7 @@ func (img *followedImage) requireCheckSince(t time.Time) bool {
 func (img *followedImage) checkNeededAt() time.Time {
 	at := img.state.checkRequestedAt
 	for _, c := range img.containers {
-		if c.hasDigest() && cannotPull(c.status) {
+		if c.hasDigest() && diagnosis.CannotPull(c.status) {
 			at = deadline.Latest(at, endOfSecond(c.pod.CreationTimestamp.Time))
 		}
 	}

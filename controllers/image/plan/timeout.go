@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,10 +13,11 @@ import (
 const pauseGrace = time.Minute
 
 // timedOut starts the timeout if it is not running, and tells whether it has passed. It never passes while the workload's
-// controller has not seen the template, because no pod could show whether the image works.
+// controller has not seen the template, because no pod could show whether the image works. It starts again if the operator has not seen
+// the cluster for all of it.
 func (r *rollout) timedOut() bool {
 	until, timeout := r.record.JudgingUntil, r.rules.timeout
-	if until == nil || until.Sub(r.now) > timeout+maxClockSkew || !r.workload.Observed && until.Sub(r.now) < timeout/2 {
+	if until == nil || until.Sub(r.now) > timeout+maxClockSkew || until.Sub(r.watchingSince) < timeout || !r.workload.Observed && until.Sub(r.now) < timeout/2 {
 		r.restartTimeout()
 	}
 	return !r.now.Before(r.record.JudgingUntil.Time)
@@ -55,8 +55,8 @@ func (r *rollout) pause(waitsForPerson bool) {
 
 // stall reports a delivery that makes no progress, and frees its slot. Its pin stays in the template, so it is verified
 // again as soon as it creates another pod.
-func (r *rollout) stall(ready int) {
-	r.holdAsNotDelivered(fmt.Sprintf("the rollout made no progress for %s, though no new pod failed; the workload's Events may say why", r.rules.timeout))
+func (r *rollout) stall(ready int, why string) {
+	r.holdAsNotDelivered(why)
 	r.Stalled, r.SlotReleased, r.Ready, r.record.JudgingUntil = true, true, int32(ready), nil
 }
 
@@ -67,5 +67,5 @@ func (r *rollout) resume() {
 			img.saved.Hold = nil
 		}
 	}
-	r.PausedSince, r.Stalled, r.SlotReleased = nil, false, false
+	r.PausedSince, r.Stalled, r.SlotReleased, r.Pod = nil, false, false, ""
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,23 +23,32 @@ type newPods struct {
 func (r *rollout) verifyDelivery() {
 	w, argo, pods := r.workload, r.workload.Argo(), r.newPods()
 	r.noticeTemplateChange()
-	if failed := r.firstFailure(pods.right, argo.Aborted); failed != nil {
-		r.fail(failed)
+	ready := filter.Keep(pods.right, workload.Ready)
+	failed := r.judge(pods.right, false)
+	if argo.Aborted && (failed == nil || r.waitsForNode(failed)) {
+		r.fail(r.judgeAbort(pods.right))
 		return
 	}
-	ready := filter.Keep(pods.right, workload.Ready)
 	complete := w.RolledOut && len(ready) == len(pods.right) && len(ready) >= int(w.Replicas-partition(w))
 	switch {
+	case failed != nil:
+		r.respond(failed, len(ready))
 	case argo.Waiting:
 		r.pause(argo.NeedsPromotion)
-		return
-	case r.Stalled && !complete && len(pods.right)+len(pods.wrong) <= int(r.Ready):
-		return
+	// A pod with no probe is ready for an instant between two crashes.
+	case r.Stalled && slices.ContainsFunc(pods.right, func(pod *corev1.Pod) bool { return pod.UID == r.Pod && !isStable(pod, r.now) }):
+		r.requeueBy(r.now.Add(stableAfter))
+	case r.Stalled && r.Pod == "" && !complete && len(pods.right)+len(pods.wrong) <= int(r.Ready):
+	default:
+		r.resume()
+		r.verifyProgress(pods, ready, complete)
 	}
-	r.resume()
-	timedOut := r.timedOut()
-	switch {
-	case len(pods.wrong) > 0 && (w.RolledOut || timedOut):
+}
+
+// verifyProgress is for a delivery in which no pod has failed so far.
+func (r *rollout) verifyProgress(pods newPods, ready []*corev1.Pod, complete bool) {
+	switch timedOut := r.timedOut(); {
+	case len(pods.wrong) > 0 && (r.workload.RolledOut || timedOut):
 		r.repeat()
 	case complete && (timedOut || filter.All(ready, func(pod *corev1.Pod) bool { return isStable(pod, r.now) })):
 		r.succeed()
@@ -49,9 +59,23 @@ func (r *rollout) verifyDelivery() {
 		r.Ready = int32(len(ready))
 		r.restartTimeout()
 	case len(ready) < len(pods.right):
-		r.fail(notReady(pods.right[slices.IndexFunc(pods.right, func(pod *corev1.Pod) bool { return !workload.Ready(pod) })], r.rules.timeout))
+		r.respond(r.judge(pods.right, true), len(ready))
+	case r.judgeRefusal() != nil:
+		r.fail(r.judgeRefusal())
 	default:
-		r.stall(len(ready))
+		r.stall(len(ready), fmt.Sprintf("the rollout made no progress for %s, though no new pod failed; the workload's Events may say why", r.rules.timeout))
+	}
+}
+
+// respond takes a delivery back, or has it wait for a bad node.
+func (r *rollout) respond(failed *verdict, ready int) {
+	switch {
+	case r.outage.Unknown:
+		r.requeueBy(r.now.Add(outageUnknownPoll))
+	case r.waitsForNode(failed):
+		r.waitForNode(failed, ready)
+	default:
+		r.fail(failed)
 	}
 }
 
@@ -84,18 +108,6 @@ func (r *rollout) newPods() newPods {
 		right: filter.Keep(pods, func(pod *corev1.Pod) bool { return !wrong[pod] }),
 		wrong: filter.Keep(pods, func(pod *corev1.Pod) bool { return wrong[pod] }),
 	}
-}
-
-func (r *rollout) firstFailure(pods []*corev1.Pod, aborted bool) *failure {
-	for _, pod := range pods {
-		if failed := failureOf(pod, r.rules.timeout, r.now); failed != nil {
-			return failed
-		}
-	}
-	if aborted {
-		return &failure{cause: "Argo Rollouts aborted the update"}
-	}
-	return nil
 }
 
 func (r *rollout) succeed() {

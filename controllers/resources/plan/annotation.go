@@ -9,21 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/kube"
 )
 
-// annotationEntry is one entry of the annotation shipkeeper.dev/defaulted: what one policy gave one container.
-type annotationEntry struct {
-	Container string     `json:"container"`
-	Policy    string     `json:"policy"`
-	Requests  rawAmounts `json:"requests,omitempty"`
-	Limits    rawAmounts `json:"limits,omitempty"`
-}
-
-// rawAmounts holds unparsed text, because anyone can write the annotation, and a quantity with a huge exponent
-// takes practically forever to parse.
-type rawAmounts map[corev1.ResourceName]string
-
-func (e *annotationEntry) amounts(kind valueKind) *rawAmounts {
+func amountsOf(e *kube.DefaultedEntry, kind valueKind) *kube.RawAmounts {
 	if kind == limit {
 		return &e.Limits
 	}
@@ -32,15 +21,11 @@ func (e *annotationEntry) amounts(kind valueKind) *rawAmounts {
 
 // parseAnnotation returns the values in the annotation's text, or none if the text is damaged.
 func parseAnnotation(encoded string) []value {
-	var entries []annotationEntry
-	if json.Unmarshal([]byte(encoded), &entries) != nil {
-		return nil
-	}
 	var values []value
-	for _, e := range entries {
+	for _, e := range kube.Defaulted(encoded) {
 		for _, name := range resourceNames {
 			for _, kind := range valueKinds {
-				if amount, err := v1alpha1.Quantity((*e.amounts(kind))[name]).Parse(); err == nil {
+				if amount, err := v1alpha1.Quantity((*amountsOf(&e, kind))[name]).Parse(); err == nil {
 					values = append(values, value{policy: e.Policy, container: e.Container, resource: name, kind: kind, amount: amount})
 				}
 			}
@@ -50,15 +35,15 @@ func parseAnnotation(encoded string) []value {
 }
 
 func formatAnnotation(values []value) string {
-	var entries []annotationEntry
+	var entries []kube.DefaultedEntry
 	for _, v := range values {
-		i := slices.IndexFunc(entries, func(e annotationEntry) bool { return e.Container == v.container && e.Policy == v.policy })
+		i := slices.IndexFunc(entries, func(e kube.DefaultedEntry) bool { return e.Container == v.container && e.Policy == v.policy })
 		if i < 0 {
-			i, entries = len(entries), append(entries, annotationEntry{Container: v.container, Policy: v.policy})
+			i, entries = len(entries), append(entries, kube.DefaultedEntry{Container: v.container, Policy: v.policy})
 		}
-		amounts := entries[i].amounts(v.kind)
+		amounts := amountsOf(&entries[i], v.kind)
 		if *amounts == nil {
-			*amounts = rawAmounts{}
+			*amounts = kube.RawAmounts{}
 		}
 		(*amounts)[v.resource] = formatAmount(&v.amount)
 	}

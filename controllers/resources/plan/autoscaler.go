@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -19,9 +17,6 @@ type Autoscaler struct {
 	metav1.ObjectMeta `json:"metadata"`
 
 	Spec struct {
-		UpdatePolicy struct {
-			UpdateMode string `json:"updateMode"`
-		} `json:"updatePolicy"`
 		ResourcePolicy struct {
 			ContainerPolicies []containerScaling `json:"containerPolicies"`
 		} `json:"resourcePolicy"`
@@ -36,41 +31,17 @@ type containerScaling struct {
 	ControlledResources []corev1.ResourceName `json:"controlledResources"`
 }
 
-// FindAutoscaler returns the VerticalPodAutoscaler that sets a workload's requests, or nil. If several select the
-// workload, the oldest one does. pod is one of the workload's pods, or nil.
+// FindAutoscaler returns the VerticalPodAutoscaler that sets a workload's requests, or nil. pod is one of the workload's pods, or nil.
 func FindAutoscaler(objects []*unstructured.Unstructured, w *workload.Workload, pod *corev1.Pod) (*Autoscaler, error) {
-	var active []*Autoscaler
-	for _, object := range objects {
-		// A namespace may have an autoscaler for each workload, so only those for this workload are decoded.
-		if !scalesWorkload(object, w, pod) {
-			continue
-		}
-		a := &Autoscaler{}
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, a); err != nil {
-			return nil, fmt.Errorf("reading VerticalPodAutoscaler %s: %w", object.GetName(), err)
-		}
-		if a.Spec.UpdatePolicy.UpdateMode != "Off" {
-			active = append(active, a)
-		}
-	}
-	if len(active) == 0 {
+	object := w.Autoscaler(objects, pod)
+	if object == nil {
 		return nil, nil
 	}
-	return slices.MinFunc(active, func(a, b *Autoscaler) int {
-		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
-	}), nil
-}
-
-// scalesWorkload tells whether an autoscaler's targetRef leads to a workload's pods.
-// An autoscaler names the topmost controller that can be scaled, and compares only the kind and the name.
-func scalesWorkload(autoscaler *unstructured.Unstructured, w *workload.Workload, pod *corev1.Pod) bool {
-	kind, name := kube.NestedString(autoscaler, "spec", "targetRef", "kind"), kube.NestedString(autoscaler, "spec", "targetRef", "name")
-	if kind == "DeploymentConfig" && w.Kind == "ReplicationController" && pod != nil {
-		// OpenShift puts a ReplicationController between a DeploymentConfig and its pods, and names the DeploymentConfig in this label.
-		return pod.Labels["deploymentconfig"] == name
+	a := &Autoscaler{}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, a); err != nil {
+		return nil, fmt.Errorf("reading VerticalPodAutoscaler %s: %w", object.GetName(), err)
 	}
-	owner := metav1.GetControllerOfNoCopy(w.Object)
-	return kind == w.Kind && name == w.Name || owner != nil && kind == owner.Kind && name == owner.Name
+	return a, nil
 }
 
 // whyNoLimit says why a container must get no default limit, or returns "". With RequestsOnly, an autoscaler never

@@ -3,16 +3,13 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
-
-// The LimitRanger admission plugin fills in a LimitRange's defaults before any webhook runs, and lists them in this annotation.
-const limitRangerAnnotation = "kubernetes.io/limit-ranger"
 
 // PredictPod returns the spec that a pod made from the template will have after LimitRanger and Admit.
 // Status makes the same prediction when it says what a workload's new pods get.
@@ -64,21 +61,14 @@ func (d defaulter) chooseAfterLimitRanger(spec *corev1.PodSpec, fromLimitRanger 
 	return chosen
 }
 
-// setByLimitRanger returns the fields, without amounts, that LimitRanger set in a pod. Its annotation has the form
-// "LimitRanger plugin set: cpu, memory request for container app; cpu limit for init container setup".
-func setByLimitRanger(pod *corev1.Pod) []value {
-	var fields []value
-	_, clauses, _ := strings.Cut(pod.Annotations[limitRangerAnnotation], ": ")
-	for clause := range strings.SplitSeq(clauses, "; ") {
-		for _, kind := range valueKinds {
-			names, subject, found := strings.Cut(clause, " "+kind.String()+" for ")
-			if !found {
-				continue
-			}
-			for name := range strings.SplitSeq(names, ", ") {
-				fields = append(fields, value{container: subject[strings.LastIndex(subject, " ")+1:], resource: corev1.ResourceName(name), kind: kind})
-			}
+// setByLimitRanger returns the fields, without amounts, that LimitRanger set in a pod.
+func setByLimitRanger(pod *corev1.Pod) (fields []value) {
+	for _, field := range kube.SetByLimitRanger(pod) {
+		v := value{container: field.Container, resource: field.Resource, kind: request}
+		if field.Limit {
+			v.kind = limit
 		}
+		fields = append(fields, v)
 	}
 	return fields
 }

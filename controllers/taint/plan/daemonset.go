@@ -39,7 +39,7 @@ func (d DaemonSetPods) targets(node *corev1.Node, isTemporary func(taintID) bool
 // isTemporaryKey recognises the taints that other controllers put on a node while it starts or is unhealthy.
 func isTemporaryKey(key string) bool {
 	return managedByOthers(key) || strings.HasSuffix(key, "not-ready") ||
-		strings.HasPrefix(key, string(v1alpha1.KeyPrefixReadiness)) || strings.HasPrefix(key, "startup-taint.cluster-autoscaler.kubernetes.io/")
+		strings.HasPrefix(key, "readiness.k8s.io/") || strings.HasPrefix(key, "startup-taint.cluster-autoscaler.kubernetes.io/")
 }
 
 // isTemporary tells whether a taint belongs to a policy with triggers, which removes it once the node is healthy.

@@ -15,6 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // Plan is what to do about one node.
@@ -100,7 +101,7 @@ func reportUnreadableRecord(in Input) Plan {
 	if errors.Is(in.RecordError, ErrNewerRecord) {
 		nextStep = "upgrade this install, or remove the annotation"
 	}
-	message := capitalize(in.RecordError.Error()) + ", so the node's taints are left as they are: " + nextStep
+	message := text.Capitalize(in.RecordError.Error()) + ", so the node's taints are left as they are: " + nextStep
 	p := Plan{State: in.State}
 	if message != in.State.reportedError {
 		p.State.reportedError = message

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
 // desiredTaints says whether one policy wants its taints on a node, regardless of the other policies and the caps.
@@ -26,6 +28,10 @@ type desiredTaints struct {
 	deadlock string
 	// changesAt is when time alone changes wanted. It is zero if it never does.
 	changesAt time.Time
+	// cause is set if failing pods are why the taints are wanted.
+	cause v1alpha1.Cause
+	// retest is the next value of the claim's Retest, provided that the policy gets its taints.
+	retest *Retest
 }
 
 func desiredByAll(e *evaluation) []desiredTaints {
@@ -53,12 +59,18 @@ func desiredBy(e *evaluation, p *Policy) desiredTaints {
 	case !d.selected:
 		d.why = "the policy no longer selects this node"
 		d.gatePassed = d.gatePassed || p.rules.startup && len(d.claim.Taints) > 0
+	case !p.rules.until.IsZero() && !e.Now.Before(p.rules.until):
+		d.why = "the policy ended at " + p.rules.until.UTC().Format(time.RFC3339)
+		return d
 	case p.rules.startup:
 		d.decideStartup(e)
 	case len(p.rules.triggers) == 0:
 		d.wanted = true
 	default:
 		d.decideContinuous(e)
+	}
+	if d.selected {
+		d.changesAt = deadline.Earliest(d.changesAt, p.rules.until)
 	}
 	return d
 }
@@ -77,21 +89,30 @@ func (d *desiredTaints) ownsOrAdoptsTaint(e *evaluation) bool {
 
 // decideContinuous decides for a Continuous policy that has triggers.
 func (d *desiredTaints) decideContinuous(e *evaluation) {
-	results := evaluateTriggers(e, d.rules)
+	results := evaluateTriggers(e, d.Policy)
 	if len(results) > 1 {
 		d.causes = results.causes(d.claim.Causes)
 	}
-	if !d.ownsOrAdoptsTaint(e) {
-		d.addAfterDelay(results, e.Now)
-		return
+	var changesAt time.Time
+	for _, r := range results {
+		d.cause, d.retest, changesAt = cmp.Or(d.cause, r.cause), cmp.Or(d.retest, r.retest), deadline.Earliest(changesAt, r.changesAt)
 	}
-	// A condition that the node has never reported, and that did not cause the taint, must not keep it there for ever.
+	if d.ownsOrAdoptsTaint(e) {
+		d.keepUntilHealthy(d.withoutUnreported(results), e.Now)
+	} else {
+		d.addAfterDelay(results, e.Now)
+	}
+	d.changesAt = deadline.Earliest(d.changesAt, changesAt)
+}
+
+// withoutUnreported keeps a condition that the node has never reported, and that did not cause the taint, from holding it for ever.
+func (d *desiredTaints) withoutUnreported(results triggerResults) triggerResults {
 	if len(d.causes) > 0 || !results.allAbsent() {
 		for i, r := range results {
 			results[i].unknown = r.unknown && (!r.absent || slices.Contains(d.causes, r.condition))
 		}
 	}
-	d.keepUntilHealthy(results, e.Now)
+	return results
 }
 
 // explainMatch tells whether any trigger matches. It takes why from the first that does, or else from the first trigger.

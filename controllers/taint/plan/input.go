@@ -26,6 +26,8 @@ type Input struct {
 	Deleted map[types.UID]v1alpha1.DeletionPolicy
 	// DaemonSets holds each DaemonSet that is named by a policy which selects the node and is not stalled.
 	DaemonSets map[types.NamespacedName]DaemonSetPods
+	// Failures is set if a policy that selects the node has a podsFailing trigger.
+	Failures NodeFailures
 	// Caps holds the status of the caps of some policies. It may start empty: see Plan.NeedsCaps.
 	Caps  map[types.UID]CapStatus
 	State State
@@ -61,7 +63,8 @@ type Policy struct {
 	preview bool
 }
 
-// NewPolicy returns the Policy for an entry. Set stalled if a DaemonSet that it names is missing or cannot be read.
+// NewPolicy returns the Policy for an entry. Set stalled if a DaemonSet that it names is missing,
+// or if what its triggers need cannot be read.
 func NewPolicy(entry *PolicyEntry, stalled bool) *Policy {
 	p := &Policy{
 		Entry: entry, UID: entry.Policy.UID, Generation: entry.Policy.Generation, ChangedAt: entry.ChangedAt(),
@@ -91,6 +94,11 @@ func (p *Policy) DaemonSetsFor(node *corev1.Node) []types.NamespacedName {
 		return names
 	}
 	return nil
+}
+
+// NeedsFailuresOn tells whether Input.Failures must be set for this policy.
+func (p *Policy) NeedsFailuresOn(node *corev1.Node) bool {
+	return p.rules.WatchesPods() && p.rules.selects(node)
 }
 
 // IndexOf returns the index of the policy with the given UID, or -1.

@@ -43,7 +43,7 @@ func resolveNode(e *evaluation, desired []desiredTaints) *nodeResolution {
 		}
 	}
 	for i, d := range desired {
-		if claim := n.newClaim(i, e.atAdmission); len(claim.Taints) > 0 || claim.GatePassed {
+		if claim := n.newClaim(i, e.atAdmission); len(claim.Taints) > 0 || claim.GatePassed || claim.Retest != nil {
 			n.record = append(n.record, claim)
 		}
 		n.changesAt = deadline.Earliest(n.changesAt, d.changesAt)
@@ -112,6 +112,10 @@ func (n *nodeResolution) newClaim(i int, atAdmission bool) Claim {
 	}
 	if len(claim.Taints) > 0 {
 		claim.Causes = d.causes
+	}
+	// The time until the retest runs only once the policy has its taints, which a cap or another policy may prevent.
+	if claim.Retest = d.claim.Retest; d.acts && (len(claim.Taints) > 0 || d.retest == nil) {
+		claim.Retest = d.retest
 	}
 	if claim.equivalent(d.claim) {
 		claim.Generation = d.claim.Generation

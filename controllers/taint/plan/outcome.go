@@ -5,6 +5,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // outcomes returns an outcome for each policy that selects the node, or that owns a taint on it and is not acting.
@@ -29,7 +30,7 @@ func outcomes(e *evaluation, n *nodeResolution) policy.TargetResult {
 // outcomeOf returns the outcome of the policy at index i. With dryRun, it reports a change as one that would happen.
 func outcomeOf(n *nodeResolution, i int, dryRun bool) policy.Outcome {
 	var owned, respected []v1alpha1.Taint
-	var outcome policy.Outcome
+	outcome := policy.Outcome{Cause: n.desired[i].cause}
 	for _, r := range n.resolutions {
 		result := r.results[i]
 		if result.owns != nil {
@@ -57,9 +58,9 @@ func outcomeOf(n *nodeResolution, i int, dryRun bool) policy.Outcome {
 		outcome.State, outcome.Message = v1alpha1.StateWouldChange, withCause("Would "+changes, d.why)
 	case len(owned)+len(respected) > 0:
 		outcome.State = v1alpha1.StateTainted
-		outcome.Message = capitalize(withCause(joinPhrases(phrase{"has", owned}, phrase{"respects someone else's", respected}), d.why))
+		outcome.Message = text.Capitalize(withCause(joinPhrases(phrase{"has", owned}, phrase{"respects someone else's", respected}), d.why))
 	default:
-		outcome.State, outcome.Message = v1alpha1.StateClear, capitalize(d.why)
+		outcome.State, outcome.Message = v1alpha1.StateClear, text.Capitalize(d.why)
 	}
 	if d.wanted && d.deadlock != "" {
 		outcome.Message, outcome.NeedsAttention = outcome.Message+". "+d.deadlock, true
@@ -88,9 +89,4 @@ func withCause(what, why string) string {
 		return what
 	}
 	return what + ", as " + why
-}
-
-func capitalize(text string) string {
-	first := min(len(text), 1)
-	return strings.ToUpper(text[:first]) + text[first:]
 }

@@ -43,6 +43,8 @@ type Claim struct {
 	Causes []string `json:"causes,omitempty"`
 	// GatePassed is true once a Startup policy has let the node through. The policy never taints the node again.
 	GatePassed bool `json:"gatePassed,omitempty"`
+	// Retest is set once a podsFailing trigger has tainted the node.
+	Retest *Retest `json:"retest,omitempty"`
 }
 
 type encodedRecord struct {
@@ -121,7 +123,7 @@ func (c Claim) validate() error {
 
 // equivalent ignores the generation, so that an edit of a policy rewrites only the nodes that it affects.
 func (c Claim) equivalent(other Claim) bool {
-	return c.UID == other.UID && c.DeletionPolicy == other.DeletionPolicy &&
+	return c.UID == other.UID && c.DeletionPolicy == other.DeletionPolicy && c.Retest.equal(other.Retest) &&
 		c.GatePassed == other.GatePassed && slices.Equal(c.Taints, other.Taints) && slices.Equal(c.Causes, other.Causes)
 }
 

@@ -16,7 +16,7 @@ func (d *desiredTaints) decideStartup(e *evaluation) {
 	hasTaint := slices.ContainsFunc(d.rules.taints, func(t v1alpha1.Taint) bool { return idOf(t).on(e.Node) != nil })
 	switch {
 	case d.ownsOrAdoptsTaint(e):
-		results := evaluateTriggers(e, d.rules)
+		results := evaluateTriggers(e, d.Policy)
 		d.keepUntilHealthy(results, e.Now)
 		if !d.wanted && !d.gatePassed && results.allAbsent() {
 			d.keepDuringLabelGracePeriod(e)
@@ -27,7 +27,7 @@ func (d *desiredTaints) decideStartup(e *evaluation) {
 	case !hasTaint && !e.atAdmission && e.Node.CreationTimestamp.Time.Before(d.ChangedAt):
 		d.why = "this node joined before the policy, so it is not gated"
 	default:
-		results := evaluateTriggers(e, d.rules)
+		results := evaluateTriggers(e, d.Policy)
 		d.wanted = d.explainMatch(results)
 		// A node does not pass while no trigger has any data, because a label or a first report may be moments away.
 		d.gatePassed = !d.wanted && !d.explainUnknown(results) && !results.allAbsent()

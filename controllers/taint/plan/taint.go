@@ -77,17 +77,6 @@ func managedByOthers(key string) bool {
 
 var effects = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
 
-// joinKeyPrefixes joins each keyPrefix to its key. If the key already has a domain, the prefix stays for validateTaints to refuse.
-func joinKeyPrefixes(taints []v1alpha1.Taint) []v1alpha1.Taint {
-	joined := slices.Clone(taints)
-	for i, taint := range joined {
-		if !strings.Contains(string(taint.Key), "/") {
-			joined[i].Key, joined[i].KeyPrefix = v1alpha1.QualifiedName(taint.KeyPrefix)+taint.Key, ""
-		}
-	}
-	return joined
-}
-
 func validateTaints(taints []v1alpha1.Taint) error {
 	seen := map[taintID]bool{}
 	for _, taint := range taints {
@@ -96,8 +85,6 @@ func validateTaints(taints []v1alpha1.Taint) error {
 		switch {
 		case len(problems) > 0:
 			return fmt.Errorf("taint %q: %s", describe(taint), problems[0])
-		case taint.KeyPrefix != "":
-			return fmt.Errorf("taint %q: with keyPrefix %s, write the key without a domain", describe(taint), taint.KeyPrefix)
 		case !slices.Contains(effects, taint.Effect):
 			return fmt.Errorf("taint %q: the effect must be NoSchedule, PreferNoSchedule or NoExecute", describe(taint))
 		case managedByOthers(id.key):

@@ -9,14 +9,17 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/window"
 )
 
 // trigger is one entry of a policy's when list.
 type trigger struct {
-	// Exactly one of condition and daemonSet is set.
-	condition *v1alpha1.ConditionTrigger
-	daemonSet types.NamespacedName
-	delay     time.Duration
+	// Exactly one of the first four is set.
+	condition   *v1alpha1.ConditionTrigger
+	daemonSet   types.NamespacedName
+	podsFailing *podsFailing
+	window      *window.Window
+	delay       time.Duration
 }
 
 // triggerResult is what a trigger says about a node.
@@ -33,6 +36,11 @@ type triggerResult struct {
 	why       string
 	// deadlock, if set, says why the trigger can never stop matching.
 	deadlock string
+	// changesAt is when time alone may change matches. It is zero if it never does.
+	changesAt time.Time
+	// cause and retest are set only by podsFailing.
+	cause  v1alpha1.Cause
+	retest *Retest
 }
 
 func compareDelayEnds(a, b triggerResult) int { return a.delayEnds.Compare(b.delayEnds) }
@@ -56,16 +64,30 @@ func (results triggerResults) causes(earlier []string) []string {
 	return slices.Compact(causes)
 }
 
-func evaluateTriggers(e *evaluation, rules *Rules) triggerResults {
-	results := make(triggerResults, len(rules.triggers))
-	for i, t := range rules.triggers {
-		if t.condition != nil {
+func evaluateTriggers(e *evaluation, p *Policy) triggerResults {
+	results := make(triggerResults, len(p.rules.triggers))
+	for i, t := range p.rules.triggers {
+		switch {
+		case t.condition != nil:
 			results[i] = t.evaluateCondition(e)
-		} else {
-			results[i] = t.evaluateDaemonSet(e, rules.taints)
+		case t.podsFailing != nil:
+			results[i] = t.podsFailing.evaluate(e, e.Record.ClaimOf(p.UID).Retest)
+		case t.window != nil:
+			results[i] = t.evaluateWindow(e.Now)
+		default:
+			results[i] = t.evaluateDaemonSet(e, p.rules.taints)
 		}
 	}
 	return results
+}
+
+func (t trigger) evaluateWindow(now time.Time) triggerResult {
+	open, changesAt := t.window.Open(now)
+	why := "the window next opens at "
+	if open {
+		why = "the window is open until "
+	}
+	return triggerResult{matches: open, changesAt: changesAt, why: why + changesAt.UTC().Format(time.RFC3339)}
 }
 
 func (t trigger) evaluateCondition(e *evaluation) triggerResult {

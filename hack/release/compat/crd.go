@@ -85,12 +85,23 @@ func compareSchemas(path string, before, after schema) []string {
 	return breaks
 }
 
+// loosenedRules lists the rules of release 0.1.0 that stood in the way of new triggers and of readiness.k8s.io/ keys. OLM v1 refuses
+// that edit, and docs/install.md says what its users do. No later release has these rules, so the next one is checked in full again.
+var loosenedRules = []string{
+	`has(self.condition) != has(self.daemonSetNotReady)`,
+	`!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)')` +
+		` || self.matches('^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/')`,
+}
+
 // revertSafeChanges undoes each change in after that is safe and that OLM v1 accepts, so that only breaking changes remain.
 // OLM v1 refuses the removal of an enum, and any change to a pattern, to CEL rules or their messages, or to a map's value schema.
 func revertSafeChanges(before schema, after *schema) {
 	after.Properties, after.Description = before.Properties, before.Description
 	if subset(after.Required, before.Required) {
 		after.Required = before.Required
+	}
+	if slices.ContainsFunc(before.XValidations, func(rule apiextensions.ValidationRule) bool { return slices.Contains(loosenedRules, rule.Rule) }) {
+		after.XValidations = before.XValidations
 	}
 	if len(before.Enum) > 0 && subset(before.Enum, after.Enum) {
 		after.Enum = before.Enum

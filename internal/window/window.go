@@ -1,4 +1,5 @@
-package plan
+// Package window tells whether a recurring period is open. It is pure.
+package window
 
 import (
 	"errors"
@@ -10,18 +11,22 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
-type window struct {
+// Window is a parsed recurring period.
+type Window struct {
 	schedule cron.Schedule
 	duration time.Duration
 	zone     *time.Location
 }
 
-type windows []window
+// Windows lists periods, of which one must be open.
+type Windows []Window
 
-func parseWindow(given v1alpha1.Window) (window, error) {
-	var w window
+// Parse returns an error that says what to write instead.
+func Parse(given v1alpha1.Window) (Window, error) {
+	var w Window
 	var err error
 	if w.zone, err = time.LoadLocation(given.TimeZone); err != nil || w.zone == time.Local {
 		return w, fmt.Errorf("%q is not a time zone: write one such as Europe/Berlin", given.TimeZone)
@@ -45,17 +50,23 @@ func parseWindow(given v1alpha1.Window) (window, error) {
 	return w, nil
 }
 
-// open tells whether a rollout may start now, and if not, when the next window opens.
-func (all windows) open(now time.Time) (open bool, next time.Time) {
+// Open tells whether the window is open, and when it next closes or opens. One that opens again before it closes stays open then.
+func (w Window) Open(now time.Time) (open bool, changesAt time.Time) {
+	start := w.schedule.Next(now.Add(-w.duration).In(w.zone))
+	if start.IsZero() || start.After(now) {
+		return false, start
+	}
+	return true, start.Add(w.duration)
+}
+
+// Open tells whether any window is open, and if not, when the next one opens. With no windows, it is always open.
+func (all Windows) Open(now time.Time) (open bool, next time.Time) {
 	for _, w := range all {
-		start := w.schedule.Next(now.Add(-w.duration).In(w.zone))
-		switch {
-		case start.IsZero():
-		case !start.After(now):
+		open, changesAt := w.Open(now)
+		if open {
 			return true, time.Time{}
-		case next.IsZero() || start.Before(next):
-			next = start
 		}
+		next = deadline.Earliest(next, changesAt)
 	}
 	return len(all) == 0, next
 }
