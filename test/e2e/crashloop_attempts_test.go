@@ -80,13 +80,14 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 		crashloopGivesUp(hopeless, "api", 2, 5*time.Second)
 	})
 
-	It("handles fifty workloads that crash together maxConcurrent at a time", func() {
+	// On several nodes, they would be a shared outage.
+	It("handles fifty workloads that crash on one node maxConcurrent at a time", func() {
 		const workloads, maxConcurrent = 50, 5
 		s := newCrashloopFixture()
 		for i := range workloads {
 			// One crash and no network of its own keep a hundred pods cheap.
 			s.deploy(fmt.Sprint("app-", i), "[ -f /state/crashed ] || { touch /state/crashed; exit 1; }; "+IdleScript, crashloopNeverReady,
-				func(spec *corev1.PodSpec) { spec.HostNetwork, spec.Containers[0].EnvFrom = true, nil })
+				onNode(Nodes[0]), func(spec *corev1.PodSpec) { spec.HostNetwork, spec.Containers[0].EnvFrom = true, nil })
 			// Starting all fifty at once would starve the other specs. They are all looping when the policy comes.
 			if i >= maxConcurrent {
 				s.awaitRestarts(fmt.Sprint("app-", i-maxConcurrent), 1)

@@ -6,7 +6,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
@@ -23,23 +22,25 @@ var _ = Describe("CrashLoopPolicy detection", Label("crashloop"), func() {
 	It("catches a loop in an init container, a sidecar, an OOM kill, a liveness probe and an exit 0", func() {
 		s := newCrashloopFixture()
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 2, MaxAttempts: 1, MaxConcurrent: 5})
-		s.deploy("init", IdleScript, func(spec *corev1.PodSpec) {
+		// On several nodes, five workloads would be a shared outage.
+		deploy := func(name, script string, edits ...func(*corev1.PodSpec)) {
+			s.deploy(name, script, append(edits, onNode(Nodes[1]))...)
+		}
+		deploy("init", IdleScript, func(spec *corev1.PodSpec) {
 			spec.InitContainers = []corev1.Container{crashloopContainer(spec, "migrate", "exit 3")}
 		})
-		s.deploy("sidecar", IdleScript, func(spec *corev1.PodSpec) {
+		deploy("sidecar", IdleScript, func(spec *corev1.PodSpec) {
 			spec.InitContainers = []corev1.Container{crashloopContainer(spec, "proxy", "exit 4")}
 			spec.InitContainers[0].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
 		})
-		s.deploy("oom", "exec dd if=/dev/zero of=/dev/null bs=128M count=1", func(spec *corev1.PodSpec) {
-			spec.Containers[0].Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("32Mi")}
-		})
-		s.deploy("liveness", "trap 'exit 5' TERM; sleep 86400 & wait", func(spec *corev1.PodSpec) {
+		deploy("oom", "exec dd if=/dev/zero of=/dev/null bs=128M count=1", limitedTo(corev1.ResourceMemory, "32Mi"))
+		deploy("liveness", "trap 'exit 5' TERM; sleep 86400 & wait", func(spec *corev1.PodSpec) {
 			spec.Containers[0].LivenessProbe = &corev1.Probe{
 				InitialDelaySeconds: 1, PeriodSeconds: 1, FailureThreshold: 1, TimeoutSeconds: 10,
 				ProbeHandler: corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"/bin/sh", "-c", "exit 1"}}},
 			}
 		})
-		s.deploy("zero", "exit 0")
+		deploy("zero", "exit 0")
 
 		for name, crash := range map[string]string{
 			"init":     `migrate of pod \S+ ended with exit code 3 `,

@@ -25,7 +25,7 @@ const crashloopStalePassword = `[ -f /state/password ] || echo "$PASSWORD" > /st
 
 // crashloopFixture is a namespace with a shell image, and the history of its pods.
 type crashloopFixture struct {
-	namespace, image string
+	namespace, image, digest string
 
 	mutex   sync.Mutex
 	history []*corev1.Pod
@@ -35,7 +35,7 @@ func newCrashloopFixture() *crashloopFixture {
 	GinkgoHelper()
 	s := &crashloopFixture{namespace: NewNamespace()}
 	s.image = Registry.Ref(s.namespace, "app:1")
-	Registry.Push(s.image, App{Build: "1"})
+	s.digest = Registry.Push(s.image, App{Build: "1"})
 
 	ctx, cancel := context.WithCancel(context.Background())
 	DeferCleanup(cancel)

@@ -85,7 +85,7 @@ func imagePodUIDs(namespace, name string) []types.UID {
 // imageScale waits until the added pods exist.
 func imageScale(deployment *appsv1.Deployment, replicas int32) {
 	GinkgoHelper()
-	Change(deployment, func() { deployment.Spec.Replicas = &replicas })
+	scale(deployment, replicas)
 	Eventually(imagePodUIDs).WithArguments(deployment.Namespace, deployment.Name).Should(HaveLen(int(replicas)))
 }
 

@@ -1,9 +1,6 @@
 package e2e_test
 
 import (
-	"os/exec"
-	"strings"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -11,19 +8,10 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-var _ = It("kubectl shipkeeper previews a rollout, prompts it, and tells why it happened", Label("resources", "plugin"), func(ctx SpecContext) {
-	binary, ns := RepoPath("bin", "kubectl-shipkeeper"), NewNamespace()
+var _ = It("kubectl shipkeeper previews a rollout, prompts it, and tells why it happened", Label("resources", "plugin"), func() {
+	ns := NewNamespace()
 	watch := "---\n" + `{apiVersion: shipkeeper.dev/v1alpha1, kind: ImageWatch, metadata: {name: follow}, spec: {images: [{tags: [dev]}], interval: 1h}}`
-	plugin := func(args ...string) string {
-		GinkgoHelper()
-		command := exec.CommandContext(ctx, binary,
-			append(args, "--kubeconfig", Cluster.Kubeconfig(), "--cache-dir", GinkgoT().TempDir(), "--namespace", ns, "--timeout", Patience.String())...)
-		command.Stdin = strings.NewReader(watch)
-		output, err := command.CombinedOutput()
-		Expect(err).NotTo(HaveOccurred(), "%s", output)
-		GinkgoWriter.Printf("%s\n", output)
-		return string(output)
-	}
+	plugin := func(args ...string) string { return Plugin(ns, watch, args...) }
 	image := Registry.Ref(ns, "app:dev")
 	Registry.Push(image, App{Build: "1"})
 	api := Create(Deployment(ns, "api", image, 1))

@@ -49,7 +49,7 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 
 		reported := taintPolicy(namespace+"-reported", fmt.Sprintf(`
   nodes: {names: [%s]}
-  taints: [{keyPrefix: readiness.k8s.io/, key: agent, effect: NoSchedule}]
+  taints: [{key: readiness.k8s.io/agent, effect: NoSchedule}]
   when: [{condition: {type: AgentReady, statuses: ["False"]}}]
   lifecycle: Startup`, name))
 
