@@ -14,13 +14,20 @@ test: test-unit ## Run the unit, envtest and end-to-end suites
 
 # The race detector needs every dependency compiled a second time, which is quicker without optimisation.
 # It also needs cgo. The tests run without cgo, so that the programs that they build use the normal build cache.
+# The plan packages run without it: they start no goroutine, and it slows their simulations by minutes.
 RACE_FLAGS := -race -gcflags='all=-N -l' -exec 'env CGO_ENABLED=0'
+GO_TEST := go test -vet=off -timeout 15m
 # `make test-release` tests hack/release, because it needs operator-sdk and opm, which take minutes to build.
 PACKAGES ?= $$(go list ./... | grep -Ev '/test/e2e|/hack/release')
 
 .PHONY: test-unit
 test-unit: envtest-tools $(UNIT_PREREQS) ## Run the unit and envtest suites; RACE=1 and PACKAGES=./internal/... are optional
-	$(TEST_ENV) $(if $(RACE),CGO_ENABLED=1) go test -vet=off -timeout 15m $(if $(RACE),$(RACE_FLAGS)) $(PACKAGES)
+ifdef RACE
+	go list $(PACKAGES) | sed -n '/\/plan$$/p' | $(TEST_ENV) xargs -r $(GO_TEST)
+	go list $(PACKAGES) | sed '/\/plan$$/d' | $(TEST_ENV) CGO_ENABLED=1 xargs -r $(GO_TEST) $(RACE_FLAGS)
+else
+	$(TEST_ENV) $(GO_TEST) $(PACKAGES)
+endif
 
 PROCS ?= 6
 
