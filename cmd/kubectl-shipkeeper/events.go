@@ -5,13 +5,13 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const unseenEvents = "Events"
@@ -54,7 +54,7 @@ func (s *session) historyTable(events []eventReport) {
 	}
 	rows := [][]string{{"WHEN", "ACTION", "MESSAGE"}}
 	for _, e := range events {
-		rows = append(rows, []string{e.Time.UTC().Format(time.RFC3339), e.Reason, e.Message})
+		rows = append(rows, []string{text.Time(e.Time.Time), e.Reason, e.Message})
 	}
 	s.table(rows)
 }

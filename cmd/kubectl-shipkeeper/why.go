@@ -15,6 +15,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -117,7 +118,7 @@ func podFacts(pod *corev1.Pod) (facts []string) {
 	if pod == nil {
 		return nil
 	}
-	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+	for _, c := range diagnosis.Statuses(pod) {
 		if last := c.LastTerminationState.Terminated; last != nil {
 			facts = append(facts, fmt.Sprintf("Pod %s: container %s has restart count %d, and last ended with exit code %d (%s)",
 				pod.Name, c.Name, c.RestartCount, last.ExitCode, last.Reason))

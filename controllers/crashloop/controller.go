@@ -1,7 +1,6 @@
 // Package crashloop runs CrashLoopPolicy, which gets crash-looping pods running again with fresh Secrets, a new pod or
 // another node. It reads workloads, pods, their Events and logs, nodes, volumes, Secrets, ConfigMaps and quotas.
-// The plan package makes every decision,
-// and the executor makes every write.
+// The plan package makes every decision, and the executor makes every write.
 package crashloop
 
 import (

@@ -1,7 +1,6 @@
 // Package image runs ImageWatch, which rolls a workload when its image's tag moves, and rolls it back if the new image is
 // bad. It reads workloads, pods, nodes and registries, and the evidence about a pod that fails.
-// The plan package makes every decision, and the executor makes every
-// write.
+// The plan package makes every decision, and the executor makes every write.
 package image
 
 import (

@@ -25,7 +25,7 @@ var healthyStates = []v1alpha1.State{v1alpha1.StateClear}
 // amendReport stalls a policy that names a missing DaemonSet, and points out a condition that no node reports.
 func (c *controller) amendReport(ctx context.Context, entry *plan.PolicyEntry, report *policy.Report) (err error) {
 	_, report.Stall, err = c.observer.daemonSetsOf(ctx, entry)
-	if err = cmp.Or(err, c.observer.awaitFailureCaches(ctx, entry)); err != nil {
+	if err = cmp.Or(err, c.observer.awaitFailureCaches(ctx, entry)); err != nil || !entry.Rules.WatchesConditions() {
 		return err
 	}
 	nodes, err := c.env.Cluster.Nodes.List(ctx, "")

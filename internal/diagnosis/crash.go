@@ -48,7 +48,7 @@ func diagnoseCrash(pod *corev1.Pod, facts Facts) Diagnosis {
 	if write := changeBeforeCrash(facts); write != nil && !facts.InOutage {
 		d.Config = &write.Object
 		return d.with(v1alpha1.CauseConfigChanged,
-			fmt.Sprintf(", and %s was written at %s, just before the first crash", write.Object, write.Time.UTC().Format(time.RFC3339)),
+			fmt.Sprintf(", and %s was written at %s, just before the first crash", write.Object, text.Time(write.Time)),
 			"review that change to "+write.Object.String())
 	}
 	return d.orSurroundings(pod, facts)

@@ -21,6 +21,14 @@ const (
 	outageWindow    = 10 * time.Minute
 )
 
+// How soon a plan that waits because of an Outage looks again. That makes no request.
+const (
+	// OutagePoll applies while the outage lasts.
+	OutagePoll = 5 * time.Second
+	// OutageUnknownPoll applies while Outage.Unknown is true.
+	OutageUnknownPoll = 250 * time.Millisecond
+)
+
 // longestRecovery is the longest that a restarted container must stay ready before its workload no longer counts as failing.
 const longestRecovery = 2 * time.Minute
 

@@ -11,6 +11,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // Finding an outage sorts a policy's failing workloads. With more than manyFailures, that is done at most once per outageInterval.
@@ -130,7 +131,7 @@ func (e *Engine[P, R, T]) outageFinding(key types.NamespacedName) []policy.Findi
 	}
 	return []policy.Finding{{
 		Condition: v1alpha1.ConditionSharedOutage, Reason: v1alpha1.ReasonWorkloadsFailTogether,
-		Message: fmt.Sprintf("Many workloads began to fail from %s on, on several nodes: look for a dependency that they share", outage.Since.UTC().Format(time.RFC3339)),
+		Message: fmt.Sprintf("Many workloads began to fail from %s on, on several nodes: look for a dependency that they share", text.Time(outage.Since)),
 	}}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -66,3 +67,6 @@ func Capitalize(clause string) string {
 func Sentences(sentences ...string) string {
 	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), ". ")
 }
+
+// Time gives the form that messages and the restart annotation use, such as 2027-01-10T06:00:00Z.
+func Time(t time.Time) string { return t.UTC().Format(time.RFC3339) }

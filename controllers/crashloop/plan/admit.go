@@ -31,7 +31,7 @@ func NeedsLiveRecord(cached *v1alpha1.CrashLoopRecord, pods []*corev1.Pod, rules
 			diagnosis.RunTime(status.State, now) < rules.crashLoop.StableAfter
 	}
 	return AttemptOf(cached) != nil || slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(pod.Status.ContainerStatuses, nearThreshold) || slices.ContainsFunc(pod.Status.InitContainerStatuses, nearThreshold)
+		return slices.ContainsFunc(diagnosis.Statuses(pod), nearThreshold)
 	})
 }
 

@@ -5,17 +5,15 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const (
 	// The wait between two trial attempts doubles from the policy's backoff, within these bounds.
 	shortestTrialWait = 30 * time.Second
 	longestTrialWait  = 30 * time.Minute
-	// outagePoll is how often a waiting workload looks at the other workloads' trials, which are in the cache.
-	outagePoll = 5 * time.Second
-	// outageUnknownPoll is how soon to look again while the policy's other workloads have not all been seen.
-	outageUnknownPoll = 250 * time.Millisecond
 	// nextRestartWithin is a little more than the kubelet's longest back-off.
 	nextRestartWithin = 6 * time.Minute
 )
@@ -88,19 +86,15 @@ func waitForOutage(d *draft, pod *podHealth) string {
 	if own := ownTrials(d); own.Cured && int(own.Cures) >= len(d.pods) {
 		endTrial(d, false)
 	}
-	d.requeueBy(d.Now.Add(outagePoll))
+	d.requeueBy(d.Now.Add(diagnosis.OutagePoll))
 	trials := allTrials(d)
 	if trials.Last.IsZero() || followsCure(d) {
 		return ""
 	}
-	wait := max(d.policy.Rules.backoff, shortestTrialWait)
-	for n := trials.Failed; n > 1 && wait < longestTrialWait; n-- {
-		wait = min(2*wait, longestTrialWait)
-	}
-	next := trials.Last.Add(wait)
+	next := trials.Last.Add(deadline.Doubled(max(d.policy.Rules.backoff, shortestTrialWait), trials.Failed-1, longestTrialWait))
 	// A workload that has failed a trial lets the others go first.
-	if d.Now.Before(next.Add(2 * outagePoll * time.Duration(min(ownTrials(d).Failed, 3)))) {
-		return "the policy makes one trial attempt at a time, the next not before " + next.UTC().Format(time.RFC3339)
+	if d.Now.Before(next.Add(2 * diagnosis.OutagePoll * time.Duration(min(ownTrials(d).Failed, 3)))) {
+		return "the policy makes one trial attempt at a time, the next not before " + text.Time(next)
 	}
 	return ""
 }

@@ -10,7 +10,9 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // inputsPoll is how often Secrets and ConfigMaps are read after giving up. The operator may not watch them.
@@ -79,14 +81,14 @@ func chooseAttempt(d *draft, state v1alpha1.State, removable []*podHealth) {
 	case givenUp(d, first):
 		giveUp(d, first)
 	case d.Now.Before(backoffEnd):
-		reportWait("backing off until %s", backoffEnd.UTC().Format(time.RFC3339))
+		reportWait("backing off until %s", text.Time(backoffEnd))
 		d.requeueBy(backoffEnd)
 	case ordered && firstUnreadyBefore(first, d.pods) != nil:
 		reportWait("the StatefulSet would not replace it until pod %s is ready", firstUnreadyBefore(first, d.pods).Name)
 	case d.outage().Unknown:
 		reportWait(messageQueued)
 		d.nextPod = first
-		d.requeueBy(d.Now.Add(outageUnknownPoll))
+		d.requeueBy(d.Now.Add(diagnosis.OutageUnknownPoll))
 	default:
 		reportWait(messageQueued)
 		d.nextPod = first

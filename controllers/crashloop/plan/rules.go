@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
@@ -145,9 +146,5 @@ func (r *Rules) watches(container string) bool {
 
 // backoffAfter is the wait after an attempt, given how many have failed.
 func (r *Rules) backoffAfter(failed int32) time.Duration {
-	wait := r.backoff
-	for ; failed > 0 && wait > 0 && wait < longestBackoff; failed-- {
-		wait = min(2*wait, longestBackoff)
-	}
-	return wait
+	return deadline.Doubled(r.backoff, failed, longestBackoff)
 }

@@ -90,7 +90,7 @@ func (s *simulation) withCauses(events map[string]func(*rapid.T)) map[string]fun
 	events["pods crash"] = func(t *rapid.T) { s.crashes = somePods(t) }
 	events["pods cannot start"] = func(t *rapid.T) {
 		affects, reason := somePods(t), rapid.SampledFrom([]string{missingKey, cannotPull, settingUp}).Draw(t, "reason")
-		s.waits = func(pod *corev1.Pod) string { return map[bool]string{true: reason}[affects(pod)] }
+		s.waits = waitingFor(reason, affects)
 	}
 	events["the need for memory changes"] = func(t *rapid.T) {
 		s.memoryNeeded = rapid.SampledFrom([]int64{0, 60, 500}).Draw(t, "needed")

@@ -7,7 +7,9 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const (
@@ -27,18 +29,18 @@ func startDelivery(d *draft) {
 	open, opens := d.rules.windows.Open(d.now)
 	switch {
 	case d.now.Before(oldEnoughAt):
-		d.waitsFor = "until " + formatTime(oldEnoughAt) + ", for minAge"
+		d.waitsFor = "until " + text.Time(oldEnoughAt) + ", for minAge"
 		d.requeueBy(oldEnoughAt)
 	case !open:
-		d.waitsFor = "for the window at " + formatTime(opens)
+		d.waitsFor = "for the window at " + text.Time(opens)
 		d.requeueBy(opens)
 	case waitsForOutage(d, due):
 		d.waitsFor, d.waitCause = "for a shared outage to end. If it is the fix, set "+v1alpha1.RetryAnnotation, v1alpha1.CauseSharedOutage
-		d.requeueBy(d.now.Add(outagePoll))
+		d.requeueBy(d.now.Add(diagnosis.OutagePoll))
 	case !d.entry.Acts():
 	case d.outage.Unknown:
 		d.waitsFor, d.pending = "until the policy's other workloads have been looked at", true
-		d.requeueBy(d.now.Add(outageUnknownPoll))
+		d.requeueBy(d.now.Add(diagnosis.OutageUnknownPoll))
 	case d.rollout() == nil && d.record.Rollout != nil:
 		d.waitsFor = "for the rollout of ImageWatch " + d.record.Rollout.Policy
 	case !confirmTargets(d, due, oldEnoughAt):

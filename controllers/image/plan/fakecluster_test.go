@@ -14,6 +14,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/text"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -49,7 +50,7 @@ func (s *simulator) undo() {
 
 // restart is kubectl rollout restart.
 func (s *simulator) restart() {
-	s.change(func(spec *appsv1.DeploymentSpec) { annotate(&spec.Template, restartedAtAnnotation, formatTime(s.now)) })
+	s.change(func(spec *appsv1.DeploymentSpec) { annotate(&spec.Template, restartedAtAnnotation, text.Time(s.now)) })
 }
 
 // applyEmptyAnnotations is kubectl apply of a manifest whose template has an empty annotations key.

@@ -11,13 +11,6 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/filter"
 )
 
-const (
-	// outagePoll is how often a delivery that waits for a shared outage to end looks again. That reads no object.
-	outagePoll = 5 * time.Second
-	// outageUnknownPoll is how soon to look again while the policy's other workloads have not all been seen.
-	outageUnknownPoll = 250 * time.Millisecond
-)
-
 // recentRestart is what makes a container count towards a shared outage.
 var recentRestart = diagnosis.CrashLoop{Restarts: 1, StableAfter: 10 * time.Minute}
 

@@ -7,6 +7,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const noWebhook = "this install has no pod webhook to apply a pin: set writeTo: Template"
@@ -70,7 +71,7 @@ func (r *rollout) outcome() policy.Outcome {
 		return newOutcome(v1alpha1.StateUpdating, "Rolling to %s, and waiting for a step of Argo Rollouts", builds)
 	case r.isUnobserved():
 		outcome := newOutcome(v1alpha1.StateUpdating, "Its template has named %s since %s, but its controller has not seen that: check that the controller runs",
-			builds, formatTime(r.Applied.Time))
+			builds, text.Time(r.Applied.Time))
 		outcome.NeedsAttention = true
 		return outcome
 	case r.Phase == v1alpha1.RolloutRollingBack:

@@ -42,7 +42,7 @@ func checkProbation(d *draft) {
 		return
 	}
 	if d.outage.Unknown {
-		d.requeueBy(d.now.Add(outageUnknownPoll))
+		d.requeueBy(d.now.Add(diagnosis.OutageUnknownPoll))
 	} else if failed := r.judge(looping, false); failed != nil && !r.waitsForNode(failed) {
 		d.record.Rollout, d.record.Probation = r.ImageRollout, nil
 		r.fail(failed)

@@ -7,6 +7,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // rolloutCheckInterval is how often a rollout is checked, because time alone can make it succeed or fail.
@@ -66,10 +67,10 @@ func (r *rollout) templateStamp() string {
 
 // newStamp always differs from the template's.
 func (r *rollout) newStamp() string {
-	if formatTime(r.now) == r.templateStamp() {
-		return formatTime(endOfSecond(r.now))
+	if text.Time(r.now) == r.templateStamp() {
+		return text.Time(endOfSecond(r.now))
 	}
-	return formatTime(r.now)
+	return text.Time(r.now)
 }
 
 // noticePatch marks the rollout as applied once the template has its pins. This is also how a new leader learns whether

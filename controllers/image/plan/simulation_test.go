@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/text"
 	"shipkeeper.dev/shipkeeper/test/property"
 )
 
@@ -45,7 +46,7 @@ func simulatedEvents(s *simulator, tags []string) map[string]func(*rapid.T) {
 		"": func(t *rapid.T) {
 			patches := len(s.edits)
 			s.runFor(time.Duration(rapid.IntRange(0, 9).Draw(t, "ticks")) * tick)
-			t.Log(formatTime(s.now), s.running(), s.outcome.State, s.outcome.Message)
+			t.Log(text.Time(s.now), s.running(), s.outcome.State, s.outcome.Message)
 			if s.deployment.Spec.Paused {
 				s.g.Expect(s.edits).To(HaveLen(patches), "a paused workload is not patched")
 			}

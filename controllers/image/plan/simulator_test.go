@@ -14,6 +14,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const tick = 5 * time.Second
@@ -183,7 +184,7 @@ func (s *simulator) pushAndSettle(tag, build string) {
 
 func (s *simulator) retry() {
 	GinkgoHelper()
-	metav1.SetMetaDataAnnotation(&s.deployment.ObjectMeta, v1alpha1.RetryAnnotation, formatTime(s.now))
+	metav1.SetMetaDataAnnotation(&s.deployment.ObjectMeta, v1alpha1.RetryAnnotation, text.Time(s.now))
 	s.settle()
 }
 

@@ -14,5 +14,3 @@ func apiTime(t time.Time) metav1.Time { return metav1.NewTime(t.Truncate(time.Se
 
 // endOfSecond is the latest time that a stored timestamp can stand for.
 func endOfSecond(t time.Time) time.Time { return t.Add(time.Second) }
-
-func formatTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -8,6 +8,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -60,9 +61,11 @@ func (r *rollout) verifyProgress(pods newPods, ready []*corev1.Pod, complete boo
 		r.restartTimeout()
 	case len(ready) < len(pods.right):
 		r.respond(r.judge(pods.right, true), len(ready))
-	case r.judgeRefusal() != nil:
-		r.fail(r.judgeRefusal())
 	default:
+		if refused := r.judgeRefusal(); refused != nil {
+			r.fail(refused)
+			return
+		}
 		r.stall(len(ready), fmt.Sprintf("the rollout made no progress for %s, though no new pod failed; the workload's Events may say why", r.rules.timeout))
 	}
 }
@@ -71,7 +74,7 @@ func (r *rollout) verifyProgress(pods newPods, ready []*corev1.Pod, complete boo
 func (r *rollout) respond(failed *verdict, ready int) {
 	switch {
 	case r.outage.Unknown:
-		r.requeueBy(r.now.Add(outageUnknownPoll))
+		r.requeueBy(r.now.Add(diagnosis.OutageUnknownPoll))
 	case r.waitsForNode(failed):
 		r.waitForNode(failed, ready)
 	default:

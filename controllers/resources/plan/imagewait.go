@@ -9,6 +9,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // maxImageWait ends the wait if the ImageWatch is suspended or always busy, or if its record was written by hand.
@@ -23,7 +24,7 @@ type imageWait struct {
 
 func (w *imageWait) String() string {
 	return fmt.Sprintf("It waits for ImageWatch %s to finish rolling out an image and watching it, until %s at the latest."+
-		" If that ImageWatch is suspended, resume it", w.policy, w.until.UTC().Format(time.RFC3339))
+		" If that ImageWatch is suspended, resume it", w.policy, text.Time(w.until))
 }
 
 // findImageWait returns what a patch has to wait for, or nil. It ignores a rollout that the operator cannot have recorded.

@@ -10,6 +10,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // rolloutTimeout is how long a rollout may take before it is reported as Failed. It is a Deployment's default progress deadline.
@@ -63,7 +64,7 @@ func rolloutOutcome(p *Policy, in Input, record *v1alpha1.ResourceRecord, given 
 		o := newOutcome(v1alpha1.StateAwaitingRestart, "It is rolling out %s", values)
 		if o.requeueAt = record.PatchedAt.Add(rolloutTimeout); !in.Now.Before(o.requeueAt) {
 			o = newOutcome(v1alpha1.StateFailed, "The rollout that began at %s has not finished, and counts against maxConcurrent until it has."+
-				" Look at its pods, or opt it out. Its template has %s", record.PatchedAt.UTC().Format(time.RFC3339), values)
+				" Look at its pods, or opt it out. Its template has %s", text.Time(record.PatchedAt.Time), values)
 			o.NeedsAttention = true
 		}
 		return o

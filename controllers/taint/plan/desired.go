@@ -7,6 +7,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // desiredTaints says whether one policy wants its taints on a node, regardless of the other policies and the caps.
@@ -60,7 +61,7 @@ func desiredBy(e *evaluation, p *Policy) desiredTaints {
 		d.why = "the policy no longer selects this node"
 		d.gatePassed = d.gatePassed || p.rules.startup && len(d.claim.Taints) > 0
 	case !p.rules.until.IsZero() && !e.Now.Before(p.rules.until):
-		d.why = "the policy ended at " + p.rules.until.UTC().Format(time.RFC3339)
+		d.why = "the policy ended at " + text.Time(p.rules.until)
 		return d
 	case p.rules.startup:
 		d.decideStartup(e)

@@ -17,6 +17,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const (
@@ -77,11 +78,7 @@ func compilePodsFailing(given *v1alpha1.PodsFailingTrigger) (*podsFailing, error
 
 // wait is how long the taints stay, given how often they have been on the node before.
 func (t *podsFailing) wait(times int32) time.Duration {
-	wait := t.retestAfter
-	for ; times > 0 && wait < longestRetestWait; times-- {
-		wait = min(2*wait, longestRetestWait)
-	}
-	return wait
+	return deadline.Doubled(t.retestAfter, times, longestRetestWait)
 }
 
 // evaluate takes the claim's Retest, which may be nil. The result has the next one.
@@ -115,7 +112,7 @@ func (t *podsFailing) evaluate(e *evaluation, last *Retest) triggerResult {
 	case len(failed) > 0:
 		result.why = fmt.Sprintf("%s failed here, but podsFailing needs %d workloads", NameWorkloads(failed), t.workloads)
 	case last != nil:
-		result.why = "the node is being retested, and no workload has failed here since " + last.At.UTC().Format(time.RFC3339)
+		result.why = "the node is being retested, and no workload has failed here since " + text.Time(last.At.Time)
 	default:
 		result.why = "no workload has failed here lately"
 	}
@@ -129,7 +126,7 @@ func (t *podsFailing) tainted(e *evaluation, retest *Retest, since time.Time) tr
 	}
 	return triggerResult{
 		matches: true, retest: retest, changesAt: retest.At.Time, cause: v1alpha1.CauseBadNode,
-		why: fmt.Sprintf("%s failed here and ran well on other nodes; inspect the node before it is retested at %s", who, retest.At.UTC().Format(time.RFC3339)),
+		why: fmt.Sprintf("%s failed here and ran well on other nodes; inspect the node before it is retested at %s", who, text.Time(retest.At.Time)),
 	}
 }
 

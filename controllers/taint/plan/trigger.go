@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/text"
 	"shipkeeper.dev/shipkeeper/internal/window"
 )
 
@@ -87,7 +88,7 @@ func (t trigger) evaluateWindow(now time.Time) triggerResult {
 	if open {
 		why = "the window is open until "
 	}
-	return triggerResult{matches: open, changesAt: changesAt, why: why + changesAt.UTC().Format(time.RFC3339)}
+	return triggerResult{matches: open, changesAt: changesAt, why: why + text.Time(changesAt)}
 }
 
 func (t trigger) evaluateCondition(e *evaluation) triggerResult {

@@ -3,11 +3,17 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
+
+// WatchesConditions tells whether the policy has a condition trigger.
+func (r *Rules) WatchesConditions() bool {
+	return slices.ContainsFunc(r.triggers, func(t trigger) bool { return t.condition != nil })
+}
 
 // UnreportedCondition points out a trigger's condition that none of the selected nodes has, as after a misspelling.
 // It returns "" if there is no such condition, or no such node.
