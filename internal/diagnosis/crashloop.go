@@ -45,7 +45,8 @@ func (l CrashLoop) Check(pod *corev1.Pod, status *corev1.ContainerStatus, counte
 	return NotRestarting
 }
 
-// RunTime is how long a container's run lasted, or has lasted so far.
+// RunTime is how long a container's run lasted, or has lasted so far. It is never negative, although the runtime can report that
+// a container which exits at once ended before it began, and a node's clock can be ahead.
 func RunTime(state corev1.ContainerState, now time.Time) time.Duration {
 	start := StartTime(state)
 	// A container that could not be started reports 1970 as its start.
@@ -53,9 +54,9 @@ func RunTime(state corev1.ContainerState, now time.Time) time.Duration {
 		return 0
 	}
 	if state.Terminated != nil {
-		return state.Terminated.FinishedAt.Sub(start)
+		return max(state.Terminated.FinishedAt.Sub(start), 0)
 	}
-	return now.Sub(start)
+	return max(now.Sub(start), 0)
 }
 
 // StartTime is when a container's run began. It is zero for a container that is waiting.

@@ -9,6 +9,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/filter"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // SecretsStoreDriver is the name of the Secrets Store CSI driver.
@@ -66,7 +67,8 @@ func (u *Used) add(kind, name string, optional *bool, items ...corev1.KeyToPath)
 		return
 	}
 	for _, item := range append([]corev1.KeyToPath{{}}, items...) {
-		if ref := (v1alpha1.ConfigReference{Kind: kind, Name: name, Key: item.Key}); !slices.Contains(u.Required, ref) {
+		// The API server does not limit the length of a volume's key, and a WorkloadRecord does.
+		if ref := (v1alpha1.ConfigReference{Kind: kind, Name: name, Key: text.Name(item.Key)}); !slices.Contains(u.Required, ref) {
 			u.Required = append(u.Required, ref)
 		}
 	}

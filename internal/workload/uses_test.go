@@ -1,6 +1,7 @@
 package workload_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -45,4 +46,10 @@ volumes:
 			{Kind: "Secret", Name: "e"}, {Kind: "PersistentVolumeClaim", Name: "data"},
 		},
 	}))
+})
+
+var _ = It("Uses cuts a volume's key to the length that a WorkloadRecord holds", func() {
+	items := []corev1.KeyToPath{{Key: strings.Repeat("k", 300), Path: "file"}}
+	spec := corev1.PodSpec{Volumes: []corev1.Volume{{VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db", Items: items}}}}}
+	Expect(workload.Uses(&spec).Required).To(HaveExactElements(HaveField("Key", ""), HaveField("Key", HaveLen(253))))
 })

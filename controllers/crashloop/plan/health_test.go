@@ -49,6 +49,18 @@ var _ = Describe("the health of a pod", func() {
 		Entry("just crashed after days", old, status(90, false, ranForDays, crashedBefore), notYetStable),
 	)
 
+	// The API server refuses a record with a negative time, and no attempt could then begin.
+	DescribeTable("holds a run time that a record can store", func(last corev1.ContainerState, seconds int) {
+		pod := podOf(young, status(5, false, last, crashedBefore))
+		graded := gradePods(&workload.Workload{Object: pod, Pods: []*corev1.Pod{pod}}, newPolicy("remediate", spec{}), diagnosis.NewRestartCounter(nil, epoch), epoch)
+		Expect(graded[0].crash).To(And(HaveField("Container", "app"), HaveField("RunSeconds", BeEquivalentTo(seconds))))
+	},
+		Entry("for a short run", crashed, 1),
+		Entry("for a run that ended before it began", terminated(ago(time.Second), ago(2*time.Second), 1), 0),
+		Entry("for a run with no end", terminated(ago(time.Second), time.Time{}, 1), 0),
+		Entry("for a run with no start", terminated(time.Unix(0, 0), epoch, 128), 0),
+	)
+
 	It("is not stable if its kubelet has stopped updating the status", func() {
 		pod := podOf(old, status(0, true, running(ago(time.Hour)), corev1.ContainerState{}))
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
