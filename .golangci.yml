@@ -36,7 +36,7 @@ linters:
           files:
             - "**/controllers/*/plan/*.go"
             - "**/api/**/*.go"
-            - "**/internal/{action,deadline,diagnosis,filter,imageinfo,kube,policy,text,window,workload}/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,window,workload}/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -63,7 +63,7 @@ linters:
           list-mode: lax
           files:
             - "**/controllers/*/plan/*.go"
-            - "**/internal/{action,deadline,diagnosis,filter,imageinfo,kube,policy,text,window,workload}/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,window,workload}/*.go"
             - "!$test"
           deny:
             - {pkg: context, desc: "a pure package makes no request: have observe.go read it, and pass it in Input"}

@@ -66,13 +66,22 @@ type PolicySpec struct {
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 
-	// Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-	// one with the higher priority, then the older one, and then the first by name.
+	// Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+	// namespace, then the one with the higher priority, then the older one, and then the first by name.
 	// +kubebuilder:default=0
 	// +kubebuilder:validation:Minimum=-2147483648
 	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Priority int32 `json:"priority,omitempty"`
+
+	// Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+	// policy in an admin namespace.
+	// +optional
+	Mandatory bool `json:"mandatory,omitempty"`
+
+	// Notify lists the receivers that are told what the policy does.
+	// +optional
+	Notify *Receivers `json:"notify,omitempty"`
 }
 
 // WorkloadScope selects the workloads that a policy applies to.

@@ -13,8 +13,7 @@ const (
 	StateDefaulted State = "Defaulted"
 	// StateAwaitingRestart marks a workload with running pods that lack the defaults.
 	StateAwaitingRestart State = "AwaitingRestart"
-	// StateQueued marks a workload whose template is not written yet, because the policy is at maxConcurrent or an image rollout
-	// is in progress.
+	// StateQueued marks a workload whose template is not written yet, because of a cap, a freeze or an image's rollout.
 	StateQueued State = "Queued"
 )
 

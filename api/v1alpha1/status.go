@@ -96,6 +96,14 @@ type PolicyStatus struct {
 	// LastHandledRetry is the last value of the shipkeeper.dev/retry annotation that the operator has handled.
 	// +optional
 	LastHandledRetry string `json:"lastHandledRetry,omitempty"`
+
+	// Lease is the namespace and name of the operator's Lease. This status is current only while that has a holder.
+	// +optional
+	Lease string `json:"lease,omitempty"`
+
+	// LastOutage is the last shared outage that the policy's receivers were to be told of.
+	// +optional
+	LastOutage *HistoryEntry `json:"lastOutage,omitempty"`
 }
 
 // TargetStatus is the state of one node or workload.

@@ -27,6 +27,14 @@ type WorkloadRecordSpec struct {
 	// Resources is the state that a ResourceDefaultPolicy stores.
 	// +optional
 	Resources *ResourceRecord `json:"resources,omitempty"`
+
+	// History lists the last actions of all kinds on the workload.
+	// +optional
+	History *History `json:"history,omitempty"`
+
+	// Report is set only in a record that belongs to no workload, and that has no other section.
+	// +optional
+	Report *NamespaceReport `json:"report,omitempty"`
 }
 
 // UnmarshalJSON returns a spec with format 0 if the data cannot be decoded. An error would make listing fail for all records. A

@@ -24,6 +24,14 @@ installCRDs: null
 # Lets the operator create and delete Secrets, which only a CrashLoopPolicy's secrets.recreate needs.
 secretRecreate: false
 
+# Adds a ServiceMonitor, the alert rules and the Grafana dashboard. It needs the Prometheus Operator's CRDs.
+monitoring: false
+# Labels for those objects, such as the one by which your Prometheus selects them.
+monitoringLabels: {}
+
+# Turns on the receiver of push notifications. It names a Secret in the release's namespace that has the key token.
+receiverSecret: ""
+
 # The operator's settings, such as SHIPKEEPER_ALLOWED_REGISTRIES or HTTPS_PROXY.
 env: {}
 

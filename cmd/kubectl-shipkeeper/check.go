@@ -90,7 +90,7 @@ func (s *session) checkPolicy(ctx context.Context, ref kube.Ref, request checkRe
 		if err != nil {
 			return false, err
 		}
-		report = reportOn(p)
+		report = reportOn(visible(p))
 		return p.CommonStatus().LastHandledCheck == request.token || p.CommonStatus().LastHandledRetry == request.token, nil
 	})
 	if err != nil {

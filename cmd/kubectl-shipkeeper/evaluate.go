@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -51,6 +52,9 @@ func (s *session) newEvaluation(ctx context.Context, namespaces []string, propos
 		_, err := s.listPolicies(ctx, manifest.PolicyKinds[0], namespace)
 		if err == nil || meta.IsNoMatchError(err) || slices.Contains(namespaces, namespace) || len(namespaces) == 0 {
 			scope.AdminNamespaces = append(scope.AdminNamespaces, namespace)
+		} else if apierrors.IsForbidden(err) && proposed == nil {
+			// What these policies do to a stored workload is in their reports to its namespace.
+			continue
 		} else if err := s.tolerateForbidden(err, "the policies in admin namespace "+namespace); err != nil {
 			return nil, err
 		}

@@ -37,7 +37,7 @@ func (s *session) eventsOn(ctx context.Context, ref kube.Ref) ([]corev1.Event, e
 	return s.events(ctx, ref.Namespace, map[string]string{"involvedObject.kind": ref.Kind, "involvedObject.name": ref.Name})
 }
 
-func history(events []corev1.Event) []eventReport {
+func eventReports(events []corev1.Event) []eventReport {
 	reports := []eventReport{}
 	for _, e := range events {
 		reports = append(reports, eventReport{Time: e.LastTimestamp, Reason: e.Reason, Message: e.Message})
@@ -45,10 +45,10 @@ func history(events []corev1.Event) []eventReport {
 	return reports
 }
 
-func (s *session) historyTable(events []eventReport) {
+func (s *session) eventTable(events []eventReport) {
 	switch {
 	case slices.Contains(s.unseen, unseenEvents):
-		s.printLine("Its history is unknown, as you may not read Events.")
+		s.printLine("Its recent events are unknown, as you may not read Events.")
 	case len(events) == 0:
 		s.printLine("No recent events. A cluster usually keeps them for an hour.")
 	}

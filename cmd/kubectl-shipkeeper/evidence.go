@@ -7,10 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	taintplan "shipkeeper.dev/shipkeeper/controllers/taint/plan"
@@ -27,14 +25,14 @@ type evidenceReport struct {
 
 // savedEvidence reads a namespace's WorkloadRecords, and returns the evidence that matches, the newest first.
 func (s *session) savedEvidence(ctx context.Context, namespace string, matches func(owner kube.Ref, pod string) bool) ([]evidenceReport, kube.Ref, error) {
-	var list v1alpha1.WorkloadRecordList
-	if err := s.reader.List(ctx, &list, client.InNamespace(namespace)); err != nil && !meta.IsNoMatchError(err) {
-		return nil, kube.Ref{}, s.tolerateForbidden(err, "the WorkloadRecords, which hold the saved log lines")
+	records, err := s.readableRecords(ctx, namespace)
+	if err != nil {
+		return nil, kube.Ref{}, err
 	}
 	var reports []evidenceReport
 	var workload kube.Ref
-	for i, stored := range list.Items {
-		owner, owned := record.WorkloadOf(&list.Items[i])
+	for i, stored := range records {
+		owner, owned := record.WorkloadOf(&records[i])
 		for kind, evidence := range map[string]*v1alpha1.Evidence{
 			v1alpha1.KindImageWatch:      ptr.Deref(stored.Spec.Images, v1alpha1.ImageRecord{}).Evidence,
 			v1alpha1.KindCrashLoopPolicy: ptr.Deref(stored.Spec.CrashLoop, v1alpha1.CrashLoopRecord{}).Evidence,

@@ -24,8 +24,8 @@ const defaultNamespace = "shipkeeper-system"
 // install is one Deployment of the operator.
 type install struct {
 	operator.Options
-	name    string
-	running bool
+	namespace, name string
+	running         bool
 	// down is true if the Deployment's controller reports no ready pod.
 	down bool
 }
@@ -38,7 +38,7 @@ func (s *session) listInstalls(ctx context.Context) ([]install, error) {
 	var found []install
 	for _, d := range deployments.Items {
 		found = append(found, install{
-			Options: optionsOf(&d), name: d.Namespace + "/" + d.Name, running: ptr.Deref(d.Spec.Replicas, 1) > 0,
+			Options: optionsOf(&d), namespace: d.Namespace, name: d.Namespace + "/" + d.Name, running: ptr.Deref(d.Spec.Replicas, 1) > 0,
 			down: d.Status.ObservedGeneration > 0 && d.Status.ReadyReplicas == 0,
 		})
 	}
@@ -74,8 +74,12 @@ func optionsOf(d *appsv1.Deployment) operator.Options {
 	return options
 }
 
-// outage returns a message if the operator is known to be down, and otherwise an empty string.
-func (s *session) outage(ctx context.Context) (string, error) {
+// outage returns a message if the operator is known to be down, and otherwise an empty string. A status names no lease if it
+// is from release 0.1.0, or from an operator without leader election. The operator's Deployment is then all that there is to go by.
+func (s *session) outage(ctx context.Context, lease string) (string, error) {
+	if lease != "" {
+		return s.leaseOutage(ctx, lease)
+	}
 	installs, err := s.listInstalls(ctx)
 	switch {
 	case apierrors.IsForbidden(err):
@@ -103,6 +107,9 @@ func (s *session) findAdminNamespaces(ctx context.Context) error {
 	}
 	if len(installs) == 0 {
 		s.adminNamespaces = []string{defaultNamespace}
+	}
+	// That a tenant may not list the operator's Deployment says nothing about the operator.
+	if len(installs) == 0 && err == nil {
 		s.printNote("No operator is visible, so %s counts as the admin namespace. To change that, use --admin-namespaces.", defaultNamespace)
 	}
 	for _, i := range installs {
@@ -111,4 +118,27 @@ func (s *session) findAdminNamespaces(ctx context.Context) error {
 	slices.Sort(s.adminNamespaces)
 	s.adminNamespaces = slices.Compact(s.adminNamespaces)
 	return nil
+}
+
+// operatorNamespaces returns where a freeze of the cluster goes: --admin-namespaces, or else the namespace of each install.
+// withAdmin adds every other namespace in which a freeze covers the cluster.
+func (s *session) operatorNamespaces(ctx context.Context, withAdmin bool) ([]string, error) {
+	installs, err := s.listInstalls(ctx)
+	if err != nil && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	namespaces := slices.Clone(s.adminNamespaces)
+	for _, i := range installs {
+		if s.adminNamespaces == nil || withAdmin {
+			namespaces = append(namespaces, i.namespace)
+		}
+		if withAdmin {
+			namespaces = append(namespaces, i.AdminNamespaces...)
+		}
+	}
+	if len(namespaces) == 0 {
+		return []string{defaultNamespace}, nil
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces), nil
 }

@@ -1,7 +1,7 @@
 // Command kubectl-shipkeeper is the kubectl plugin that explains and previews what Shipkeeper's policies do.
 //
-// It reads the cluster with the user's permissions, and why and preview may query container registries. Only three commands write:
-// check and retry set one annotation, and a confirmed cleanup patches nodes and workloads.
+// It reads the cluster with the user's permissions, and why and preview may query container registries. Only five commands write:
+// check and retry set one annotation, freeze and unfreeze write one ConfigMap, and a confirmed cleanup patches nodes and workloads.
 package main
 
 import (
@@ -24,7 +24,7 @@ import (
 // version is set when a release is built.
 var version = "devel"
 
-// errNeedsAttention is returned by a command that has printed a Stalled or Degraded policy. It only sets the exit code.
+// errNeedsAttention is returned by a command that has printed a Stalled or Degraded policy, or found no operator. It only sets the exit code.
 var errNeedsAttention = errors.New("a policy needs attention")
 
 const (
@@ -65,7 +65,7 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 		Use:   "kubectl-shipkeeper",
 		Short: "Ask what Shipkeeper did, what it would do, and why it did not",
 		Long: "Ask what Shipkeeper did, what it would do, and why it did not.\n\n" +
-			"The exit code is 1 if a policy is Stalled or Degraded, and 2 if the command could not do its job.",
+			"The exit code is 1 if a policy is Stalled or Degraded or no operator runs, and 2 if the command could not do its job.",
 		Annotations:       map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl shipkeeper"},
 		Version:           version,
 		SilenceErrors:     true,
@@ -78,7 +78,10 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 	flags.DurationVar(&s.timeout, "timeout", time.Minute, "How long to wait for the cluster, a registry or the operator")
 	flags.StringSliceVar(&s.adminNamespaces, "admin-namespaces", nil,
 		"The operator's admin namespaces. Default: read from its Deployment, or "+defaultNamespace)
-	root.AddCommand(s.statusCommand(), s.whyCommand(), s.previewCommand(), s.checkCommand(), s.retryCommand(), s.cleanupCommand(), s.migrateCommand())
+	root.AddCommand(
+		s.statusCommand(), s.whyCommand(), s.historyCommand(), s.previewCommand(), s.freezeCommand(), s.unfreezeCommand(),
+		s.checkCommand(), s.retryCommand(), s.cleanupCommand(), s.migrateCommand(),
+	)
 	s.completeFlags(root)
 	return root
 }

@@ -17,6 +17,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/notify"
 )
 
 type policyPreview struct {
@@ -104,7 +105,9 @@ func (s *session) preview(ctx context.Context, proposed []v1alpha1.Policy) error
 	}
 	var reports []policyPreview
 	for _, p := range proposed {
-		reports = append(reports, dryRun(ctx, e.kinds[p.PolicyKind()], p))
+		report := dryRun(ctx, e.kinds[p.PolicyKind()], p)
+		report.Findings = append(report.Findings, s.describeReceivers(ctx, p, e.Scope.IsAdmin(p.GetNamespace()))...)
+		reports = append(reports, report)
 	}
 	switch err := printReport(s, previewReport{Policies: reports, Unseen: s.unseen}, func() { s.printPreviews(reports) }); {
 	case err != nil:
@@ -115,6 +118,23 @@ func (s *session) preview(ctx context.Context, proposed []v1alpha1.Policy) error
 		return errNeedsAttention
 	}
 	return nil
+}
+
+// describeReceivers says whom a policy would notify, and what is wrong with their Secrets. It sends nothing.
+func (s *session) describeReceivers(ctx context.Context, p v1alpha1.Policy, admin bool) (lines []string) {
+	for _, receiver := range p.CommonSpec().Receivers() {
+		line := fmt.Sprintf("It would notify %s (%s, severity %s)", receiver.SecretName, receiver.Format, receiver.Severity)
+		switch _, err := notify.ReadEndpoint(ctx, s.reader, client.ObjectKey{Namespace: p.GetNamespace(), Name: receiver.SecretName}); {
+		case apierrors.IsForbidden(err):
+			line += ", whose Secret you may not read"
+		case err != nil:
+			line += ", but " + err.Error()
+		case !admin:
+			line += ", if its host is in the operator's --allowed-notification-hosts"
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // namespacesOf lists the namespaces that the policies act in. It returns nil, meaning all, if any policy acts outside its own.
@@ -135,7 +155,7 @@ func dryRun(ctx context.Context, kind engine.Evaluator, p v1alpha1.Policy) polic
 		result, err = kind.DryRun(ctx, client.ObjectKeyFromObject(p))
 		return !result.Pending, err
 	})
-	report := policyPreview{policyID: idOf(p), Mode: modeOf(p), Supersedes: result.Supersedes, Targets: targetReports(result.Targets)}
+	report := policyPreview{policyID: idOf(p), Mode: modeOf(p.CommonSpec()), Supersedes: result.Supersedes, Targets: targetReports(result.Targets)}
 	switch {
 	case wait.Interrupted(err):
 		report.Error = "Not every answer came in time: raise --timeout"

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 )
 
 // health summarizes a policy's conditions in one word.
@@ -22,11 +22,12 @@ const (
 	healthStalled  health = "Stalled"
 	healthDegraded health = "Degraded"
 	healthNotReady health = "NotReady"
+	healthUnknown  health = "Unknown"
 	healthWarning  health = "Warning"
 	healthHealthy  health = "Healthy"
 )
 
-var worstFirst = []health{healthStalled, healthDegraded, healthNotReady, healthWarning, healthHealthy}
+var worstFirst = []health{healthStalled, healthDegraded, healthNotReady, healthUnknown, healthWarning, healthHealthy}
 
 // unhealthyConditions lists the conditions that make a policy unhealthy, the worst first.
 var unhealthyConditions = []struct {
@@ -37,6 +38,7 @@ var unhealthyConditions = []struct {
 	{v1alpha1.ConditionStalled, metav1.ConditionTrue, healthStalled},
 	{v1alpha1.ConditionDegraded, metav1.ConditionTrue, healthDegraded},
 	{v1alpha1.ConditionReady, metav1.ConditionFalse, healthNotReady},
+	{v1alpha1.ConditionFrozen, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionSharedOutage, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionRegistriesReachable, metav1.ConditionFalse, healthWarning},
@@ -44,6 +46,7 @@ var unhealthyConditions = []struct {
 	{v1alpha1.ConditionLimited, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConditionsReported, metav1.ConditionFalse, healthWarning},
+	{v1alpha1.ConditionNotificationsDelivered, metav1.ConditionFalse, healthWarning},
 }
 
 type policyReport struct {
@@ -53,19 +56,32 @@ type policyReport struct {
 	Matched int32          `json:"matched"`
 	Message string         `json:"message"`
 	Targets []targetReport `json:"targets"`
+	// Mandatory is true for a policy that wins over the targets' own.
+	Mandatory bool `json:"mandatory,omitempty"`
+	// Reported is true for an admin policy, of which only the targets in this namespace are counted.
+	Reported bool `json:"reported,omitempty"`
+	// Frozen is the message of the condition Frozen, while that is true.
+	Frozen string `json:"frozen,omitempty"`
+
+	lease string
 }
 
-func reportOn(p v1alpha1.Policy) policyReport {
-	status := p.CommonStatus()
-	report := policyReport{policyID: idOf(p), Mode: modeOf(p), Matched: status.Matched, Targets: targetReports(status.Targets)}
+func reportOn(p visiblePolicy) policyReport {
+	report := policyReport{
+		policyID: p.policyID, Mode: modeOf(&p.spec), Matched: p.status.Matched, Targets: targetReports(p.status.Targets),
+		Mandatory: p.spec.Mandatory, Reported: p.reported, lease: p.status.Lease,
+	}
+	if frozen := meta.FindStatusCondition(p.status.Conditions, v1alpha1.ConditionFrozen); frozen != nil && frozen.Status == metav1.ConditionTrue {
+		report.Frozen = frozen.Message
+	}
 	report.Health, report.Message = healthOf(p)
 	return report
 }
 
-func healthOf(p v1alpha1.Policy) (health, string) {
-	status := p.CommonStatus()
+func healthOf(p visiblePolicy) (health, string) {
+	status := p.status
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || status.ObservedGeneration != p.GetGeneration() {
+	if ready == nil || p.outdated {
 		return healthNotReady, "Not evaluated since it was last changed. If that lasts, check that the operator runs and watches this namespace"
 	}
 	for _, unhealthy := range unhealthyConditions {
@@ -76,11 +92,11 @@ func healthOf(p v1alpha1.Policy) (health, string) {
 	return healthHealthy, ready.Message
 }
 
-func modeOf(p v1alpha1.Policy) string {
-	if p.CommonSpec().Suspend {
+func modeOf(spec *v1alpha1.PolicySpec) string {
+	if spec.Suspend {
 		return "Suspended"
 	}
-	return string(p.CommonSpec().Mode)
+	return string(spec.Mode)
 }
 
 func (r policyReport) needsAttention() bool {
@@ -89,7 +105,9 @@ func (r policyReport) needsAttention() bool {
 
 type statusReport struct {
 	Policies []policyReport `json:"policies"`
-	Unseen   []string       `json:"unseen,omitempty"`
+	// Outage is set if no operator keeps the status of some policies current.
+	Outage string   `json:"outage,omitempty"`
+	Unseen []string `json:"unseen,omitempty"`
 }
 
 func (s *session) statusCommand() *cobra.Command {
@@ -110,25 +128,27 @@ func (s *session) statusCommand() *cobra.Command {
 }
 
 func (s *session) status(ctx context.Context) error {
-	reports := []policyReport{}
-	for _, kind := range manifest.PolicyKinds {
-		policies, err := s.readablePolicies(ctx, kind, s.namespace)
-		if err != nil {
-			return err
-		}
-		for _, p := range policies {
-			reports = append(reports, reportOn(p))
-		}
+	policies, err := s.visiblePolicies(ctx)
+	if err != nil {
+		return err
 	}
-	if err := s.markOutdated(ctx, reports); err != nil {
+	reports := []policyReport{}
+	for _, p := range policies {
+		reports = append(reports, reportOn(p))
+	}
+	outage, err := s.markOutdated(ctx, reports)
+	if err != nil {
 		return err
 	}
 	slices.SortFunc(reports, func(a, b policyReport) int {
 		return cmp.Or(slices.Index(worstFirst, a.Health)-slices.Index(worstFirst, b.Health), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.String(), b.String()))
 	})
-	switch err := printReport(s, statusReport{Policies: reports, Unseen: s.unseen}, func() { s.policyTable(reports) }); {
+	switch err := printReport(s, statusReport{Policies: reports, Outage: outage, Unseen: s.unseen}, func() { s.policyTable(reports) }); {
 	case err != nil:
 		return err
+	case outage != "":
+		s.printNote("%s.", outage)
+		return errNeedsAttention
 	case slices.ContainsFunc(reports, policyReport.needsAttention):
 		return errNeedsAttention
 	case len(s.unseen) > 0:
@@ -139,18 +159,33 @@ func (s *session) status(ctx context.Context) error {
 	return nil
 }
 
-// markOutdated marks policies as NotReady while the operator is down, because their last status may no longer be true.
-func (s *session) markOutdated(ctx context.Context, reports []policyReport) error {
-	if len(reports) == 0 {
-		return nil
+// markOutdated keeps a policy from looking well unless its operator is seen to run, because its last status may no longer be true.
+// It returns the first outage.
+func (s *session) markOutdated(ctx context.Context, reports []policyReport) (firstOutage string, err error) {
+	type finding struct {
+		health  health
+		message string
 	}
-	outage, err := s.outage(ctx)
+	byLease := map[string]finding{}
 	for i, r := range reports {
-		if outage != "" && !r.needsAttention() {
-			reports[i].Health, reports[i].Message = healthNotReady, outage
+		found, asked := byLease[r.lease]
+		if !asked {
+			switch outage, err := s.outage(ctx, r.lease); {
+			case apierrors.IsForbidden(err):
+				found = finding{healthUnknown, "You may not read the lease " + r.lease + ", which shows whether this status is current"}
+				_ = s.tolerateForbidden(err, "the operator's lease")
+			case err != nil:
+				return "", err
+			case outage != "":
+				found, firstOutage = finding{healthNotReady, outage}, cmp.Or(firstOutage, outage)
+			}
+			byLease[r.lease] = found
+		}
+		if found.health != "" && !r.needsAttention() {
+			reports[i].Health, reports[i].Message = found.health, found.message
 		}
 	}
-	return err
+	return firstOutage, nil
 }
 
 func (s *session) policyTable(reports []policyReport) {
@@ -159,4 +194,7 @@ func (s *session) policyTable(reports []policyReport) {
 		rows = append(rows, []string{r.String(), r.Mode, string(r.Health), fmt.Sprint(r.Matched), r.Message})
 	}
 	s.table(rows)
+	if i := slices.IndexFunc(reports, func(r policyReport) bool { return r.Frozen != "" && r.Frozen != r.Message }); i >= 0 {
+		s.printLine("%s", reports[i].Frozen)
+	}
 }

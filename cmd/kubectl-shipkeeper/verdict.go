@@ -64,7 +64,52 @@ func (s *session) verdicts(ctx context.Context, info *targetInfo) ([]verdictRepo
 			}
 		}
 	}
-	return reports, nil
+	if info.node != nil {
+		return reports, nil
+	}
+	admin, err := s.reportedPolicies(ctx, info.target.Namespace)
+	for _, p := range admin {
+		i := slices.IndexFunc(reports, func(r verdictReport) bool { return r.policyID == p.policyID })
+		if i < 0 {
+			reports = append(reports, info.reportedVerdict(p))
+		} else if reports[i].Verdict == verdictUnknown {
+			reports[i] = info.reportedVerdict(p)
+		}
+	}
+	return reports, err
+}
+
+// reportedVerdict is for an admin policy that the user cannot evaluate. It goes by the policy's report to the target's namespace.
+func (info *targetInfo) reportedVerdict(p visiblePolicy) verdictReport {
+	listed := info.listedIn(p.status)
+	switch {
+	case listed == nil && len(p.status.Targets) == v1alpha1.MaxStatusTargets:
+		return verdictReport{policyID: p.policyID, Verdict: verdictUnknown, Message: "it reports only 50 of this namespace's workloads, those with problems first"}
+	case listed == nil:
+		return verdictReport{policyID: p.policyID, Verdict: verdictNoMatch, Message: "it selects other workloads of this namespace"}
+	}
+	r := verdictReport{policyID: p.policyID, Verdict: verdictApplies, State: listed.State, Cause: listed.Cause, Since: &listed.Since, Message: listed.Message}
+	switch {
+	case meta.IsStatusConditionTrue(p.status.Conditions, v1alpha1.ConditionStalled):
+		r.Verdict = verdictStalled
+	case r.State == v1alpha1.StateOptedOut:
+		r.Verdict = verdictOptedOut
+	default:
+		r.Verdict = verdictOnSelected(r.State, &p.spec)
+	}
+	return r
+}
+
+func verdictOnSelected(state v1alpha1.State, spec *v1alpha1.PolicySpec) verdict {
+	switch {
+	case state == v1alpha1.StateSuperseded:
+		return verdictSuperseded
+	case spec.Suspend:
+		return verdictSuspended
+	case spec.Mode == v1alpha1.ModePreview:
+		return verdictPreview
+	}
+	return verdictApplies
 }
 
 // candidatePolicies lists the policies in the target's namespace and in the admin namespaces. For a node, it lists all policies.
@@ -120,22 +165,24 @@ func (info *targetInfo) report(evaluated engine.PolicyEvaluation, forbidden erro
 		r.Verdict, r.Message = verdictStalled, stall.Message
 	case r.State == "":
 		r.Verdict, r.Message = verdictNoMatch, "none of its rules concerns this target"
-	case r.State == v1alpha1.StateSuperseded:
-		r.Verdict = verdictSuperseded
-	case p.CommonSpec().Suspend:
-		r.Verdict = verdictSuspended
-	case entry.Preview():
-		r.Verdict = verdictPreview
+	default:
+		r.Verdict = verdictOnSelected(r.State, p.CommonSpec())
 	}
 	return r
 }
 
 func (info *targetInfo) statusEntry(p v1alpha1.Policy) *v1alpha1.TargetStatus {
-	status := p.CommonStatus()
+	if p.CommonStatus().ObservedGeneration != p.GetGeneration() {
+		return nil
+	}
+	return info.listedIn(p.CommonStatus())
+}
+
+func (info *targetInfo) listedIn(status *v1alpha1.PolicyStatus) *v1alpha1.TargetStatus {
 	i := slices.IndexFunc(status.Targets, func(t v1alpha1.TargetStatus) bool {
 		return t.Kind == info.target.Kind && t.Namespace == info.target.Namespace && t.Name == info.target.Name
 	})
-	if i < 0 || status.ObservedGeneration != p.GetGeneration() {
+	if i < 0 {
 		return nil
 	}
 	return &status.Targets[i]

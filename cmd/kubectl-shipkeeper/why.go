@@ -27,7 +27,9 @@ type whyReport struct {
 	// Facts are read from the node or pod itself.
 	Facts    []string        `json:"facts,omitempty"`
 	Policies []verdictReport `json:"policies"`
-	History  []eventReport   `json:"history"`
+	// Actions is the stored history, and History lists the recent Events.
+	Actions []actionReport `json:"actions"`
+	History []eventReport  `json:"history"`
 	// Evidence holds what failing pods left behind before they were removed.
 	Evidence []evidenceReport `json:"evidence,omitempty"`
 	Unseen   []string         `json:"unseen,omitempty"`
@@ -75,11 +77,15 @@ func (s *session) why(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	actions, err := s.actionsOn(ctx, info)
+	if err != nil {
+		return err
+	}
 	events, err := s.eventsOn(ctx, info.target)
 	if err := s.tolerateForbidden(err, unseenEvents); err != nil {
 		return err
 	}
-	report.History, report.Unseen = history(events), s.unseen
+	report.Actions, report.History, report.Unseen = inOrder(actions), eventReports(events), s.unseen
 	return printReport(s, report, func() { s.printWhy(report) })
 }
 
@@ -96,7 +102,7 @@ func (s *session) whyDeletedPod(ctx context.Context, pod kube.Ref, notFound erro
 	}
 	report := whyReport{
 		Target: pod.String(), Facts: []string{fmt.Sprintf("It is gone. For the present, ask about %s/%s.", strings.ToLower(involved.Kind), involved.Name)},
-		Policies: []verdictReport{}, History: history(events), Evidence: evidence,
+		Policies: []verdictReport{}, Actions: inOrder(nil), History: eventReports(events), Evidence: evidence,
 	}
 	return printReport(s, report, func() { s.printWhy(report) })
 }
@@ -172,9 +178,12 @@ func (s *session) printWhy(report whyReport) {
 	s.printLine("")
 	if s.table(rows); len(rows) > 1 {
 		s.printLine("")
-	} else if len(report.History)+len(report.Evidence) == 0 {
+	} else if len(report.Actions)+len(report.History)+len(report.Evidence) == 0 {
 		s.printLine("No policy that you can see reaches it.")
 	}
-	s.historyTable(report.History)
+	if s.actionTable(report.Actions, false); len(report.Actions) > 0 {
+		s.printLine("")
+	}
+	s.eventTable(report.History)
 	s.printEvidence(report.Evidence)
 }

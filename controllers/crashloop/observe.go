@@ -37,6 +37,7 @@ func (c *controller) observe(ctx context.Context, w *workload.Workload, policies
 		ImageJudgedUntil: stored.Spec.Images.JudgedUntil(),
 		HasWebhook:       c.env.Admission.Served(),
 		ReadOnly:         c.env.Scope.ReadOnly,
+		Frozen:           c.env.Freezes.Covers(ctx, w.Namespace),
 		WatchingSince:    c.env.WatchingSince(),
 	}
 	if plan.MayBeFailing(w, in.Record) {

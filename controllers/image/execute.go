@@ -26,8 +26,8 @@ func (c *controller) runPolicy(ctx context.Context, pass *registry.Pass, in *pla
 			return p, err
 		case saved.Status == action.WebhookNotReady:
 			return plan.WaitForWebhook(saved.RetryAt), nil
-		case saved.Status == action.AtMaxConcurrent:
-			in.AtMaxConcurrent = true
+		case !saved.Admitted():
+			*in = in.AfterWait(saved.Status)
 			continue
 		}
 		in.Record = stored.Spec.Images
@@ -36,7 +36,7 @@ func (c *controller) runPolicy(ctx context.Context, pass *registry.Pass, in *pla
 		// One failed change does not keep the others from being tried.
 		errs := []error{p.Err}
 		for _, a := range p.Actions[1:] {
-			errs = append(errs, c.executeChange(ctx, in, p, a))
+			errs = append(errs, c.executeChange(ctx, in, stored, p, a))
 		}
 		if err := errors.Join(errs...); err != nil || !p.Replan {
 			return p, err
@@ -47,12 +47,12 @@ func (c *controller) runPolicy(ctx context.Context, pass *registry.Pass, in *pla
 }
 
 // executeChange returns a refusal as an error, unless a PodDisruptionBudget caused it. After a patch, it reads the workload again.
-func (c *controller) executeChange(ctx context.Context, in *plan.Input, p plan.Plan, a action.Action) error {
+func (c *controller) executeChange(ctx context.Context, in *plan.Input, stored *record.Record, p plan.Plan, a action.Action) error {
 	_, patches := a.Change.(action.PatchTemplate)
 	if patches {
 		c.env.Gate.Hold(workloadKey(in.Workload.Ref))
 	}
-	result, err := c.env.Executor.Execute(ctx, nil, a)
+	result, err := c.env.Executor.Execute(ctx, stored, a)
 	if result.Status == action.Refused && !result.Refusal.ByBudget {
 		err = result.Refusal.Err
 		if removal, removes := a.Change.(action.RemovePod); removes {

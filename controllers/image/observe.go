@@ -29,6 +29,7 @@ func (c *controller) observe(ctx context.Context, w *workload.Workload) (plan.In
 	}
 	return plan.Input{
 		Now: c.env.Clock.Now(), Workload: w, Record: stored.Spec.Images, State: c.state.Get(w.Ref), WatchingSince: c.env.WatchingSince(),
+		Frozen: c.env.Freezes.Covers(ctx, w.Namespace),
 		// The plugin cannot see the operator's webhook, and assumes that there is one.
 		HasWebhook: c.env.Manager == nil || c.env.Admission.Served(),
 	}, stored, nil

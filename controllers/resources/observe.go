@@ -31,6 +31,7 @@ func (c *controller) observe(ctx context.Context, w *workload.Workload, policies
 		Workload:           w,
 		State:              c.state.Get(w.Ref),
 		NamespaceChangedAt: c.changes.lastChange(w.Namespace),
+		Frozen:             c.env.Freezes.Covers(ctx, w.Namespace),
 		ReadOnly:           c.env.Scope.ReadOnly,
 		StartedAt:          c.startedAt,
 		Now:                c.env.Clock.Now(),

@@ -54,6 +54,7 @@ func (c *controller) reconcile(ctx context.Context, node *corev1.Node, selecting
 	}
 	logStalledPolicies(ctx, snapshot, selecting)
 	in := c.observer.input(snapshot, node, c.env.Clock.Now())
+	in.Frozen = c.env.Freezes.Covers(ctx, "")
 	// If a policy's deletion cannot be confirmed, its claim stays and the other policies carry on.
 	var confirmErr error
 	in.Deleted, confirmErr = c.observer.deletedPolicies(ctx, in)

@@ -49,13 +49,14 @@ type Action struct {
 	Cause string
 
 	// Disruptive is true if the action starts something that can interrupt a workload. It is false for a rollback
-	// and for lifting a taint. A disruptive action is admitted only while its policy acts.
+	// and for lifting a taint. A disruptive action is admitted only while its policy acts and no freeze covers its target.
 	Disruptive bool
 	// NeedsWebhook is true if the action leads to new pods that the pod webhook must change.
 	// It is not admitted until the API server can reach the webhook.
 	NeedsWebhook bool
 	// MaxConcurrent, if positive, admits the action only while fewer than this many other workloads are in progress
 	// for the policy. Record must mark this workload as in progress, which makes the limit survive a restart.
+	// Such an action also waits for its turn under --max-disruptions.
 	MaxConcurrent int32
 
 	// Record holds the new section of the target's WorkloadRecord for the policy's kind. The other kinds' sections are
@@ -98,6 +99,34 @@ type Event struct {
 	Pod string
 	// Policy is nil for the action's own policy. It is set when one write serves several policies.
 	Policy *Policy
+	// Steps say how the Event changes the target's history. With none, it adds a message to the action in progress. If
+	// there is no such action, or if the Event is a warning, it becomes an entry with the result Noticed.
+	Steps []Step
+}
+
+// Step begins an entry of a target's history, ends one, or is a whole one.
+type Step struct {
+	// Action is one of the Action constants of package v1alpha1.
+	Action string
+	// Result is InProgress for a step that begins an entry.
+	Result v1alpha1.Result
+	// Ends is true if an earlier step began the entry.
+	Ends bool
+	// Cause, if empty, leaves the cause of the earlier step.
+	Cause  v1alpha1.Cause
+	Builds []v1alpha1.BuildChange
+	// Message, if empty, is the Event's.
+	Message string
+	// Warning has every receiver told of the result, not only those with the severity Info.
+	Warning bool
+	// Quiet has no receiver told, because another entry tells them the same.
+	Quiet bool
+}
+
+// As returns a copy of the Event with the given steps.
+func (e Event) As(steps ...Step) Event {
+	e.Steps = steps
+	return e
 }
 
 // WithPod returns a copy of the Event that is about the named pod.

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"slices"
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -18,6 +19,10 @@ const (
 	WebhookNotReady Status = "WebhookNotReady"
 	// AtMaxConcurrent means that the policy is at its limit. The target is queued again when a workload finishes.
 	AtMaxConcurrent Status = "AtMaxConcurrent"
+	// AtMaxDisruptions means that the operator is at --max-disruptions. The target is queued again when it is its turn.
+	AtMaxDisruptions Status = "AtMaxDisruptions"
+	// Frozen means that a freeze covers the target. The target is queued again when that ends.
+	Frozen Status = "Frozen"
 )
 
 // An action with one of these statuses was admitted, and its record was saved. Only Done records its Events.
@@ -50,7 +55,7 @@ type Result struct {
 
 // Admitted tells whether the action got past the executor's first step.
 func (r Result) Admitted() bool {
-	return r.Status != NotAllowed && r.Status != WebhookNotReady && r.Status != AtMaxConcurrent
+	return !slices.Contains([]Status{NotAllowed, WebhookNotReady, AtMaxConcurrent, AtMaxDisruptions, Frozen}, r.Status)
 }
 
 // Refusal says why the API server refused a change.

@@ -1,6 +1,6 @@
 // Package engine runs a policy kind. It finds each policy's targets, calls the kind to reconcile each of them, and sums up
-// the outcomes in the policy's status. It reads through the caches, and writes only policy status and the Events that answer
-// a check. All other writes are the action executor's.
+// the outcomes in the policy's status. It reads through the caches, and writes only policy status, its reports to
+// tenants and the Events that answer a check. All other writes are the action executor's.
 package engine
 
 import (
@@ -89,7 +89,10 @@ func New[P policy.Object, R, T any](env *Env, config Config[P, R, T]) (*Engine[P
 	}
 	if config.InProgress != nil {
 		env.Executor.LimitConcurrency(e.kind, config.InProgress, e.Enqueue)
+		e.limitDisruptions()
 	}
+	e.watchReports()
+	env.Freezes.OnChange(e.freezeChanged)
 	config.Targets.Watch(e.Enqueue)
 	config.Policies.OnChange(func(key types.NamespacedName) {
 		e.startCachesFor(key)
@@ -140,7 +143,7 @@ func (e *Engine[P, R, T]) startCachesFor(key types.NamespacedName) {
 // needsCaches is also true for a workload policy that is not allowed in its namespace, because admission still applies its
 // pins.
 func needsCaches[P policy.Object, R any](entry *policy.Entry[P, R]) bool {
-	return entry.AllowedInNamespace() || entry.SelectsNamespaces()
+	return entry.AllowedInNamespace() || entry.Policy.PolicyKind() != v1alpha1.KindTaintPolicy
 }
 
 func (e *Engine[P, R, T]) startCaches() {

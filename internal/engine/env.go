@@ -7,8 +7,10 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/action/executor"
 	"shipkeeper.dev/shipkeeper/internal/admission"
 	"shipkeeper.dev/shipkeeper/internal/events"
+	"shipkeeper.dev/shipkeeper/internal/freeze"
 	"shipkeeper.dev/shipkeeper/internal/inspect"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
+	"shipkeeper.dev/shipkeeper/internal/notify"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/secretsync"
@@ -35,6 +37,11 @@ type Env struct {
 	Namespace string
 	Manager   manager.Manager
 	Gate      *upgrade.Gate
+	Freezes   *freeze.Watcher
+	Notifier  *notify.Notifier
+	Histories *notify.TargetHistories
+	// Lease is the namespace and name of the leader's Lease, or "" without leader election.
+	Lease string
 
 	watch watchTracker
 }

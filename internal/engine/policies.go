@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -42,13 +43,14 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	if entry == nil && policyErr != nil {
 		return reconcile.Result{}, policyErr
 	}
+	e.setReceivers(key, entry)
 	if entry == nil {
 		e.policyConflicts.reset(key)
 		for _, ref := range e.results.removePolicy(key) {
 			e.Enqueue(ref)
 		}
 		forgetMetrics(e.kind, key)
-		return reconcile.Result{}, nil
+		return reconcile.Result{}, e.writeReports(ctx, key, nil, nil)
 	}
 
 	if policyErr == nil {
@@ -67,7 +69,10 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	}
 	summary := e.summarize(ctx, entry, e.results.rows(key), policyErr)
 	summary.evaluated = progress.pending == 0 || policyErr != nil
-	status := summary.status(entry.Policy, e.config.Conditions, e.env.Clock.Now())
+	summary.freeze = e.freezeOf(ctx, entry, summary)
+	status := summary.status(entry.Policy, entry.Policy.CommonStatus(), e.config.Conditions, e.env.Clock.Now())
+	status.Lease = e.env.Lease
+	e.addNotifications(entry, &status)
 	switch err := e.writeStatus(ctx, entry, status); {
 	case apierrors.IsConflict(err):
 		wait, _ := e.policyConflicts.add(key, time.Now())
@@ -77,7 +82,8 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	}
 	e.policyConflicts.reset(key)
 	publishMetrics(e.kind, key, &status, entry.Policy.CommonStatus())
-	return reconcile.Result{}, summary.policyErr
+	publishTargets(e.kind, key, summary.rows)
+	return reconcile.Result{}, cmp.Or(summary.policyErr, e.writeReports(ctx, key, entry, summary))
 }
 
 // enqueueTargetsIfChanged queues all of a policy's targets, if the policy has changed since that was last done.

@@ -258,6 +258,32 @@ func (r *resultStore) rows(key types.NamespacedName) []row {
 	return slices.DeleteFunc(slices.Collect(maps.Values(r.forPolicy(key).rows)), row.hidden)
 }
 
+// rowOf returns a policy's row for a target, or nil if it does not select the target. known is false until that has been evaluated.
+func (r *resultStore) rowOf(key types.NamespacedName, ref kube.Ref) (found *row, known bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	s := r.policies[key]
+	if s == nil || s.startedAt == 0 || s.waiting.Has(ref) {
+		return nil, false
+	}
+	if current, selected := s.rows[ref]; selected {
+		return &current, true
+	}
+	return nil, true
+}
+
+// targetsIn returns the targets in a namespace, or all for "".
+func (r *resultStore) targetsIn(namespace string) (refs []kube.Ref) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for ref := range r.targets {
+		if namespace == "" || ref.Namespace == namespace {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
 func (r *resultStore) statusWritten(key types.NamespacedName, now time.Time) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

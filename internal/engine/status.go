@@ -13,8 +13,7 @@ import (
 )
 
 // status returns what the policy's status should be. What has not changed keeps its time.
-func (s *summary) status(p v1alpha1.Policy, own []policy.Condition, now time.Time) v1alpha1.PolicyStatus {
-	before := p.CommonStatus()
+func (s *summary) status(p v1alpha1.Policy, before *v1alpha1.PolicyStatus, own []policy.Condition, now time.Time) v1alpha1.PolicyStatus {
 	status := *before.DeepCopy()
 	status.ObservedGeneration, status.Matched, status.Counts = p.GetGeneration(), s.matched, s.counts
 	status.Targets = s.targets(before.Targets)
@@ -28,17 +27,21 @@ func (s *summary) status(p v1alpha1.Policy, own []policy.Condition, now time.Tim
 		meta.IsStatusConditionFalse(before.Conditions, v1alpha1.ConditionReconciling)
 	stall := s.stall()
 	conditions := []metav1.Condition{
-		s.ready(stall, evaluated, p.CommonSpec().Suspend), reconciling(evaluated || stall != nil), stalled(stall), s.degraded(),
+		s.ready(stall, evaluated, p.CommonSpec().Suspend), reconciling(evaluated || stall != nil), stalled(stall), s.degraded(), s.frozen(stall),
 	}
 	for _, condition := range own {
 		conditions = append(conditions, s.own(condition, evaluated && stall == nil))
 	}
 	for _, condition := range conditions {
-		condition.ObservedGeneration, condition.LastTransitionTime = p.GetGeneration(), toSecond(now)
-		condition.Message = text.Message(condition.Message)
-		meta.SetStatusCondition(&status.Conditions, condition)
+		setCondition(&status, condition, now)
 	}
 	return status
+}
+
+func setCondition(status *v1alpha1.PolicyStatus, condition metav1.Condition, now time.Time) {
+	condition.ObservedGeneration, condition.LastTransitionTime = status.ObservedGeneration, toSecond(now)
+	condition.Message = text.Message(condition.Message)
+	meta.SetStatusCondition(&status.Conditions, condition)
 }
 
 func (s *summary) targets(before []v1alpha1.TargetStatus) []v1alpha1.TargetStatus {
@@ -101,6 +104,17 @@ func (s *summary) degraded() metav1.Condition {
 		return condition(v1alpha1.ConditionDegraded, true, v1alpha1.ReasonTargetsNeedAttention, first.describe("", others))
 	}
 	return condition(v1alpha1.ConditionDegraded, false, v1alpha1.ReasonAsExpected, "")
+}
+
+// frozen is Unknown for a policy that is not allowed in its namespace, because the status of such a policy is written only once.
+func (s *summary) frozen(stall *policy.Stall) metav1.Condition {
+	switch {
+	case stall != nil && stall.Reason == v1alpha1.ReasonNotAdminNamespace:
+		return metav1.Condition{Type: v1alpha1.ConditionFrozen, Status: metav1.ConditionUnknown, Reason: v1alpha1.ReasonNotEvaluated}
+	case s.freeze != nil:
+		return condition(v1alpha1.ConditionFrozen, true, s.freeze.Reason, s.freeze.Message)
+	}
+	return condition(v1alpha1.ConditionFrozen, false, v1alpha1.ReasonAsExpected, "")
 }
 
 func (s *summary) own(c policy.Condition, known bool) metav1.Condition {

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/freeze"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
@@ -24,6 +25,8 @@ type summary struct {
 	// policyErr is why the policy as a whole could not be evaluated.
 	policyErr error
 	evaluated bool
+	// freeze is nil unless one covers the targets.
+	freeze *freeze.Freeze
 }
 
 func (e *Engine[P, R, T]) summarize(ctx context.Context, entry *policy.Entry[P, R], rows []row, policyErr error) *summary {

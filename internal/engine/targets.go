@@ -58,6 +58,9 @@ func (e *Engine[P, R, T]) startLeading(ctx context.Context) error {
 		for _, ref := range unfinished {
 			e.Enqueue(ref)
 		}
+		if err == nil {
+			err = e.enqueueReportedPolicies(ctx)
+		}
 		if err == nil || ctx.Err() != nil {
 			return nil //nolint:nilerr // Shutting down is not a failure.
 		}
@@ -73,6 +76,7 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 	if wait := e.targetConflicts.remaining(ref, time.Now()); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
+	defer e.env.Executor.Disruptions.Reconciling(ctx, e.kind, ref)()
 	latest := targetResult{ref: ref, began: e.results.nextSequence()}
 	target, err := e.config.Targets.Load(ctx, ref)
 	var result policy.TargetResult

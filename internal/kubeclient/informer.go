@@ -32,6 +32,7 @@ type namespaceInformer[T client.Object] struct {
 	store     *Store[T]
 	namespace string
 	optional  bool
+	fields    string
 	shared    cache.SharedIndexInformer
 	overlay   overlay[T]
 
@@ -43,8 +44,8 @@ type namespaceInformer[T client.Object] struct {
 	interruptions atomic.Int64
 }
 
-func newNamespaceInformer[T client.Object](store *Store[T], example T, namespace string, optional bool) *namespaceInformer[T] {
-	f := &namespaceInformer[T]{store: store, namespace: namespace, optional: optional}
+func newNamespaceInformer[T client.Object](store *Store[T], example T, namespace string, options storeOptions) *namespaceInformer[T] {
+	f := &namespaceInformer[T]{store: store, namespace: namespace, optional: options.optional, fields: options.fields}
 	f.shared = cache.NewSharedIndexInformer(
 		&cache.ListWatch{ListWithContextFunc: f.list, WatchFuncWithContext: f.watch},
 		example, 0, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
@@ -86,7 +87,9 @@ func (f *namespaceInformer[T]) newList() client.ObjectList {
 // read.
 func (f *namespaceInformer[T]) list(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 	page := f.newList()
-	err := f.store.cluster.Client.List(ctx, page, &client.ListOptions{Namespace: f.namespace, Limit: pageSize, Continue: options.Continue})
+	err := f.store.cluster.Client.List(ctx, page, &client.ListOptions{
+		Namespace: f.namespace, Limit: pageSize, Continue: options.Continue, Raw: &metav1.ListOptions{FieldSelector: f.fields},
+	})
 	if err != nil {
 		f.noteFailure(ctx, err)
 		return nil, err
@@ -99,6 +102,7 @@ func (f *namespaceInformer[T]) list(ctx context.Context, options metav1.ListOpti
 }
 
 func (f *namespaceInformer[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	options.FieldSelector = f.fields
 	stream, err := f.store.cluster.Client.Watch(ctx, f.newList(), &client.ListOptions{Namespace: f.namespace, Raw: &options})
 	if err != nil {
 		f.noteFailure(ctx, err)

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -58,6 +59,8 @@ func acceptsLastKnown(ctx context.Context) bool {
 type storeOptions struct {
 	namespaces []string
 	optional   bool
+	// fields is a field selector, or "".
+	fields string
 }
 
 // StoreOption adjusts a Store.
@@ -68,6 +71,11 @@ func ClusterScoped(o *storeOptions) { o.namespaces = nil }
 
 // Optional makes a kind that is not installed read as empty. It is picked up when it appears.
 func Optional(o *storeOptions) { o.optional = true }
+
+// Named limits a Store to the objects of one name, which is all that a role with resourceNames lets it list.
+func Named(name string) StoreOption {
+	return func(o *storeOptions) { o.fields = fields.OneTermEqualSelector(metav1.ObjectNameField, name).String() }
+}
 
 // AlsoIn adds namespaces to the watched ones.
 func AlsoIn(namespaces ...string) StoreOption {
@@ -95,7 +103,7 @@ func NewStore[T client.Object](cluster *Cluster, example T, trim func(T), option
 	utilruntime.Must(err)
 	s := &Store[T]{cluster: cluster, kind: kind, trim: trim, informers: map[string]*namespaceInformer[T]{}}
 	for _, namespace := range settings.namespaces {
-		s.informers[namespace] = newNamespaceInformer(s, example, namespace, settings.optional)
+		s.informers[namespace] = newNamespaceInformer(s, example, namespace, settings)
 	}
 	return s
 }

@@ -1,7 +1,7 @@
 // Package operator parses the shared flags and builds the manager that the four kinds run in.
 //
 // It serves the probes, metrics and webhooks. It creates TokenReviews and SubjectAccessReviews to authorize metrics requests,
-// and the manager holds the leader election Lease. It connects to nothing but the API server.
+// and the manager holds the leader election Lease.
 package operator
 
 import (
@@ -26,8 +26,11 @@ import (
 
 	"shipkeeper.dev/shipkeeper/internal/certs"
 	"shipkeeper.dev/shipkeeper/internal/engine"
+	"shipkeeper.dev/shipkeeper/internal/freeze"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
+	"shipkeeper.dev/shipkeeper/internal/notify"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/upgrade"
 )
 
@@ -48,6 +51,12 @@ func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine
 	}
 	env := engine.NewEnv(cluster, &policy.Scope{AdminNamespaces: options.AdminNamespaces}, cmp.Or[clock.PassiveClock](options.Clock, clock.RealClock{}))
 	env.Namespace = options.Namespace
+	if options.LeaderElect {
+		env.Lease = options.Namespace + "/" + options.LeaderElectionID
+	}
+	env.Freezes = freeze.NewWatcher(cluster, append([]string{options.Namespace}, options.AdminNamespaces...), env.Clock)
+	env.Executor.Freezes, env.Executor.Disruptions = env.Freezes, record.NewDisruptionLimiter(env.Records, options.MaxDisruptions)
+	env.Notifier, env.Histories = notify.New(cluster.Client, options.Notify, env.Clock), notify.NewTargetHistories(cluster, env.Records)
 	env.Manager, err = manager.New(restConfig, manager.Options{
 		Scheme: cluster.Client.Scheme(),
 		Metrics: metricsserver.Options{
@@ -71,6 +80,7 @@ func New(ctx context.Context, restConfig *rest.Config, options Options) (*engine
 	}
 	return env, errors.Join(
 		env.Manager.Add(env.Events),
+		env.Manager.Add(env.Freezes),
 		env.Manager.Add(cacheWarmer{env}),
 		env.Manager.AddHealthzCheck("ping", healthz.Ping),
 		env.Manager.AddReadyzCheck("caches", probe(env.Admission.Ready)),

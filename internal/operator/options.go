@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/clock"
+
+	"shipkeeper.dev/shipkeeper/internal/notify"
 )
 
 // Off, as an address, turns a listener off.
@@ -29,6 +31,9 @@ type Options struct {
 	// Watched lists the namespaces to act in. Empty means all.
 	Watched         []string
 	AdminNamespaces []string
+	// MaxDisruptions is 0 for no cap.
+	MaxDisruptions int
+	Notify         notify.Options
 
 	LeaderElect      bool
 	LeaderElectionID string
@@ -52,8 +57,17 @@ func (o *Options) Bind(flags *flag.FlagSet) {
 	})
 	flags.Func("watch-namespace", "The namespaces to act in, comma-separated. Default: WATCH_NAMESPACE, or all.", namespacesInto(&o.Watched))
 	flags.Func("admin-namespaces",
-		"Where a TaintPolicy or a namespaceSelector counts, comma-separated. Default: the operator's own, or none if only some are watched.",
+		"Where a TaintPolicy, a namespaceSelector or a mandatory policy counts, comma-separated. Default: the operator's own, or none if only some are watched.",
 		namespacesInto(&o.AdminNamespaces))
+	flags.Func("max-disruptions", "How many workloads may be disrupted at one time, over all policies. Default: 0, for no cap.", func(text string) (err error) {
+		if o.MaxDisruptions, err = strconv.Atoi(text); err != nil || o.MaxDisruptions < 0 {
+			return errors.New("write a whole number, or 0 for no cap")
+		}
+		return nil
+	})
+	flags.Func("allowed-notification-hosts",
+		"The hosts that a policy outside the admin namespaces may notify, as host[:port] with * for any text, comma-separated. Default: none.",
+		o.Notify.SetAllowedHosts)
 	flags.BoolVar(&o.LeaderElect, "leader-elect", true, "Act only while holding the lease.")
 	flags.StringVar(&o.LeaderElectionID, "leader-election-id", "shipkeeper", "The name of the lease.")
 	address(flags, &o.MetricsAddress, "metrics-bind-address", ":8443", "Where to serve metrics, over HTTPS with Kubernetes authentication.")

@@ -77,6 +77,11 @@ func (e *Entry[P, R]) Preview() bool {
 	return e.Policy.CommonSpec().Mode == v1alpha1.ModePreview
 }
 
+// Mandatory tells whether the policy wins over a target's own policies and opt-outs.
+func (e *Entry[P, R]) Mandatory() bool {
+	return e.Admin && e.Policy.CommonSpec().Mandatory
+}
+
 // Acts tells whether the policy may change anything now.
 func (e *Entry[P, R]) Acts() bool {
 	return !e.readOnly && !e.Preview() && !e.Policy.CommonSpec().Suspend && e.Stall == nil

@@ -13,15 +13,18 @@ type Ranked[P v1alpha1.Policy, R any] []*Entry[P, R]
 
 // Rank sorts entries in place for a target in the given namespace, which is "" for a node.
 func Rank[P v1alpha1.Policy, R any](namespace string, entries []*Entry[P, R]) Ranked[P, R] {
-	distance := func(e *Entry[P, R]) int {
-		if e.Key.Namespace == namespace {
+	tier := func(e *Entry[P, R]) int {
+		switch {
+		case e.Mandatory():
 			return 0
+		case e.Key.Namespace == namespace:
+			return 1
 		}
-		return 1
+		return 2
 	}
 	slices.SortFunc(entries, func(a, b *Entry[P, R]) int {
 		return cmp.Or(
-			cmp.Compare(distance(a), distance(b)),
+			cmp.Compare(tier(a), tier(b)),
 			cmp.Compare(b.Policy.CommonSpec().Priority, a.Policy.CommonSpec().Priority),
 			a.Policy.GetCreationTimestamp().Compare(b.Policy.GetCreationTimestamp().Time),
 			cmp.Compare(a.Key.Name, b.Key.Name),

@@ -10,7 +10,7 @@ import (
 
 // Scope holds what the install allows policies to do.
 type Scope struct {
-	// AdminNamespaces are the only ones in which a TaintPolicy or a namespaceSelector counts.
+	// AdminNamespaces are the only ones in which a TaintPolicy, a namespaceSelector or a mandatory policy counts.
 	AdminNamespaces []string
 	// ReadOnly keeps every policy from acting. It does not change which policy wins.
 	ReadOnly bool
@@ -29,10 +29,14 @@ func (s *Scope) refuse(p v1alpha1.Policy) *Stall {
 	}
 	subject, otherwise := "A "+p.PolicyKind(), ""
 	if scoped, ok := p.(v1alpha1.WorkloadPolicy); ok {
-		if scoped.Scope().NamespaceSelector == nil {
+		switch {
+		case scoped.Scope().NamespaceSelector != nil:
+			subject, otherwise = "A namespaceSelector", ", or remove the selector"
+		case p.CommonSpec().Mandatory:
+			subject, otherwise = "A mandatory policy", ", or remove spec.mandatory"
+		default:
 			return nil
 		}
-		subject, otherwise = "A namespaceSelector", ", or remove the selector"
 	}
 	next := "move the policy to " + strings.Join(s.AdminNamespaces, " or ")
 	if len(s.AdminNamespaces) == 0 {

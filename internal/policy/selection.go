@@ -112,7 +112,11 @@ func (e *Entry[P, R]) selectsPod(pod metav1.Object) bool {
 
 func (e *Entry[P, R]) optedOut(object metav1.Object) bool {
 	_, labelled := object.GetLabels()[string(e.selectors.OptOutLabel)]
-	return labelled || Ignores(object, e.Policy.PolicyKind())
+	return labelled || e.ignoredBy(object)
+}
+
+func (e *Entry[P, R]) ignoredBy(object metav1.Object) bool {
+	return !e.Mandatory() && Ignores(object, e.Policy.PolicyKind())
 }
 
 // Selection says whether a policy selects a workload in a namespace that it reaches.
@@ -180,7 +184,7 @@ func (e *Entry[P, R]) selectedPods(w *workload.Workload, newPod *corev1.Pod) []m
 }
 
 func (e *Entry[P, R]) optOutKey(object metav1.Object) string {
-	if Ignores(object, e.Policy.PolicyKind()) {
+	if e.ignoredBy(object) {
 		return v1alpha1.IgnoreKey
 	}
 	return "the label " + string(e.selectors.OptOutLabel)

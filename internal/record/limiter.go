@@ -51,13 +51,18 @@ func NewConcurrencyLimiter(store *Store, kind string, inProgress func(*v1alpha1.
 }
 
 func (l *ConcurrencyLimiter) countsAgainst(stored *v1alpha1.WorkloadRecord) string {
-	if stored == nil || stored.Spec.Format != l.store.format {
+	return l.store.inProgressFor(stored, l.inProgress)
+}
+
+// inProgressFor is inProgress for a cached record, which may be nil. One that is unreadable or has no workload counts against nothing.
+func (s *Store) inProgressFor(stored *v1alpha1.WorkloadRecord, inProgress func(*v1alpha1.WorkloadRecordSpec) string) string {
+	if stored == nil || stored.Spec.Format != s.format {
 		return ""
 	}
 	if _, owned := WorkloadOf(stored); !owned {
 		return ""
 	}
-	return l.inProgress(&stored.Spec)
+	return inProgress(&stored.Spec)
 }
 
 // InProgress names the workloads that count against a policy's limit.

@@ -1,5 +1,5 @@
 // Package record stores what the operator cannot derive from the cluster. It reads, creates, patches and deletes
-// WorkloadRecords, and touches nothing else. Only the action executor saves a record.
+// WorkloadRecords, and touches nothing else. Only the action executor saves what a policy has stored.
 package record
 
 import (

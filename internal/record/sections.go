@@ -1,6 +1,10 @@
 package record
 
-import "shipkeeper.dev/shipkeeper/api/v1alpha1"
+import (
+	"k8s.io/utils/ptr"
+
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+)
 
 // SetSection replaces one kind's section of the record with a copy of that section in from.
 func (r *Record) SetSection(kind string, from *v1alpha1.WorkloadRecordSpec) {
@@ -19,6 +23,22 @@ func HasSection(kind string, spec *v1alpha1.WorkloadRecordSpec) bool {
 	return kind == v1alpha1.KindImageWatch && spec.Images != nil ||
 		kind == v1alpha1.KindCrashLoopPolicy && spec.CrashLoop != nil ||
 		kind == v1alpha1.KindResourceDefaultPolicy && spec.Resources != nil
+}
+
+// InProgress tells whether a kind has a rollout or an attempt under way on the workload.
+func (r *Record) InProgress(kind string) bool {
+	return kind == v1alpha1.KindImageWatch && r.Spec.Images != nil && r.Spec.Images.Rollout != nil ||
+		kind == v1alpha1.KindCrashLoopPolicy && r.Spec.CrashLoop != nil && r.Spec.CrashLoop.Attempt != nil
+}
+
+// History returns the workload's history, which the caller must not change in place.
+func (r *Record) History() v1alpha1.History { return ptr.Deref(r.Spec.History, nil) }
+
+// SetHistory replaces the workload's history.
+func (r *Record) SetHistory(history v1alpha1.History) {
+	if r.Spec.History = nil; len(history) > 0 {
+		r.Spec.History = &history
+	}
 }
 
 // BusyPolicies names the policies of a kind, as namespace/name, that have unfinished work on the workload.

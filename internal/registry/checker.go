@@ -71,7 +71,7 @@ func New(o Options, reader client.Reader, namespace string) (*Checker, error) {
 	}
 	c.sessions.size = (*session).size
 	if o.CloudCredentials {
-		c.credentials.cloud = cloud.New(c.transport.unguarded(), timeout)
+		c.credentials.cloud = cloud.New(c.transport.Unguarded(), timeout)
 	}
 	c.ctx, c.stop = context.WithCancel(logf.IntoContext(context.Background(), logf.Log.WithName("registry")))
 	return c, nil
@@ -79,7 +79,7 @@ func New(o Options, reader client.Reader, namespace string) (*Checker, error) {
 
 // Start frees what is no longer used until ctx ends, and then stops all checks.
 func (c *Checker) Start(ctx context.Context) error {
-	defer c.transport.close()
+	defer c.transport.Close()
 	defer c.stop()
 	ticker := time.NewTicker(time.Minute)
 	defer ticker.Stop()

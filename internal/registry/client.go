@@ -15,11 +15,11 @@ import (
 	remotetransport "github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/internal/netguard"
 )
 
 const (
-	maxHeaderBytes = 64 << 10
-	maxErrorBytes  = 64 << 10
+	maxErrorBytes = 64 << 10
 	// maxManifestValues bounds the memory for decoding a manifest, in which each value may become a whole descriptor.
 	maxManifestValues = 100_000
 )
@@ -104,7 +104,7 @@ func (c *call) wrongScheme(plain bool, resp *http.Response, err error) bool {
 		// Both schemes reach the same server. If that speaks TLS, however badly, a password must not go to it in the clear.
 		return errors.Is(err, http.ErrSchemeMismatch)
 	}
-	_, refused := errors.AsType[refusalError](err)
+	_, refused := errors.AsType[netguard.RefusalError](err)
 	failed, ok := errors.AsType[*url.Error](err)
 	return ok && !failed.Timeout() && !refused
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/internal/netguard"
 )
 
 // checkError is a failed check, with the details that decide when to retry. Callers get only its Reason and Message.
@@ -58,7 +59,7 @@ func failf(reason imageinfo.Reason, format string, args ...any) *checkError {
 // quote the server.
 func transportFailure(host string, err error) *checkError {
 	var (
-		refusal   refusalError
+		refusal   netguard.RefusalError
 		dns       *net.DNSError
 		network   net.Error
 		authority x509.UnknownAuthorityError

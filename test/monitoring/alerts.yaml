@@ -166,3 +166,53 @@ tests:
             exp_annotations:
               summary: More nodes call for a taint than TaintPolicy shop/bad may taint.
               description: Run kubectl -n shop describe TaintPolicy bad
+
+  - name: a target is named while it needs a person, whatever its state
+    interval: 1m
+    input_series:
+      - series: shipkeeper_target_needs_attention{namespace="ops", kind="ImageWatch", policy_namespace="ops", policy="follow", target_kind="Deployment", target_namespace="shop", target="api", state="RolledBack"}
+        values: 1+0x9 stale
+      - series: shipkeeper_target_needs_attention{namespace="ops", kind="ImageWatch", policy_namespace="ops", policy="follow", target_kind="Deployment", target_namespace="shop", target="api", state="Failed"}
+        values: _x10 1+0x10 stale
+      - series: shipkeeper_target_needs_attention{namespace="ops", kind="TaintPolicy", policy_namespace="ops", policy="disk", target_kind="Node", target="gpu-1", state="Limited"}
+        values: 1+0x20 stale
+    alert_rule_test:
+      - {eval_time: 10m, alertname: ShipkeeperTargetNeedsAttention}
+      - eval_time: 18m
+        alertname: ShipkeeperTargetNeedsAttention
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: ops, kind: ImageWatch, policy_namespace: ops, policy: follow, target_kind: Deployment, target_namespace: shop, target: api}
+            exp_annotations:
+              summary: Deployment api needs a person, says ImageWatch ops/follow.
+              description: Run kubectl shipkeeper why Deployment/api -n shop
+          - exp_labels: {severity: warning, namespace: ops, kind: TaintPolicy, policy_namespace: ops, policy: disk, target_kind: Node, target: gpu-1}
+            exp_annotations:
+              summary: Node gpu-1 needs a person, says TaintPolicy ops/disk.
+              description: Run kubectl shipkeeper why Node/gpu-1
+      - {eval_time: 25m, alertname: ShipkeeperTargetNeedsAttention}
+
+  - name: a freeze alerts once it has lasted a day, and a receiver once it has failed for a while
+    interval: 1m
+    input_series:
+      - series: shipkeeper_policy_condition{namespace="ops", kind="ImageWatch", policy_namespace="shop", policy="follow", condition="Frozen"}
+        values: 1+0x1500 0+0x10
+      - series: shipkeeper_policy_condition{namespace="ops", kind="ImageWatch", policy_namespace="shop", policy="follow", condition="NotificationsDelivered"}
+        values: 0+0x20 1+0x10
+    alert_rule_test:
+      - {eval_time: 23h, alertname: ShipkeeperFrozenForLong}
+      - eval_time: 1450m
+        alertname: ShipkeeperFrozenForLong
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: ops}
+            exp_annotations:
+              summary: Some of Shipkeeper's policies have been frozen for a day.
+              description: Run kubectl shipkeeper status -A
+      - {eval_time: 1505m, alertname: ShipkeeperFrozenForLong}
+      - eval_time: 18m
+        alertname: ShipkeeperNotificationsFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: ops, kind: ImageWatch, policy_namespace: shop, policy: follow}
+            exp_annotations:
+              summary: ImageWatch shop/follow cannot reach one of its receivers.
+              description: Run kubectl -n shop describe ImageWatch follow
+      - {eval_time: 25m, alertname: ShipkeeperNotificationsFailing}

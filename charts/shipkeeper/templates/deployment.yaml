@@ -24,6 +24,13 @@
 {{- end }}
 {{- end }}
 
+{{- with .Values.receiverSecret }}
+{{- $env = merge $env (dict "SHIPKEEPER_RECEIVER_TOKEN_FILE" "/etc/shipkeeper/receiver/token") }}
+{{- $volumes = append $volumes (dict "name" "receiver-token" "secret" (dict "secretName" .)) }}
+{{- $mounts = append $mounts (dict "name" "receiver-token" "mountPath" "/etc/shipkeeper/receiver" "readOnly" true) }}
+{{- $_ := set $container "ports" (append $container.ports (dict "name" "receiver" "containerPort" 9292)) }}
+{{- end }}
+
 {{- $variables := list }}
 {{- range $container.env }}
 {{- if not (hasKey $env .name) }}

@@ -53,6 +53,30 @@ spec:
           annotations:
             summary: "{{ $labels.kind }} {{ $labels.policy_namespace }}/{{ $labels.policy }} has a target that needs a person."
             description: Run kubectl -n {{ $labels.policy_namespace }} describe {{ $labels.kind }} {{ $labels.policy }}
+        - alert: ShipkeeperTargetNeedsAttention
+          expr: max by (namespace, kind, policy_namespace, policy, target_kind, target_namespace, target) (shipkeeper_target_needs_attention) == 1
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.target_kind }} {{ $labels.target }} needs a person, says {{ $labels.kind }} {{ $labels.policy_namespace }}/{{ $labels.policy }}."
+            description: Run kubectl shipkeeper why {{ $labels.target_kind }}/{{ $labels.target }}{{ with $labels.target_namespace }} -n {{ . }}{{ end }}
+        - alert: ShipkeeperFrozenForLong
+          expr: count by (namespace) (shipkeeper_policy_condition{condition="Frozen"} == 1)
+          for: 24h
+          labels:
+            severity: warning
+          annotations:
+            summary: Some of Shipkeeper's policies have been frozen for a day.
+            description: Run kubectl shipkeeper status -A
+        - alert: ShipkeeperNotificationsFailing
+          expr: max by (namespace, kind, policy_namespace, policy) (shipkeeper_policy_condition{condition="NotificationsDelivered"}) == 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.policy_namespace }}/{{ $labels.policy }} cannot reach one of its receivers."
+            description: Run kubectl -n {{ $labels.policy_namespace }} describe {{ $labels.kind }} {{ $labels.policy }}
         - alert: ShipkeeperAdmissionUnavailable
           expr: max by (namespace, kind, policy_namespace, policy) (shipkeeper_policy_condition{condition="AdmissionReady"}) == 0
           for: 15m

@@ -45,6 +45,8 @@ func endBeforeRemoval(d *draft, pod *podHealth) bool {
 		endAttempt(d)
 	case pod.health == stable:
 		succeedAttempt(d, fmt.Sprintf("Pod %s has stayed up for %s without being replaced", pod.Name, rules.crashLoop.StableAfter))
+	case d.frozen():
+		endAttempt(d)
 	case attempt.Phase == v1alpha1.PhaseRenewing:
 		// While Secrets are renewed, one may be absent because it is being recreated.
 		return false
@@ -160,32 +162,44 @@ func succeedAttempt(d *draft, message string) {
 	}
 	endAttempt(d)
 	d.record.RecoveredAt = recordTime(d.Now)
-	d.addEvents(action.Normal(reasonRecovered, "%s", message))
+	d.addEvents(action.Normal(reasonRecovered, "%s", message).As(resultStep(d, v1alpha1.ResultSucceeded)))
 }
 
 // failAttempt counts a failure, unless it was a trial or a step towards enough memory. failed is the replacement, if it has
 // been diagnosed.
 func failAttempt(d *draft, failed *podHealth, why string) {
-	attempt := d.record.Attempt
-	d.addEvents(action.Warning(reasonAttemptFailed, "%s failed: %s", text.Capitalize(attemptName(d)), why))
+	attempt, step := d.record.Attempt, resultStep(d, v1alpha1.ResultFailed)
+	event := action.Warning(reasonAttemptFailed, "%s failed: %s", text.Capitalize(attemptName(d)), why)
 	retractBadNode(d)
 	if failed != nil {
-		d.record.LastCrash = &failed.crash
+		d.record.LastCrash, step.Cause = &failed.crash, failed.crash.Cause
 		addFailedNode(d.record, failed.Spec.NodeName)
 	}
 	endAttempt(d)
 	d.record.OneMore, d.record.Inputs = false, nil
 	switch {
 	case attempt.Trial || failed != nil && failed.crash.Cause == v1alpha1.CauseSharedOutage:
+		// Receivers hear of an outage once, not of each trial.
+		step.Quiet = true
+		d.addEvents(event.As(step))
 		endTrial(d, false)
 		return
 	case attempt.RaisesMemory && failed != nil && failed.crash.Cause == v1alpha1.CauseOutOfMemory && gotRaise(d, failed) && planRaise(d, failed).isNew:
+		d.addEvents(event.As(step))
 		return
 	}
+	step.Warning = true
+	d.addEvents(event.As(step))
 	d.record.FailedAttempts = min(d.record.FailedAttempts+1, maxCount)
 	if failed != nil && givenUp(d, failed) || failed == nil && d.record.FailedAttempts >= d.policy.Rules.maxAttempts {
-		d.addEvents(action.Warning(reasonGaveUp, "%s", gaveUpMessage(d, failed)))
+		d.addEvents(action.Warning(reasonGaveUp, "%s", gaveUpMessage(d, failed)).
+			As(action.Step{Action: reasonGaveUp, Result: v1alpha1.ResultNoticed, Cause: step.Cause, Warning: true}))
 	}
+}
+
+// resultStep ends the attempt's entry in the workload's history.
+func resultStep(d *draft, result v1alpha1.Result) action.Step {
+	return action.Step{Action: v1alpha1.ActionRecoverPods, Result: result, Ends: true, Cause: ptr.Deref(d.record.LastCrash, v1alpha1.Crash{}).Cause}
 }
 
 // abandonAttempt ends an attempt without a result. If a steered pod may still turn up, it waits for that first,

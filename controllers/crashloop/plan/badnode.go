@@ -24,7 +24,8 @@ func noteBadNode(d *draft, replacement *podHealth) {
 	}
 	if !blamedSince(d.record, crash.Node, d.Now.Add(-diagnosis.RecentNodeFailure)) {
 		d.addEvents(action.Warning(reasonBadNode, "Pod %s failed on node %s, and its replacement is healthy on node %s: inspect node %s",
-			crash.Pod, crash.Node, replacement.Spec.NodeName, crash.Node))
+			crash.Pod, crash.Node, replacement.Spec.NodeName, crash.Node).
+			As(action.Step{Action: reasonBadNode, Result: v1alpha1.ResultNoticed, Cause: v1alpha1.CauseBadNode, Warning: true}))
 	}
 	if crash.Cause != v1alpha1.CauseBadNode {
 		crash.Cause = v1alpha1.CauseBadNode
@@ -57,7 +58,7 @@ func nextOnBadNode(d *draft, replacement *podHealth) *podHealth {
 	_, ready := diagnosis.HealthyAt(replacement.Pod, 0)
 	_, judging := leftToImageWatch(d.Input)
 	if crash == nil || crash.Cause != v1alpha1.CauseBadNode || !blamedSince(d.record, crash.Node, d.Now.Add(-diagnosis.RecentNodeFailure)) ||
-		!ready || replacement.health >= restarting || replacement.Spec.NodeName == crash.Node || judging || d.record.Attempt.Blocked != "" {
+		!ready || replacement.health >= restarting || replacement.Spec.NodeName == crash.Node || judging || d.frozen() || d.record.Attempt.Blocked != "" {
 		return nil
 	}
 	candidates := filter.Keep(d.pods, func(pod *podHealth) bool {

@@ -43,6 +43,9 @@ func newDraft(in Input, by *Policy) *draft {
 
 func (d *draft) policyActs() bool { return d.policy != nil && d.policy.Acts() }
 
+// frozen is false for a policy that does not act, so that it still reports what it would do.
+func (d *draft) frozen() bool { return d.Frozen && d.policyActs() }
+
 func (d *draft) report(state v1alpha1.State, format string, args ...any) {
 	d.outcome = policy.Outcome{State: state, Message: fmt.Sprintf(format, args...)}
 }

@@ -38,6 +38,8 @@ type Input struct {
 	HasWebhook bool
 	// ReadOnly is true in the plugin, which reports what policies would do and leaves an open attempt as it is.
 	ReadOnly bool
+	// Frozen is true while a freeze covers the workload.
+	Frozen bool
 	// WatchingSince is when the operator last began to see the cluster. No earlier time counts against an attempt or a pod.
 	WatchingSince time.Time
 	// Outages holds what each policy knows about a shared outage. It may be nil for a workload that MayBeFailing rules out.

@@ -36,8 +36,9 @@ const (
 
 const (
 	// messageQueued covers both waits in one text, so that a pod that is ready between crashes does not rewrite the status.
-	messageQueued        = "an attempt begins when the container is not ready and fewer than maxConcurrent workloads have an attempt in progress"
-	messageNoReplacement = "no pod has replaced the removed one: check that the workload's controller runs, and that no quota refuses the pod"
+	messageQueued           = "an attempt begins when the container is not ready and fewer than maxConcurrent workloads have an attempt in progress"
+	messageAtMaxDisruptions = "an attempt waits for its turn under the operator's --max-disruptions"
+	messageNoReplacement    = "no pod has replaced the removed one: check that the workload's controller runs, and that no quota refuses the pod"
 )
 
 // describeCrash gives the evidence about a failing pod.

@@ -6,6 +6,7 @@
 package plan
 
 import (
+	"strings"
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -96,6 +97,9 @@ func Next(in Input, previous Plan, result action.Result) Plan {
 		handleResult(d, previous.followUp, result)
 	} else {
 		d.requeueBy(result.RetryAt)
+	}
+	if result.Status == action.AtMaxDisruptions {
+		d.outcome.Message = strings.Replace(d.outcome.Message, messageQueued, messageAtMaxDisruptions, 1)
 	}
 	d.Result = targetResult(d, diagnosis.NewRestartCounter(in.State.Restarts, in.Now))
 	return d.Plan

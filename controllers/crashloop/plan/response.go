@@ -80,6 +80,8 @@ func chooseAttempt(d *draft, state v1alpha1.State, removable []*podHealth) {
 		reportWait("%s", outageWait)
 	case givenUp(d, first):
 		giveUp(d, first)
+	case d.frozen():
+		reportWait("an attempt waits for the freeze to end")
 	case d.Now.Before(backoffEnd):
 		reportWait("backing off until %s", text.Time(backoffEnd))
 		d.requeueBy(backoffEnd)
@@ -120,7 +122,8 @@ func beginAttempt(d *draft) {
 		attempt.Phase = v1alpha1.PhaseRenewing
 	}
 	d.record.Attempt = attempt
-	d.addEvents(action.Warning(reasonCrashLoop, "Beginning %s: %s", attemptName(d), describeCrash(d.record.LastCrash)))
+	d.addEvents(action.Warning(reasonCrashLoop, "Beginning %s: %s", attemptName(d), describeCrash(d.record.LastCrash)).
+		As(action.Step{Action: v1alpha1.ActionRecoverPods, Result: v1alpha1.ResultInProgress, Cause: cause}))
 	startWithinLimit(d)
 }
 

@@ -59,7 +59,8 @@ func deleteUnschedulable(d *draft) {
 	if attempt := d.record.Attempt; attempt != nil && steeredFor(d.pod.Pod, attempt) {
 		d.addEvents(action.Warning(reasonSteeringLifted, "No other node took pod %s, so it is replaced by one that may run anywhere", d.pod.Name))
 	} else {
-		d.addEvents(action.Normal(reasonDeleted, "Deleted pod %s, for whose raised memory limit no node had room", d.pod.Name))
+		d.addEvents(action.Normal(reasonDeleted, "Deleted pod %s, for whose raised memory limit no node had room", d.pod.Name).
+			As(action.Step{Action: v1alpha1.ActionReplacePod, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseNoRoom}))
 	}
 	d.addAction(action.Action{Type: action.ReplacePod, Cause: causeUnschedulable, Change: action.RemovePod{Pod: d.Live.Pod, Delete: true}})
 	d.followUp = handleUnschedulableDeletion

@@ -30,12 +30,13 @@ func (p *Plan) addActions(in Input, d *draft) {
 
 	takesSlot := slotHolder(in.Record) == "" && slotHolder(record) != ""
 	// A rollback waits for no slot. Nor does a rollout that resumes, because the workload's controller would not wait.
+	save.Disruptive = d.needsSlot
 	if takesSlot && d.needsSlot {
 		save.Type, save.Cause = action.DeliverImage, "a tag has moved"
 		if record.Rollout.Phase == v1alpha1.RolloutReplacing {
 			save.Type, save.Cause = action.ReplacePod, "a pod runs the wrong build"
 		}
-		save.Disruptive, save.MaxConcurrent = true, d.rules.maxConcurrent
+		save.MaxConcurrent = d.rules.maxConcurrent
 	}
 	p.Actions = []action.Action{save}
 
@@ -71,7 +72,8 @@ func otherActions(d *draft) (actions []action.Action) {
 	for _, removal := range d.removals {
 		a := newAction(d, action.ReplacePod, removal.why, action.RemovePod{Pod: removal.pod, Delete: !removal.evict})
 		a.Disruptive, a.NeedsWebhook = removal.evict, true
-		a.Events = []action.Event{action.Normal(v1alpha1.ReasonPodReplaced, "Removed pod %s: %s", removal.pod.Name, removal.why)}
+		a.Events = []action.Event{action.Normal(v1alpha1.ReasonPodReplaced, "Removed pod %s: %s", removal.pod.Name, removal.why).
+			As(action.Step{Action: v1alpha1.ActionReplacePod, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseWrongBuild})}
 		actions = append(actions, a)
 	}
 	if d.promote {

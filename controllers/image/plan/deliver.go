@@ -38,6 +38,8 @@ func startDelivery(d *draft) {
 		d.waitsFor, d.waitCause = "for a shared outage to end. If it is the fix, set "+v1alpha1.RetryAnnotation, v1alpha1.CauseSharedOutage
 		d.requeueBy(d.now.Add(diagnosis.OutagePoll))
 	case !d.entry.Acts():
+	case d.frozen:
+		d.waitsFor = "for the freeze to end"
 	case d.outage.Unknown:
 		d.waitsFor, d.pending = "until the policy's other workloads have been looked at", true
 		d.requeueBy(d.now.Add(diagnosis.OutageUnknownPoll))
@@ -53,6 +55,8 @@ func startDelivery(d *draft) {
 		}
 	case d.atMaxConcurrent:
 		d.waitsFor = fmt.Sprintf("for its turn: maxConcurrent is %d", d.rules.maxConcurrent)
+	case d.atMaxDisruptions:
+		d.waitsFor = "for its turn under the operator's --max-disruptions"
 	default:
 		beginRollout(d, due)
 	}

@@ -15,14 +15,15 @@ import (
 
 // draft is a plan in the making. The steps of Decide read its first group of fields, and fill in the second.
 type draft struct {
-	now                         time.Time
-	entry                       *Policy
-	rules                       *Rules
-	workload                    *workload.Workload
-	hasWebhook, atMaxConcurrent bool
-	watchingSince               time.Time
-	outage                      diagnosis.Outage
-	activePods                  []*corev1.Pod
+	now                               time.Time
+	entry                             *Policy
+	rules                             *Rules
+	workload                          *workload.Workload
+	hasWebhook, frozen                bool
+	atMaxConcurrent, atMaxDisruptions bool
+	watchingSince                     time.Time
+	outage                            diagnosis.Outage
+	activePods                        []*corev1.Pod
 	// revision is the one that the workload's controller is moving to, or "" if it is not known.
 	revision string
 	images   []*followedImage
@@ -52,7 +53,8 @@ type draft struct {
 
 func newDraft(in Input) *draft {
 	d := &draft{
-		now: in.Now, entry: in.Policy, rules: &in.Policy.Rules, workload: in.Workload, hasWebhook: in.HasWebhook, atMaxConcurrent: in.AtMaxConcurrent,
+		now: in.Now, entry: in.Policy, rules: &in.Policy.Rules, workload: in.Workload, hasWebhook: in.HasWebhook,
+		frozen: in.Frozen && in.Policy.Acts(), atMaxConcurrent: in.AtMaxConcurrent, atMaxDisruptions: in.AtMaxDisruptions,
 		activePods: filter.Keep(in.Workload.Pods, workload.Active), revision: currentRevision(in.Workload), queries: queries{answers: in.Answers},
 		record: &v1alpha1.ImageRecord{}, state: in.State.observe(in.Workload, in.Policy, in.Now), watchingSince: in.WatchingSince, outage: in.Outage,
 	}

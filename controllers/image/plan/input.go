@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -20,6 +21,8 @@ type Input struct {
 	HasWebhook bool
 	// WatchingSince is when the operator last began to see the cluster. No earlier time counts against an image.
 	WatchingSince time.Time
+	// Frozen is true while a freeze covers the workload.
+	Frozen bool
 	// Outage is what Policy knows about a shared outage among its workloads.
 	Outage diagnosis.Outage
 
@@ -29,11 +32,21 @@ type Input struct {
 	Answers map[Query]Answer
 	// AtMaxConcurrent is true once the executor has said that the policy is at its limit.
 	AtMaxConcurrent bool
+	// AtMaxDisruptions is true once it has said the same of the operator.
+	AtMaxDisruptions bool
 
 	// images are those that Policy follows.
 	images []templateImage
 	// lastEdit is the edit that was written earlier in this reconciliation, if any.
 	lastEdit *templateEdit
+}
+
+// AfterWait returns the input for the next plan, once the executor has not admitted a plan's first action.
+func (in Input) AfterWait(status action.Status) Input {
+	in.Frozen = in.Frozen || status == action.Frozen
+	in.AtMaxConcurrent = in.AtMaxConcurrent || status == action.AtMaxConcurrent
+	in.AtMaxDisruptions = in.AtMaxDisruptions || status == action.AtMaxDisruptions
+	return in
 }
 
 // AfterPatch returns the input for the next plan, given the workload as p's patch left it.

@@ -42,6 +42,8 @@ func workloadOutcome(d *draft) policy.Outcome {
 func actionOutcome(d *draft) policy.Outcome {
 	r, acts := d.rollout(), d.entry.Acts()
 	switch {
+	case d.entry.Policy.Spec.Suspend && d.edit != nil && d.edit.isRollback:
+		return notRolledBack(d)
 	case !acts && d.edit != nil:
 		return newOutcome(v1alpha1.StateWouldChange, "Would roll to %s", describe(d.edit.changes))
 	case !acts && len(d.removals) > 0:
@@ -61,6 +63,18 @@ func actionOutcome(d *draft) policy.Outcome {
 	return r.outcome()
 }
 
+// notRolledBack is the outcome of a failed delivery whose policy has been suspended since it began.
+func notRolledBack(d *draft) policy.Outcome {
+	outcome := newOutcome(v1alpha1.StateFailed, "The policy is suspended, so it does not roll back: resume it. A freeze would stop only new deliveries")
+	for _, img := range d.images {
+		if hold := img.saved.Hold; img.hasHold(v1alpha1.StateRolledBack) {
+			outcome.Message, outcome.Cause = text.Sentences(outcome.Message, hold.Message), hold.Cause
+			break
+		}
+	}
+	return outcome
+}
+
 func (r *rollout) outcome() policy.Outcome {
 	switch argo, builds := r.workload.Argo(), describe(r.Changes); {
 	case r.Phase == v1alpha1.RolloutReplacing:
@@ -76,6 +90,8 @@ func (r *rollout) outcome() policy.Outcome {
 		return outcome
 	case r.Phase == v1alpha1.RolloutRollingBack:
 		return newOutcome(v1alpha1.StateUpdating, "Rolling back to %s", builds)
+	case r.frozen && r.waitsFor != "":
+		return newOutcome(v1alpha1.StateUpdating, "Rolling to %s. A further rollout waits %s", builds, r.waitsFor)
 	default:
 		return newOutcome(v1alpha1.StateUpdating, "Rolling to %s", builds)
 	}

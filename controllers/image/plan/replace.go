@@ -25,7 +25,7 @@ func replacePods(d *draft) {
 		return
 	}
 	wrong := podsOnWrongBuild(d)
-	if len(wrong) == 0 || d.pending || d.atMaxConcurrent || d.record.FailedReplacements >= maxFailedReplacements {
+	if len(wrong) == 0 || d.pending || d.frozen || d.atMaxConcurrent || d.atMaxDisruptions || d.record.FailedReplacements >= maxFailedReplacements {
 		return
 	}
 	// Evict a Ready pod only when the workload is fully available.
@@ -80,7 +80,7 @@ func (r *rollout) verifyReplacement() {
 		case timedOut:
 			r.record.FailedReplacements++
 			r.end()
-		case slices.Contains(wrong, pod) && r.whyPaused() == "":
+		case slices.Contains(wrong, pod) && r.whyPaused() == "" && !r.frozen:
 			r.removals = append(r.removals, podRemoval{pod: pod, evict: true, why: "it missed admission or pulled its tag anew, and runs another build than its siblings"})
 		case !r.pending:
 			r.end()

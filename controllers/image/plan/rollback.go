@@ -41,7 +41,8 @@ func (r *rollout) fail(failed *verdict) {
 		}
 	}
 	message := text.Sentences(fmt.Sprintf("%s failed: %s", describe(r.Changes), failed), whatNext, "Next step: "+failed.NextStep)
-	r.addEvent(action.Warning(v1alpha1.ReasonRolloutFailed, "%s", message))
+	event, delivery := action.Warning(v1alpha1.ReasonRolloutFailed, "%s", message), r.resultStep(v1alpha1.ResultFailed)
+	delivery.Cause = failed.Cause
 	r.saveEvidence(failed)
 
 	inFailedContainer := slices.IndexFunc(changed, func(c v1alpha1.ImageChange) bool {
@@ -57,10 +58,16 @@ func (r *rollout) fail(failed *verdict) {
 		}
 	}
 	if state == v1alpha1.StateFailed {
+		r.addEvent(event.As(delivery))
 		r.end()
 		return
 	}
 	r.startRollback()
+	// Receivers hear of the failure once, with the result of the rollback.
+	delivery.Quiet, delivery.Message = true, failed.String()
+	r.addEvent(event.As(delivery, action.Step{
+		Action: v1alpha1.ActionRollBackImage, Result: v1alpha1.ResultInProgress, Cause: failed.Cause, Builds: r.builds(), Warning: true,
+	}))
 }
 
 func (r *rollout) startRollback() {
@@ -95,11 +102,11 @@ func (r *rollout) verifyRollback() {
 	switch {
 	case w.Observed && !badPodsRemain && (w.RolledOut || !r.WasHealthy):
 		r.end()
-		r.addEvent(action.Warning(v1alpha1.ReasonRolledBack, "Returned to %s", describe(r.Changes)))
+		r.addEvent(action.Warning(v1alpha1.ReasonRolledBack, "Returned to %s", describe(r.Changes)).As(r.resultStep(v1alpha1.ResultSucceeded)))
 	case timedOut:
 		r.end()
 		message := fmt.Sprintf("%s after returning to %s, the pods are still not all ready on it: look at their Events", r.rules.timeout, describe(r.Changes))
-		r.addEvent(action.Warning(v1alpha1.ReasonRollbackFailed, "%s", message))
+		r.addEvent(action.Warning(v1alpha1.ReasonRollbackFailed, "%s", message).As(r.resultStep(v1alpha1.ResultFailed)))
 		for _, change := range r.Changes {
 			if hold := r.followed(change.Image).saved.Hold; hold != nil {
 				hold.Message += ". " + message

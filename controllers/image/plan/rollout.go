@@ -46,7 +46,7 @@ func advanceRollout(d *draft) {
 	default:
 		r.verifyDelivery()
 	}
-	if r := d.rollout(); r != nil && !r.SlotReleased && d.edit == nil && d.entry.Acts() {
+	if r := d.rollout(); r != nil && !r.SlotReleased && d.edit == nil && !d.entry.Preview() {
 		d.requeueBy(d.now.Add(rolloutCheckInterval))
 	}
 }
@@ -99,14 +99,14 @@ func (r *rollout) noticePatch() {
 	case r.isCronJob():
 		r.end()
 		r.recordBuildsForJobs()
-		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The next Job runs %s", builds))
+		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The next Job runs %s", builds).As(r.deliveryStep(v1alpha1.ResultSucceeded)))
 	case r.workload.OnDelete:
 		r.end()
-		r.addEvent(action.Normal(v1alpha1.ReasonDelivering, "Each pod that is deleted comes back on %s", builds))
+		r.addEvent(action.Normal(v1alpha1.ReasonDelivering, "Each pod that is deleted comes back on %s", builds).As(r.deliveryStep(v1alpha1.ResultSucceeded)))
 	case r.Repeated:
 		r.addEvent(action.Warning(v1alpha1.ReasonDelivering, "Pods came up on another build, so rolling once more to %s", builds))
 	default:
-		r.addEvent(action.Normal(v1alpha1.ReasonDelivering, "Rolling to %s", builds))
+		r.addEvent(action.Normal(v1alpha1.ReasonDelivering, "Rolling to %s", builds).As(r.deliveryStep(v1alpha1.ResultInProgress)))
 	}
 }
 
@@ -134,7 +134,7 @@ func (r *rollout) retryPatch() {
 	switch {
 	case r.state.patchFailed && r.now.Sub(r.Since.Time) >= r.rules.timeout:
 		r.giveUp("the template could not be written, as the operator's log explains")
-	case wanted && (open || r.Repeated) && r.whyPaused() == "":
+	case wanted && (open || r.Repeated) && r.whyPaused() == "" && !r.frozen:
 		r.patchTemplate()
 	default:
 		r.end()
@@ -163,5 +163,5 @@ func (r *rollout) holdAsNotDelivered(cause string) {
 	for _, img := range r.imagesOnTarget() {
 		img.hold(v1alpha1.StateNotDelivered, message)
 	}
-	r.addEvent(action.Warning(v1alpha1.ReasonNotDelivered, "%s", message))
+	r.addEvent(action.Warning(v1alpha1.ReasonNotDelivered, "%s", message).As(r.resultStep(v1alpha1.ResultFailed)))
 }

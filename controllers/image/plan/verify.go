@@ -120,10 +120,10 @@ func (r *rollout) succeed() {
 	r.Since = apiTime(r.now)
 	r.record.Rollout, r.record.Probation = nil, r.ImageRollout
 	r.requeueBy(r.Since.Add(r.rules.timeout))
-	if partition(r.workload) == 0 {
-		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The pods are ready on %s", describe(r.Changes)))
+	if step := r.resultStep(v1alpha1.ResultSucceeded); partition(r.workload) == 0 {
+		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The pods are ready on %s", describe(r.Changes)).As(step))
 	} else {
-		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The pods above the partition are ready on %s", describe(r.Changes)))
+		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The pods above the partition are ready on %s", describe(r.Changes)).As(step))
 	}
 }
 
@@ -131,6 +131,10 @@ func (r *rollout) succeed() {
 func (r *rollout) repeat() {
 	if r.Repeated {
 		r.giveUp("pods came up on another build twice, so the webhook is not reached or something else sets their image")
+		return
+	}
+	if r.frozen {
+		r.waitsFor = "for the freeze to end"
 		return
 	}
 	r.Repeated, r.Since, r.Applied, r.Ready, r.Stamp = true, apiTime(r.now), nil, 0, r.newStamp()

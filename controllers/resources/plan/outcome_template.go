@@ -45,6 +45,10 @@ func templateOutcome(p *Policy, in Input, history patchHistory) outcome {
 	case wait != nil:
 		o = newOutcome(v1alpha1.StateQueued, "%s. Then it gets %s", wait, values)
 		o.requeueAt = wait.until
+	case in.Frozen:
+		o = newOutcome(v1alpha1.StateQueued, "It waits for the freeze to end, to get %s", values)
+	case in.atMaxDisruptions:
+		o = newOutcome(v1alpha1.StateQueued, "It waits for its turn under the operator's --max-disruptions, to get %s", values)
 	default:
 		o = newOutcome(v1alpha1.StateQueued, "It waits for its turn under maxConcurrent, to get %s", values)
 	}

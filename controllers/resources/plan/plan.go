@@ -38,11 +38,16 @@ type Input struct {
 	// NamespaceChangedAt is the last known change to the namespace's labels, LimitRanges or autoscalers.
 	NamespaceChangedAt time.Time
 
+	// Frozen is true while a freeze covers the workload.
+	Frozen bool
 	// ReadOnly is true in the plugin, which reports the record as it is stored.
 	ReadOnly bool
 	// StartedAt is when the operator started, to the second.
 	StartedAt time.Time
 	Now       time.Time
+
+	// atMaxDisruptions is true once the executor has said that the operator is at its limit.
+	atMaxDisruptions bool
 }
 
 // Plan is what to do to one workload, and what to report about it.

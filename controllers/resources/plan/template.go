@@ -6,8 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
 // templatePatch is what AfterPatch needs to know about a planned patch.
@@ -44,12 +47,35 @@ func (p *Plan) planTemplate(in Input, history patchHistory) patchHistory {
 	case history.keepsBeingUndone(missing):
 		history.record, cause = withoutSlot(history.record), "the patch keeps being undone"
 		p.State.stopWaiting()
+	case in.Frozen:
+		history.record, cause = history.recordWithoutPatch(), "the patch waits for the freeze to end"
 	default:
 		p.planPatch(in, history, missing)
 		return history
 	}
-	p.Actions = append(p.Actions, updateRecord(in, nil, cause, recordToStore(in, history.record)))
+	save := updateRecord(in, nil, cause, recordToStore(in, history.record))
+	save.Events = unreportedPatch(in)
+	p.Actions = append(p.Actions, save)
 	return history
+}
+
+// unreportedPatch returns the Event of a patch that was made, if the operator did not see the answer.
+func unreportedPatch(in Input) []action.Event {
+	stored, history := in.Record.Resources, loadHistory(in)
+	if stored == nil || ptr.Deref(stored.Written, true) || history.patchPending() {
+		return nil
+	}
+	event := defaultedEvent(history.recordedValues())
+	event.Steps[0].Ends = true
+	if i := slices.IndexFunc(in.Policies, func(p *Policy) bool { return p.Key.String() == stored.Slot }); i >= 0 {
+		event.Policy = new(action.PolicyOf(in.Policies[i]))
+	}
+	return []action.Event{event}
+}
+
+func defaultedEvent(given []value) action.Event {
+	return action.Normal(v1alpha1.ReasonTemplateDefaulted, "Wrote into the template %s", describeValues(given)).
+		As(action.Step{Action: v1alpha1.ActionWriteDefaults, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseDefaultsMissing})
 }
 
 // planPatch puts the defaults of all policies into one patch, so that they cause only one rollout.
@@ -59,7 +85,7 @@ func (p *Plan) planPatch(in Input, history patchHistory, missing []value) {
 	var events []action.Event
 	for _, candidate := range in.Policies {
 		if given := givenBy(candidate, missing); len(given) > 0 {
-			event := action.Normal(v1alpha1.ReasonTemplateDefaulted, "Wrote into the template %s", describeValues(given))
+			event := defaultedEvent(given)
 			event.Policy = new(action.PolicyOf(candidate))
 			by, events = cmp.Or(by, candidate), append(events, event)
 		}
@@ -86,6 +112,10 @@ func AfterPatch(in Input, before Plan, result action.Result) Plan {
 	if !result.Saved {
 		// The patch was not sent, usually because the policy is at maxConcurrent.
 		before.Actions, before.patch = nil, nil
+		if in.atMaxDisruptions = result.Status == action.AtMaxDisruptions; in.atMaxDisruptions {
+			before.Result = policy.TargetResult{}
+			before.setOutcomes(in, loadHistory(in))
+		}
 		return before
 	}
 	p, patch, history := Plan{State: before.State}, before.patch, loadHistory(in)

@@ -69,26 +69,38 @@ func writeEvents(e *evaluation, n *nodeResolution, repeated bool) (events []acti
 			// The other client may have removed the record too, which makes a restored taint look new.
 			diff.added, diff.restored = nil, append(diff.restored, diff.added...)
 		}
-		events = append(events, diff.events(action.PolicyOf(d.Entry), d.why)...)
+		events = append(events, diff.events(action.PolicyOf(d.Entry), d.why, additionStep(&d, diff.added))...)
 	}
 	for _, claim := range e.Record {
 		if _, deleted := e.Deleted[claim.UID]; deleted {
-			events = append(events, n.diff(claim, Claim{}, nil).events(noPolicy, "TaintPolicy "+claim.Policy().String()+" was deleted")...)
+			by := action.Policy{Kind: v1alpha1.KindTaintPolicy, Key: claim.Policy()}
+			events = append(events, n.diff(claim, Claim{}, nil).events(by, "TaintPolicy "+claim.Policy().String()+" was deleted", action.Step{})...)
 		}
 	}
 	return events
 }
 
-func (diff claimDiff) events(by action.Policy, why string) (events []action.Event) {
-	add := func(reason, verb string, taints []v1alpha1.Taint, why string) {
+// additionStep is the history's entry for new taints. It is a warning if pods failed on the node, or if a trigger evicts its pods.
+func additionStep(d *desiredTaints, added []v1alpha1.Taint) action.Step {
+	step := action.Step{Action: v1alpha1.ActionAddTaint, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseNodeSelected}
+	if d.rules != nil && len(d.rules.triggers) > 0 {
+		step.Cause, step.Warning = cmp.Or(d.cause, v1alpha1.CauseTriggerHolds), d.cause != "" || hasNoExecute(added) && !d.rules.startup
+	}
+	return step
+}
+
+func (diff claimDiff) events(by action.Policy, why string, addition action.Step) (events []action.Event) {
+	add := func(reason, verb string, taints []v1alpha1.Taint, why string, steps ...action.Step) {
 		if len(taints) > 0 {
-			events = append(events, action.Event{Reason: reason, Message: withCause(verb+" "+describe(taints...), why), Policy: new(by)})
+			events = append(events, action.Event{Reason: reason, Message: withCause(verb+" "+describe(taints...), why), Policy: new(by), Steps: steps})
 		}
 	}
-	add(reasonAdded, "Added", diff.added, why)
-	add(reasonRestored, "Put back", diff.restored, "someone removed or edited it")
+	add(reasonAdded, "Added", diff.added, why, addition)
+	add(reasonRestored, "Put back", diff.restored, "someone removed or edited it",
+		action.Step{Action: v1alpha1.ActionAddTaint, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseTaintRemoved})
 	add(reasonAdopted, "Adopted", diff.adopted, why)
-	add(reasonLifted, "Lifted", diff.lifted, cmp.Or(why, "the policy no longer lists it"))
+	add(reasonLifted, "Lifted", diff.lifted, cmp.Or(why, "the policy no longer lists it"),
+		action.Step{Action: v1alpha1.ActionLiftTaint, Result: v1alpha1.ResultSucceeded, Cause: v1alpha1.CauseNoLongerWanted})
 	add(reasonReleased, "Gave up its claim to", diff.released, why)
 	return events
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,9 +35,17 @@ func supersededBy(winner types.NamespacedName, taint v1alpha1.Taint) *blocker {
 		"TaintPolicy %s takes precedence with %s: change a priority, or give both policies the same value", winner, describe(taint))}
 }
 
+func blockedByFreeze(taint v1alpha1.Taint) *blocker {
+	return &blocker{state: v1alpha1.StateWaiting, message: "It waits for the freeze to end, to get " + describe(taint)}
+}
+
 // addTo adds the blocker to an outcome. The outcome takes its state from the first blocker that needs attention, or from
 // the first blocker if none does.
 func (b *blocker) addTo(outcome *policy.Outcome) {
+	if b.state == v1alpha1.StateWaiting {
+		outcome.State, outcome.Message = cmp.Or(outcome.State, b.state), cmp.Or(outcome.Message, b.message)
+		return
+	}
 	condition := v1alpha1.ConditionConflicting
 	if b.state == v1alpha1.StateLimited {
 		condition = v1alpha1.ConditionLimited

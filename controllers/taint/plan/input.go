@@ -31,6 +31,8 @@ type Input struct {
 	// Caps holds the status of the caps of some policies. It may start empty: see Plan.NeedsCaps.
 	Caps  map[types.UID]CapStatus
 	State State
+	// Frozen is true while the cluster is frozen.
+	Frozen bool
 	// ReadOnly plans no write, and words the outcomes as what the operator would do.
 	ReadOnly bool
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -134,9 +135,17 @@ func (r *taintResolution) resolveFor(d *desiredTaints) policyResult {
 			return policyResult{owns: r.keepClaim(d), blocker: limited}
 		}
 	}
+	if !present && r.heldByFreeze(d) {
+		return policyResult{owns: r.keepClaim(d), blocker: blockedByFreeze(*want)}
+	}
 	r.setWinner(d, want)
 	r.after = want
 	return policyResult{owns: want}
+}
+
+// heldByFreeze is false for a start-up gate that evicts no pod, because its node is not in service yet.
+func (r *taintResolution) heldByFreeze(d *desiredTaints) bool {
+	return r.Frozen && d.Entry.Acts() && (!d.rules.startup || r.id.effect == corev1.TaintEffectNoExecute)
 }
 
 // mustNotAdd tells whether the node lacks the taint, and the policy may only keep taints that are there.

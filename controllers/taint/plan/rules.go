@@ -30,6 +30,7 @@ type Rules struct {
 	triggers     []trigger
 	startup      bool
 	adopts       bool
+	mandatory    bool
 	maxNoExecute intstr.IntOrString
 	maxTainted   *intstr.IntOrString
 	// until is zero for a policy that has no end.
@@ -40,7 +41,7 @@ type Rules struct {
 func Compile(p *v1alpha1.TaintPolicy) (*Rules, error) {
 	spec := &p.Spec
 	r := &Rules{
-		names: spec.Nodes.Names, selector: labels.Everything(), taints: spec.Taints,
+		names: spec.Nodes.Names, selector: labels.Everything(), taints: spec.Taints, mandatory: spec.Mandatory,
 		startup:      spec.Lifecycle == v1alpha1.LifecycleStartup,
 		maxNoExecute: ptr.Deref(spec.MaxNoExecuteNodes, intstr.FromString("20%")), maxTainted: spec.MaxTaintedNodes,
 	}
@@ -150,7 +151,7 @@ func (r *Rules) Select(node *corev1.Node) policy.Selection {
 		return policy.Selection{Why: "its name is not in nodes.names"}
 	case !r.selector.Matches(labels.Set(node.Labels)):
 		return policy.Selection{Why: "its labels do not match nodes.selector"}
-	case policy.Ignores(node, v1alpha1.KindTaintPolicy):
+	case !r.mandatory && policy.Ignores(node, v1alpha1.KindTaintPolicy):
 		return policy.Selection{OptedOut: true, Why: "it has " + v1alpha1.IgnoreKey}
 	}
 	return policy.Selection{Selected: true}

@@ -31,7 +31,9 @@ func Build(ctx context.Context, kustomize, config, dir string, release source.Re
 	files, readErr := tree.Read(dir)
 	objects, installErr := source.BuildWithImage(ctx, kustomize, filepath.Join(config, "default"), release.OperatorImage)
 	recreate, recreateErr := source.Build(ctx, kustomize, filepath.Join(config, "components", "secret-recreate"))
-	if err := errors.Join(readErr, installErr, recreateErr); err != nil {
+	monitoring, monitoringErr := source.Build(ctx, kustomize, filepath.Join(config, "components", "monitoring"))
+	receiver, receiverErr := source.Build(ctx, kustomize, filepath.Join(config, "components", "receiver"))
+	if err := errors.Join(readErr, installErr, recreateErr, monitoringErr, receiverErr); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasPrefix(name, generatedDir) })
@@ -43,7 +45,7 @@ func Build(ctx context.Context, kustomize, config, dir string, release source.Re
 			return nil, err
 		}
 	}
-	groups := map[string]source.Objects{"secret-recreate": recreate}
+	groups := map[string]source.Objects{"secret-recreate": recreate, "monitoring": monitoring, "receiver": receiver}
 	for _, object := range objects {
 		if object.GetKind() != "Namespace" {
 			groups[fileFor(object)] = append(groups[fileFor(object)], object)
@@ -75,7 +77,7 @@ func fileFor(object *unstructured.Unstructured) string {
 		return "node-webhook"
 	case name == "shipkeeper-webhook":
 		return "webhook-service"
-	case name == "shipkeeper-leader-election":
+	case name == "shipkeeper-leader-election", name == "shipkeeper-lease-reader":
 		return "leader-election"
 	}
 	return "cluster-wide"

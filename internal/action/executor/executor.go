@@ -1,5 +1,5 @@
 // Package executor carries out the actions of all four kinds. It is the only code that a kind can use to change a
-// node, a workload, a pod, a Secret or a WorkloadRecord, and the only source of Events, logs and metrics about actions.
+// node, a workload, a pod, a Secret or a WorkloadRecord, and the only source of history, Events, logs and metrics about actions.
 package executor
 
 import (
@@ -12,6 +12,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/admission"
 	"shipkeeper.dev/shipkeeper/internal/events"
+	"shipkeeper.dev/shipkeeper/internal/freeze"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/record"
@@ -27,7 +28,10 @@ type Executor struct {
 	Secrets   *secretsync.Syncer
 	Events    *events.Writer
 	Admission *admission.Hooks
-	Clock     clock.PassiveClock
+	// Freezes and Disruptions may be nil, for no freeze and no cap.
+	Freezes     *freeze.Watcher
+	Disruptions *record.DisruptionLimiter
+	Clock       clock.PassiveClock
 	// ReadOnly admits no action. The plugin runs the kinds that way.
 	ReadOnly bool
 
@@ -47,7 +51,8 @@ func (e *Executor) LimitConcurrency(kind string, inProgress func(*v1alpha1.Workl
 // after an error, and after an action that is not admitted. With no actions, the result is Done.
 //
 // stored is the WorkloadRecord that the plan was made from, or nil for a node. A save fails with a Conflict if someone
-// else has written the record since. Afterwards, stored is the record as it was last saved.
+// else has written the record since. Afterwards, stored is the record as it was last saved. After an action with both a
+// Record and a Change, the caller must save once more, which also stores the change's result in the history.
 func (e *Executor) Execute(ctx context.Context, stored *record.Record, actions ...action.Action) (action.Result, error) {
 	result := action.Result{Status: action.Done}
 	for _, a := range actions {
@@ -64,33 +69,35 @@ func (e *Executor) Execute(ctx context.Context, stored *record.Record, actions .
 // execute saves before it applies. If the operator stops in between, the record counts an action that did not happen.
 // The other order could lose the count of one that did, and so exceed a limit.
 func (e *Executor) execute(ctx context.Context, stored *record.Record, a action.Action) (action.Result, error) {
-	if result := e.admit(a); !result.Admitted() {
+	if result := e.admit(ctx, a); !result.Admitted() {
 		return result, nil
 	}
-	if a.Record != nil {
-		switch saved, err := e.save(ctx, stored, a); {
-		case err != nil:
-			return action.Result{}, err
-		case !saved:
-			return action.Result{Status: action.AtMaxConcurrent}, nil
+	if stored != nil && (a.Record != nil || a.Change != nil && len(a.Events) > 0) {
+		if waits, err := e.save(ctx, stored, a); waits != "" || err != nil {
+			return action.Result{Status: waits}, err
 		}
 	}
-	result, err := e.apply(ctx, a.Change)
+	result, err := e.apply(ctx, e.withNodeHistory(a))
 	if err != nil {
 		return action.Result{Saved: a.Record != nil}, err
 	}
 	result.Saved = a.Record != nil
+	if stored != nil && a.Change != nil && len(a.Events) > 0 {
+		e.addResultToHistory(ctx, stored, a, result)
+	}
 	if result.Status == action.Done {
 		e.record(ctx, a)
 	}
 	return result, nil
 }
 
-// admit makes the checks that need no write. The check of MaxConcurrent is part of save, so that two workloads
-// cannot both pass it.
-func (e *Executor) admit(a action.Action) action.Result {
+// admit makes the checks that need no write. The caps are checked in save, so that two workloads cannot both pass them.
+func (e *Executor) admit(ctx context.Context, a action.Action) action.Result {
 	if e.ReadOnly || a.Disruptive && !a.Policy.Acts {
 		return action.Result{Status: action.NotAllowed}
+	}
+	if a.Disruptive && e.Freezes.Covers(ctx, a.Target.GetNamespace()) {
+		return action.Result{Status: action.Frozen}
 	}
 	if deadline := e.Admission.WarmupDeadline(e.Clock.Now()); a.NeedsWebhook && !deadline.IsZero() {
 		return action.Result{Status: action.WebhookNotReady, RetryAt: deadline}
@@ -98,20 +105,39 @@ func (e *Executor) admit(a action.Action) action.Result {
 	return action.Result{}
 }
 
-// save returns false if the policy is at MaxConcurrent. Unless it saves, it leaves stored as it was.
-func (e *Executor) save(ctx context.Context, stored *record.Record, a action.Action) (saved bool, err error) {
+// save writes the record and the history together. It returns a status if a cap makes the action wait. Unless it saves, it
+// leaves stored as it was.
+func (e *Executor) save(ctx context.Context, stored *record.Record, a action.Action) (waits action.Status, err error) {
 	before := stored.Spec
-	stored.SetSection(a.Policy.Kind, a.Record)
+	if a.Record != nil {
+		stored.SetSection(a.Policy.Kind, a.Record)
+	}
+	e.addActionToHistory(stored, a)
 	if a.MaxConcurrent > 0 {
-		saved, err = e.limiters[a.Policy.Kind].SaveWithinLimit(ctx, a.Policy.Key, a.MaxConcurrent, stored)
+		waits, err = e.saveWithinCaps(ctx, stored, a)
 	} else {
 		err = e.Records.Save(ctx, stored)
-		saved = err == nil
 	}
-	if !saved {
+	if waits != "" || err != nil {
 		stored.Spec = before
 	}
-	return saved, err
+	return waits, err
+}
+
+func (e *Executor) saveWithinCaps(ctx context.Context, stored *record.Record, a action.Action) (waits action.Status, err error) {
+	release, err := e.Disruptions.Reserve(ctx, a.Policy.Kind, kube.RefOf(a.Target))
+	switch {
+	case err != nil:
+		return "", err
+	case release == nil:
+		return action.AtMaxDisruptions, nil
+	}
+	saved, err := e.limiters[a.Policy.Kind].SaveWithinLimit(ctx, a.Policy.Key, a.MaxConcurrent, stored)
+	release(saved)
+	if !saved && err == nil {
+		return action.AtMaxConcurrent, nil
+	}
+	return "", err
 }
 
 func (e *Executor) apply(ctx context.Context, change action.Change) (action.Result, error) {

@@ -45,7 +45,7 @@ func taintOn(node *corev1.Node, like corev1.Taint) string {
 	return ""
 }
 
-// TaintPatch writes a node's taints and record together. It replaces the whole list of taints,
+// TaintPatch writes a node's taints, record and history together. It replaces the whole list of taints,
 // so it applies only to the version of the node that it was made from.
 func TaintPatch(node *corev1.Node) client.Patch {
 	var patch struct {
@@ -61,6 +61,9 @@ func TaintPatch(node *corev1.Node) client.Patch {
 	patch.Metadata.Annotations = map[string]*string{v1alpha1.TaintsAnnotation: nil}
 	if record, found := node.Annotations[v1alpha1.TaintsAnnotation]; found {
 		patch.Metadata.Annotations[v1alpha1.TaintsAnnotation] = &record
+	}
+	if history, found := node.Annotations[v1alpha1.HistoryAnnotation]; found {
+		patch.Metadata.Annotations[v1alpha1.HistoryAnnotation] = &history
 	}
 	patch.Spec.Taints = node.Spec.Taints
 	data, _ := json.Marshal(patch) // Strings and times always encode.

@@ -1,10 +1,12 @@
 // Package access creates the plugin's connections to the API server. Every connection is read-only,
-// except that of a Writer, which can only patch objects that already exist.
+// except those of a Writer, which can only patch objects that already exist, and of a Freezer.
 package access
 
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -19,7 +21,7 @@ import (
 // but GET. This also covers the operator's code, which the plugin runs with a client that has write methods.
 func NewFlags() *genericclioptions.ConfigFlags {
 	return genericclioptions.NewConfigFlags(true).WithWrapConfigFn(func(config *rest.Config) *rest.Config {
-		return allowOnly(http.MethodGet, config)
+		return allowOnly(config, http.MethodGet)
 	})
 }
 
@@ -39,29 +41,29 @@ func NewReader(config *rest.Config) (*Reader, error) {
 	return &Reader{Reader: c, Scheme: c.Scheme(), Mapper: c.RESTMapper()}, nil
 }
 
-// allowOnly returns a copy of config whose transport sends only requests with the given HTTP method.
-func allowOnly(method string, config *rest.Config) *rest.Config {
+// allowOnly returns a copy of config whose transport sends only requests with the given HTTP methods.
+func allowOnly(config *rest.Config, methods ...string) *rest.Config {
 	config = rest.CopyConfig(config)
 	// A command is short-lived and bounded by --timeout, so it needs no client-side rate limit.
 	config.QPS = -1
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return methodFilter{method: method, next: next} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return methodFilter{methods: methods, next: next} })
 	return config
 }
 
 type methodFilter struct {
-	method string
-	next   http.RoundTripper
+	methods []string
+	next    http.RoundTripper
 }
 
 func (f methodFilter) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.Method == f.method {
+	if slices.Contains(f.methods, request.Method) {
 		return f.next.RoundTrip(request)
 	}
 	if request.Body != nil {
 		// A RoundTripper must close the body, also when it fails.
 		_ = request.Body.Close()
 	}
-	return nil, fmt.Errorf("this connection of the plugin allows only %s requests", f.method)
+	return nil, fmt.Errorf("this connection of the plugin allows only %s requests", strings.Join(f.methods, ", "))
 }
 
 // WrappedRoundTripper lets client-go reach the transport below, for example to cancel a request.

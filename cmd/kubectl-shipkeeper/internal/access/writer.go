@@ -15,23 +15,28 @@ import (
 // the fields of every manager whose name begins with kubectl.
 const fieldManager = "shipkeeper-cli"
 
-// Writer is the only way for a command to change the cluster. It cannot create, replace, evict or delete anything.
+// Writer changes objects that exist. It cannot create, replace, evict or delete anything.
 type Writer struct {
 	client client.Client
 }
 
 // NewWriter opens a second connection to the reader's cluster, which sends only PATCH requests.
 func NewWriter(flags *genericclioptions.ConfigFlags, reader *Reader) (*Writer, error) {
+	c, err := writingClient(flags, reader, http.MethodPatch)
+	return &Writer{client: c}, err
+}
+
+func writingClient(flags *genericclioptions.ConfigFlags, reader *Reader, methods ...string) (client.Client, error) {
 	// Unlike ToRESTConfig, the loader returns a config without the read-only transport.
 	config, err := flags.ToRawKubeConfigLoader().ClientConfig()
 	if err != nil {
 		return nil, err
 	}
-	c, err := client.New(allowOnly(http.MethodPatch, config), client.Options{Scheme: reader.Scheme, Mapper: reader.Mapper})
+	c, err := client.New(allowOnly(config, methods...), client.Options{Scheme: reader.Scheme, Mapper: reader.Mapper})
 	if err != nil {
 		return nil, fmt.Errorf("creating the API client for writes: %w", err)
 	}
-	return &Writer{client: client.WithFieldOwner(c, fieldManager)}, nil
+	return client.WithFieldOwner(c, fieldManager), nil
 }
 
 // Annotate sets one annotation on an object, whatever else has changed since the object was read.

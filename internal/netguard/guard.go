@@ -1,4 +1,6 @@
-package registry
+// Package netguard makes HTTP requests to hosts that a tenant has chosen, such as registries and receivers of notifications. It keeps
+// them away from the operator's own pod and node, and from cloud metadata services.
+package netguard
 
 import (
 	"context"
@@ -11,16 +13,13 @@ import (
 	"time"
 )
 
-// refusalError is a request that the operator will not make.
-type refusalError string
+// RefusalError is a request that the operator will not make.
+type RefusalError string
 
-func (e refusalError) Error() string { return string(e) }
+func (e RefusalError) Error() string { return string(e) }
 
-const (
-	errLocalAddress refusalError = "it leads to a loopback, link-local or metadata address"
-	errPlainHTTP    refusalError = "it leads to plain HTTP on a host that is not in --insecure-registries"
-	errRedirects    refusalError = "it redirects too often, or redirects a login"
-)
+// ErrLocalAddress is the guard's refusal.
+const ErrLocalAddress RefusalError = "it leads to a loopback, link-local or metadata address"
 
 var (
 	// forbiddenRanges has the cloud metadata services outside the link-local ranges, and the ranges that mean "this host".
@@ -60,14 +59,14 @@ func (g addressGuard) addresses(ctx context.Context, host string) ([]netip.Addr,
 	addrs := []netip.Addr{addr}
 	if err != nil {
 		if localName.MatchString(strings.ToLower(host)) {
-			return nil, errLocalAddress
+			return nil, ErrLocalAddress
 		}
 		if addrs, err = g.resolve(ctx, host); err != nil {
 			return nil, err
 		}
 	}
 	if slices.ContainsFunc(addrs, forbidden) {
-		return nil, errLocalAddress
+		return nil, ErrLocalAddress
 	}
 	return addrs, nil
 }

@@ -1,14 +1,20 @@
-package registry
+package netguard
 
 import (
 	"context"
 	"errors"
 	"net"
 	"net/netip"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
+
+func TestNetguard(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Netguard")
+}
 
 // Nothing here opens a socket: the resolver is a list, and the dialer only records addresses.
 var _ = Describe("The address guard", func() {
@@ -31,8 +37,8 @@ var _ = Describe("The address guard", func() {
 
 	DescribeTable("refuses an address, as written or as one of a name's", func(ctx SpecContext, address string) {
 		g := resolvingTo("192.0.2.1", address)
-		Expect(g.dialContext(ctx, "tcp", net.JoinHostPort(address, "443"))).Error().To(MatchError(errLocalAddress))
-		Expect(g.dialContext(ctx, "tcp", "registry.example:443")).Error().To(MatchError(errLocalAddress))
+		Expect(g.dialContext(ctx, "tcp", net.JoinHostPort(address, "443"))).Error().To(MatchError(ErrLocalAddress))
+		Expect(g.dialContext(ctx, "tcp", "registry.example:443")).Error().To(MatchError(ErrLocalAddress))
 		Expect(dialled).To(BeEmpty())
 	},
 		Entry(nil, "127.0.0.1"), Entry(nil, "127.8.9.10"), Entry(nil, "::1"), Entry(nil, "0.0.0.0"), Entry(nil, "::"),
@@ -42,18 +48,18 @@ var _ = Describe("The address guard", func() {
 
 	It("refuses a name that resolves into any of the listed ranges", func(ctx SpecContext) {
 		for _, prefix := range forbiddenRanges {
-			Expect(resolvingTo(prefix.Addr().String()).addresses(ctx, "registry.example")).Error().To(MatchError(errLocalAddress))
+			Expect(resolvingTo(prefix.Addr().String()).addresses(ctx, "registry.example")).Error().To(MatchError(ErrLocalAddress))
 		}
 	})
 
 	DescribeTable("refuses a name that another resolver would take for local", func(ctx SpecContext, name string) {
-		Expect(resolvingTo("192.0.2.1").dialContext(ctx, "tcp", name+":443")).Error().To(MatchError(errLocalAddress))
+		Expect(resolvingTo("192.0.2.1").dialContext(ctx, "tcp", name+":443")).Error().To(MatchError(ErrLocalAddress))
 		Expect(dialled).To(BeEmpty())
 	}, Entry(nil, "localhost"), Entry(nil, "LOCALHOST."), Entry(nil, "2130706433"), Entry(nil, "0x7f.1"), Entry(nil, "127.1"))
 
 	It("judges a name under localhost by its addresses", func(ctx SpecContext) {
 		Expect(resolvingTo("172.18.0.2").addresses(ctx, "k3d-registry.localhost")).To(HaveLen(1))
-		Expect(resolvingTo("127.0.0.1").addresses(ctx, "k3d-registry.localhost")).Error().To(MatchError(errLocalAddress))
+		Expect(resolvingTo("127.0.0.1").addresses(ctx, "k3d-registry.localhost")).Error().To(MatchError(ErrLocalAddress))
 	})
 
 	It("dials exactly the addresses that it checked, private ones too, each in turn", func(ctx SpecContext) {

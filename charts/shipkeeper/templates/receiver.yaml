@@ -1,0 +1,3 @@
+{{- if .Values.receiverSecret }}
+{{ include "shipkeeper.config" (list . "receiver") }}
+{{- end }}

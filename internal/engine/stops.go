@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"shipkeeper.dev/shipkeeper/internal/freeze"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
+	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/record"
+)
+
+// This file connects a kind to what stops all kinds: freezes and --max-disruptions.
+
+// freezeChanged queues the targets of a namespace, or all for "", and the policies that may have some there.
+func (e *Engine[P, R, T]) freezeChanged(namespace string) {
+	for _, ref := range e.results.targetsIn(namespace) {
+		e.Enqueue(ref)
+	}
+	// If the policies have never been readable, there is no status to update.
+	entries, _ := e.config.Policies.List(kubeclient.WithLastKnown(e.env.Cluster.Context()), "")
+	for _, entry := range entries {
+		if namespace == "" || entry.Key.Namespace == namespace || entry.SelectsNamespaces() {
+			e.EnqueuePolicy(entry.Key)
+		}
+	}
+}
+
+// freezeOf returns the freeze that covers all or some of a policy's targets, or nil.
+func (e *Engine[P, R, T]) freezeOf(ctx context.Context, entry *policy.Entry[P, R], s *summary) *freeze.Freeze {
+	if entry.SelectsNamespaces() {
+		return e.env.Freezes.Find(ctx, s.namespaces()...)
+	}
+	return e.env.Freezes.Find(ctx, entry.Key.Namespace)
+}
+
+func (e *Engine[P, R, T]) limitDisruptions() {
+	limiter, ctx := e.env.Executor.Disruptions, e.env.Cluster.Context()
+	limiter.AddKind(ctx, e.kind, record.LimitedKind{InProgress: e.config.InProgress, Enqueue: e.Enqueue, Acts: func(ctx context.Context, key string) bool {
+		namespace, name, _ := strings.Cut(key, "/")
+		entry, err := e.config.Policies.Get(ctx, types.NamespacedName{Namespace: namespace, Name: name})
+		return err != nil || entry != nil && entry.Acts()
+	}})
+	e.config.Policies.OnChange(func(types.NamespacedName) { limiter.Recheck(ctx) })
+}
