@@ -4,6 +4,7 @@
 #   hack/system-packages.sh cluster    what a cluster's nodes and registry need
 #   hack/system-packages.sh race       what Go's race detector needs
 #   hack/system-packages.sh images     what the install suite needs to build the Dockerfiles
+#   hack/system-packages.sh alerts     the Alertmanager that the end-to-end suite notifies
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -37,8 +38,12 @@ case ${1:-} in
   images)
     need buildah buildah
     ;;
+  alerts)
+    # Debian's build reads its templates from /usr/share, so it does not run if it is only unpacked.
+    command -v alertmanager >/dev/null || need prometheus-alertmanager prometheus-alertmanager
+    ;;
   *)
-    echo "Usage: $0 cluster|race|images" >&2
+    echo "Usage: $0 cluster|race|images|alerts" >&2
     exit 2
     ;;
 esac
@@ -62,9 +67,9 @@ if ! apt-get install --yes --no-install-recommends --no-remove "${missing[@]}" >
   exit 1
 fi
 
-# Two of the packages start a service, one of them an open registry. Stop both, because the cluster runs its own copies.
+# Three of the packages start a service, one of them an open registry. Stop them, because the tests run their own copies.
 if [ -d /run/systemd/system ]; then
   for package in "${missing[@]}"; do
-    case $package in containerd | docker-registry) systemctl disable --now --quiet "$package" ;; esac
+    case $package in containerd | docker-registry | prometheus-alertmanager) systemctl disable --now --quiet "$package" ;; esac
   done
 fi

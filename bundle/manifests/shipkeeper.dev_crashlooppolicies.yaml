@@ -112,6 +112,11 @@ spec:
                 maximum: 200
                 minimum: 0
                 type: integer
+              mandatory:
+                description: |-
+                  Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+                  policy in an admin namespace.
+                type: boolean
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
@@ -219,6 +224,45 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-map-type: atomic
+              notify:
+                description: Notify lists the receivers that are told what the policy
+                  does.
+                items:
+                  description: Receiver is one place that notifications are sent to.
+                  properties:
+                    format:
+                      description: Format is Slack, CloudEvents or Alertmanager. Mattermost
+                        and Google Chat take the Slack format too.
+                      enum:
+                      - Slack
+                      - CloudEvents
+                      - Alertmanager
+                      type: string
+                    secretName:
+                      description: SecretName names a Secret in the policy's namespace.
+                        It has the key url, and may have token (a bearer token) and
+                        hmacKey.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    severity:
+                      default: Warning
+                      description: Severity is Warning for failures, rollbacks and
+                        give-ups, or Info to add the successes.
+                      enum:
+                      - Warning
+                      - Info
+                      type: string
+                  required:
+                  - format
+                  - secretName
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - secretName
+                x-kubernetes-list-type: map
               placement:
                 default: AnotherNode
                 description: Placement is AnotherNode to keep the replacement pod
@@ -230,8 +274,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-                  one with the higher priority, then the older one, and then the first by name.
+                  Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+                  namespace, then the one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -534,6 +578,99 @@ spec:
               lastHandledRetry:
                 description: LastHandledRetry is the last value of the shipkeeper.dev/retry
                   annotation that the operator has handled.
+                type: string
+              lastOutage:
+                description: LastOutage is the last shared outage that the policy's
+                  receivers were to be told of.
+                properties:
+                  action:
+                    description: Action says what was done.
+                    maxLength: 64
+                    type: string
+                  builds:
+                    description: Builds lists the images that the action changed.
+                    items:
+                      description: BuildChange is a move from one build of an image
+                        to another. A build is written as repository:tag@digest.
+                      properties:
+                        from:
+                          description: From is empty if the earlier build is not known.
+                          maxLength: 512
+                          type: string
+                        to:
+                          description: To is empty if a rollback returns to a build
+                            that is not known.
+                          maxLength: 512
+                          type: string
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  cause:
+                    description: Cause says why it was done or, if it failed for a
+                      known cause, why it failed.
+                    maxLength: 64
+                    type: string
+                  ended:
+                    description: Ended is when the result was found, if that was later.
+                    format: date-time
+                    type: string
+                  firing:
+                    description: Firing names the Secret of each Alertmanager that
+                      has this as an alert, which is still to be resolved.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  messages:
+                    description: Messages describes the action's first step and its
+                      last ones.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is the policy's namespace and name.
+                    maxLength: 320
+                    type: string
+                  result:
+                    description: Result says what came of it.
+                    maxLength: 32
+                    type: string
+                  time:
+                    description: Time is when the action began. No two entries of
+                      a history have the same.
+                    format: date-time
+                    type: string
+                  unsent:
+                    description: Unsent names the Secret of each receiver that is
+                      still to be told.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  warning:
+                    description: Warning is true if a person should know of it.
+                    type: boolean
+                required:
+                - action
+                - kind
+                - result
+                - time
+                type: object
+              lease:
+                description: Lease is the namespace and name of the operator's Lease.
+                  This status is current only while that has a holder.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting

@@ -276,6 +276,14 @@ properties:
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:number
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Mandatory makes the policy win over the target's own policies,
+            and over shipkeeper.dev/ignore. It is allowed only for a policy in an
+            admin namespace.
+          displayName: Mandatory
+          path: mandatory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
         - description: MaxConcurrent is how many rollouts the policy runs at the same
             time.
           displayName: Max Concurrent
@@ -297,9 +305,36 @@ properties:
           path: namespaceSelector
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Notify lists the receivers that are told what the policy does.
+          displayName: Notify
+          path: notify
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Format is Slack, CloudEvents or Alertmanager. Mattermost and
+            Google Chat take the Slack format too.
+          displayName: Format
+          path: notify[0].format
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Slack
+          - urn:alm:descriptor:com.tectonic.ui:select:CloudEvents
+          - urn:alm:descriptor:com.tectonic.ui:select:Alertmanager
+        - description: SecretName names a Secret in the policy's namespace. It has
+            the key url, and may have token (a bearer token) and hmacKey.
+          displayName: Secret Name
+          path: notify[0].secretName
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Severity is Warning for failures, rollbacks and give-ups, or
+            Info to add the successes.
+          displayName: Severity
+          path: notify[0].severity
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Warning
+          - urn:alm:descriptor:com.tectonic.ui:select:Info
         - description: Priority decides between policies that select the same target.
-            A policy in the target's own namespace wins first, then the one with the
-            higher priority, then the older one, and then the first by name.
+            A mandatory policy wins first, then one in the target's own namespace,
+            then the one with the higher priority, then the older one, and then the
+            first by name.
           displayName: Priority
           path: priority
           x-descriptors:
@@ -483,6 +518,14 @@ properties:
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:number
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Mandatory makes the policy win over the target's own policies,
+            and over shipkeeper.dev/ignore. It is allowed only for a policy in an
+            admin namespace.
+          displayName: Mandatory
+          path: mandatory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
         - description: MaxAttempts is how many attempts may fail before the policy
             gives up and leaves the pod for a person to debug.
           displayName: Max Attempts
@@ -530,6 +573,32 @@ properties:
           path: namespaceSelector
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Notify lists the receivers that are told what the policy does.
+          displayName: Notify
+          path: notify
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Format is Slack, CloudEvents or Alertmanager. Mattermost and
+            Google Chat take the Slack format too.
+          displayName: Format
+          path: notify[0].format
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Slack
+          - urn:alm:descriptor:com.tectonic.ui:select:CloudEvents
+          - urn:alm:descriptor:com.tectonic.ui:select:Alertmanager
+        - description: SecretName names a Secret in the policy's namespace. It has
+            the key url, and may have token (a bearer token) and hmacKey.
+          displayName: Secret Name
+          path: notify[0].secretName
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Severity is Warning for failures, rollbacks and give-ups, or
+            Info to add the successes.
+          displayName: Severity
+          path: notify[0].severity
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Warning
+          - urn:alm:descriptor:com.tectonic.ui:select:Info
         - description: Placement is AnotherNode to keep the replacement pod off the
             nodes where the pod failed, or Anywhere to allow any node.
           displayName: Placement
@@ -539,8 +608,9 @@ properties:
           - urn:alm:descriptor:com.tectonic.ui:select:Anywhere
           - urn:alm:descriptor:com.tectonic.ui:advanced
         - description: Priority decides between policies that select the same target.
-            A policy in the target's own namespace wins first, then the one with the
-            higher priority, then the older one, and then the first by name.
+            A mandatory policy wins first, then one in the target's own namespace,
+            then the one with the higher priority, then the older one, and then the
+            first by name.
           displayName: Priority
           path: priority
           x-descriptors:
@@ -682,6 +752,14 @@ properties:
         - description: PodSelector matches the labels of the workload's pods.
           displayName: Pod Selector
           path: workloads.podSelector
+        - description: Mandatory makes the policy win over the target's own policies,
+            and over shipkeeper.dev/ignore. It is allowed only for a policy in an
+            admin namespace.
+          displayName: Mandatory
+          path: mandatory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
         - description: 'MaxConcurrent is how many rollouts the policy runs at the
             same time. It applies only to writeTo: Template.'
           displayName: Max Concurrent
@@ -696,9 +774,36 @@ properties:
           path: namespaceSelector
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Notify lists the receivers that are told what the policy does.
+          displayName: Notify
+          path: notify
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Format is Slack, CloudEvents or Alertmanager. Mattermost and
+            Google Chat take the Slack format too.
+          displayName: Format
+          path: notify[0].format
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Slack
+          - urn:alm:descriptor:com.tectonic.ui:select:CloudEvents
+          - urn:alm:descriptor:com.tectonic.ui:select:Alertmanager
+        - description: SecretName names a Secret in the policy's namespace. It has
+            the key url, and may have token (a bearer token) and hmacKey.
+          displayName: Secret Name
+          path: notify[0].secretName
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Severity is Warning for failures, rollbacks and give-ups, or
+            Info to add the successes.
+          displayName: Severity
+          path: notify[0].severity
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Warning
+          - urn:alm:descriptor:com.tectonic.ui:select:Info
         - description: Priority decides between policies that select the same target.
-            A policy in the target's own namespace wins first, then the one with the
-            higher priority, then the older one, and then the first by name.
+            A mandatory policy wins first, then one in the target's own namespace,
+            then the one with the higher priority, then the older one, and then the
+            first by name.
           displayName: Priority
           path: priority
           x-descriptors:
@@ -896,6 +1001,14 @@ properties:
           - urn:alm:descriptor:com.tectonic.ui:select:Continuous
           - urn:alm:descriptor:com.tectonic.ui:select:Startup
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Mandatory makes the policy win over the target's own policies,
+            and over shipkeeper.dev/ignore. It is allowed only for a policy in an
+            admin namespace.
+          displayName: Mandatory
+          path: mandatory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+          - urn:alm:descriptor:com.tectonic.ui:advanced
         - description: MaxNoExecuteNodes is a number, or a percentage of all nodes,
             rounded up. While more nodes than this need a NoExecute taint, counting
             this policy and all others together, this policy adds one to no further
@@ -914,9 +1027,36 @@ properties:
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:text
           - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Notify lists the receivers that are told what the policy does.
+          displayName: Notify
+          path: notify
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Format is Slack, CloudEvents or Alertmanager. Mattermost and
+            Google Chat take the Slack format too.
+          displayName: Format
+          path: notify[0].format
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Slack
+          - urn:alm:descriptor:com.tectonic.ui:select:CloudEvents
+          - urn:alm:descriptor:com.tectonic.ui:select:Alertmanager
+        - description: SecretName names a Secret in the policy's namespace. It has
+            the key url, and may have token (a bearer token) and hmacKey.
+          displayName: Secret Name
+          path: notify[0].secretName
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Severity is Warning for failures, rollbacks and give-ups, or
+            Info to add the successes.
+          displayName: Severity
+          path: notify[0].severity
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Warning
+          - urn:alm:descriptor:com.tectonic.ui:select:Info
         - description: Priority decides between policies that select the same target.
-            A policy in the target's own namespace wins first, then the one with the
-            higher priority, then the older one, and then the first by name.
+            A mandatory policy wins first, then one in the target's own namespace,
+            then the one with the higher priority, then the older one, and then the
+            first by name.
           displayName: Priority
           path: priority
           x-descriptors:
@@ -1355,6 +1495,77 @@ properties:
           path: crashLoop.trials.failed
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:number
+        - description: History lists the last actions of all kinds on the workload.
+          displayName: History
+          path: history
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Action says what was done.
+          displayName: Action
+          path: history[0].action
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Kind is the policy's kind.
+          displayName: Kind
+          path: history[0].kind
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Result says what came of it.
+          displayName: Result
+          path: history[0].result
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Time is when the action began. No two entries of a history
+            have the same.
+          displayName: Time
+          path: history[0].time
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Builds lists the images that the action changed.
+          displayName: Builds
+          path: history[0].builds
+        - description: From is empty if the earlier build is not known.
+          displayName: From
+          path: history[0].builds[0].from
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: To is empty if a rollback returns to a build that is not known.
+          displayName: To
+          path: history[0].builds[0].to
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Cause says why it was done or, if it failed for a known cause,
+            why it failed.
+          displayName: Cause
+          path: history[0].cause
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Ended is when the result was found, if that was later.
+          displayName: Ended
+          path: history[0].ended
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Firing names the Secret of each Alertmanager that has this
+            as an alert, which is still to be resolved.
+          displayName: Firing
+          path: history[0].firing
+        - description: Messages describes the action's first step and its last ones.
+          displayName: Messages
+          path: history[0].messages
+        - description: Policy is the policy's namespace and name.
+          displayName: Policy
+          path: history[0].policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Unsent names the Secret of each receiver that is still to be
+            told.
+          displayName: Unsent
+          path: history[0].unsent
+        - description: Warning is true if a person should know of it.
+          displayName: Warning
+          path: history[0].warning
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
         - description: Images is the state that an ImageWatch stores.
           displayName: Images
           path: images
@@ -1885,6 +2096,236 @@ properties:
           path: images.written
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Report is set only in a record that belongs to no workload,
+            and that has no other section.
+          displayName: Report
+          path: report
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:advanced
+        - description: Kind is the policy's kind.
+          displayName: Kind
+          path: report.kind
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Name is the policy's name.
+          displayName: Name
+          path: report.name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Namespace is the policy's namespace.
+          displayName: Namespace
+          path: report.namespace
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Status is the status that the policy would have if it selected
+            only this namespace.
+          displayName: Status
+          path: report.status
+        - description: Conditions holds Ready, Reconciling, Stalled, Degraded and
+            the kind's own conditions.
+          displayName: Conditions
+          path: report.status.conditions
+        - description: lastTransitionTime is the last time the condition transitioned
+            from one status to another. This should be when the underlying condition
+            changed. If that is not known, then using the time when the API field
+            changed is acceptable.
+          displayName: Last Transition Time
+          path: report.status.conditions[0].lastTransitionTime
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: message is a human readable message indicating details about
+            the transition. This may be an empty string.
+          displayName: Message
+          path: report.status.conditions[0].message
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: reason contains a programmatic identifier indicating the reason
+            for the condition's last transition. Producers of specific condition types
+            may define expected values and meanings for this field, and whether the
+            values are considered a guaranteed API. The value should be a CamelCase
+            string. This field may not be empty.
+          displayName: Reason
+          path: report.status.conditions[0].reason
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: status of the condition, one of True, False, Unknown.
+          displayName: Status
+          path: report.status.conditions[0].status
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:True
+          - urn:alm:descriptor:com.tectonic.ui:select:False
+          - urn:alm:descriptor:com.tectonic.ui:select:Unknown
+        - description: type of condition in CamelCase or in foo.example.com/CamelCase.
+          displayName: Type
+          path: report.status.conditions[0].type
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: observedGeneration represents the .metadata.generation that
+            the condition was set based upon. For instance, if .metadata.generation
+            is currently 12, but the .status.conditions[x].observedGeneration is 9,
+            the condition is out of date with respect to the current state of the
+            instance.
+          displayName: Observed Generation
+          path: report.status.conditions[0].observedGeneration
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Counts is the exact number of targets in each state.
+          displayName: Counts
+          path: report.status.counts
+        - description: LastHandledCheck is the last value of the shipkeeper.dev/check
+            annotation that the operator has handled.
+          displayName: Last Handled Check
+          path: report.status.lastHandledCheck
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+            annotation that the operator has handled.
+          displayName: Last Handled Retry
+          path: report.status.lastHandledRetry
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: LastOutage is the last shared outage that the policy's receivers
+            were to be told of.
+          displayName: Last Outage
+          path: report.status.lastOutage
+        - description: Action says what was done.
+          displayName: Action
+          path: report.status.lastOutage.action
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Kind is the policy's kind.
+          displayName: Kind
+          path: report.status.lastOutage.kind
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Result says what came of it.
+          displayName: Result
+          path: report.status.lastOutage.result
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Time is when the action began. No two entries of a history
+            have the same.
+          displayName: Time
+          path: report.status.lastOutage.time
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Builds lists the images that the action changed.
+          displayName: Builds
+          path: report.status.lastOutage.builds
+        - description: From is empty if the earlier build is not known.
+          displayName: From
+          path: report.status.lastOutage.builds[0].from
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: To is empty if a rollback returns to a build that is not known.
+          displayName: To
+          path: report.status.lastOutage.builds[0].to
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Cause says why it was done or, if it failed for a known cause,
+            why it failed.
+          displayName: Cause
+          path: report.status.lastOutage.cause
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Ended is when the result was found, if that was later.
+          displayName: Ended
+          path: report.status.lastOutage.ended
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Firing names the Secret of each Alertmanager that has this
+            as an alert, which is still to be resolved.
+          displayName: Firing
+          path: report.status.lastOutage.firing
+        - description: Messages describes the action's first step and its last ones.
+          displayName: Messages
+          path: report.status.lastOutage.messages
+        - description: Policy is the policy's namespace and name.
+          displayName: Policy
+          path: report.status.lastOutage.policy
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Unsent names the Secret of each receiver that is still to be
+            told.
+          displayName: Unsent
+          path: report.status.lastOutage.unsent
+        - description: Warning is true if a person should know of it.
+          displayName: Warning
+          path: report.status.lastOutage.warning
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Lease is the namespace and name of the operator's Lease. This
+            status is current only while that has a holder.
+          displayName: Lease
+          path: report.status.lease
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Matched is how many targets the policy selects, not counting
+            those that opted out.
+          displayName: Matched
+          path: report.status.matched
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: ObservedGeneration is the generation that this status describes.
+          displayName: Observed Generation
+          path: report.status.observedGeneration
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
+        - description: Targets lists up to 50 targets. Those with problems come first.
+          displayName: Targets
+          path: report.status.targets
+        - description: Kind is the target's kind.
+          displayName: Kind
+          path: report.status.targets[0].kind
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Name is the target's name.
+          displayName: Name
+          path: report.status.targets[0].name
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Since is when the target entered this state.
+          displayName: Since
+          path: report.status.targets[0].since
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: State is what the policy found.
+          displayName: State
+          path: report.status.targets[0].state
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Cause says why the target's pods fail. It is empty if they
+            do not, or if the cause is not known.
+          displayName: Cause
+          path: report.status.targets[0].cause
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Message gives the cause and, where there is one, the next step.
+          displayName: Message
+          path: report.status.targets[0].message
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Namespace is the target's namespace. It is empty for a node.
+          displayName: Namespace
+          path: report.status.targets[0].namespace
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:text
+        - description: Mandatory is true if the policy is mandatory.
+          displayName: Mandatory
+          path: report.mandatory
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - description: Mode is the policy's mode.
+          displayName: Mode
+          path: report.mode
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:select:Enforce
+          - urn:alm:descriptor:com.tectonic.ui:select:Preview
+        - description: Suspend is true if the policy is suspended.
+          displayName: Suspend
+          path: report.suspend
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
         - description: Resources is the state that a ResourceDefaultPolicy stores.
           displayName: Resources
           path: resources

@@ -32,7 +32,7 @@ type freezeReport struct {
 
 type frozenPolicy struct {
 	policyID
-	Reason string `json:"reason"`
+	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }
 

@@ -32,7 +32,7 @@ var _ = Describe("With incomplete information", func() {
 
 	It("why reports unreadable Events as unknown, and not as an empty history", func() {
 		Expect(shipkeeper("why deploy/api" + reader("pods"))).To(And(
-			exit(0, `Its history is unknown`), HaveField("Out", Not(ContainSubstring("No recent events")))))
+			exit(0, `Its recent events are unknown`), HaveField("Out", Not(ContainSubstring("No recent events")))))
 		Expect(shipkeeper("why deploy/api -n " + ns)).To(exit(0, `No recent events`))
 	})
 
@@ -60,7 +60,7 @@ var _ = Describe("With incomplete information", func() {
 			Expect(server.Client.Status().Update(ctx, manager)).To(Succeed())
 		}
 		ready(0)
-		Expect(shipkeeper("status -n " + ns)).To(exit(0, `.* NotReady .*shipkeeper-system/manager has no ready pod`))
+		Expect(shipkeeper("status -n " + ns)).To(exit(1, `.* NotReady .*shipkeeper-system/manager has no ready pod`))
 		ready(1)
 		Expect(shipkeeper("status -n " + ns)).To(exit(0, `.* Healthy`))
 	})

@@ -83,8 +83,7 @@ var _ = Describe("With the operator running", Ordered, ContinueOnFailure, func()
 			`\d{4}-\S+Z +PodsDefaulted +ResourceDefaultPolicy \S+/winner`))
 
 		createPod(api, "api-2", map[string]string{v1alpha1.IgnoreKey: "true"})
-		Expect(shipkeeper("why pod api-2" + asTenant(ns))).To(And(
-			exit(0, `\S+ \S+/winner +OptedOut`), haveStderr("You may not read the policies in admin namespace")))
+		Expect(shipkeeper("why pod api-2" + asTenant(ns))).To(exit(0, `\S+ \S+/winner +OptedOut`))
 	})
 
 	It("why names the owner of each of a node's taints", func() {

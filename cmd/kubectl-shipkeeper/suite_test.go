@@ -83,12 +83,12 @@ func haveStderr(text string) OmegaMatcher { return HaveField("Errors", ContainSu
 
 func failWith(text string) OmegaMatcher { return And(exit(2), haveStderr(text)) }
 
-func startOperator() *apiserver.Operator {
+func startOperator(changes ...func(*apiserver.Settings)) *apiserver.Operator {
 	GinkgoHelper()
 	return server.StartOperator(func(env *engine.Env) error {
 		_, err := controllers.Setup(env, controllers.Options{})
 		return err
-	})
+	}, changes...)
 }
 
 func policy(kind, namespace, name, spec string) string {

@@ -24,3 +24,7 @@ spec:
     timeout: 10m
   # Save a failing container's last log lines before a rollback. kubectl shipkeeper why shows them.
   logLines: 20
+  # To tell a chat of rollbacks, put its webhook's address under the key url of a Secret:
+  # notify: [{secretName: chat, format: Slack, severity: Warning}]
+  # In an admin namespace, true wins over a tenant's own policies and opt-outs.
+  mandatory: false

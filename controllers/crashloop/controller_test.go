@@ -98,7 +98,7 @@ func controllerSpecs(f *fixture) {
 		Expect(allowedNodes(f.pod(owner, "api-2"))).To(Equal([]string{"b", "c"}))
 	})
 
-	It("leaves no steered pod Pending, and no record, when its policy is deleted", func(ctx context.Context) {
+	It("leaves no steered pod Pending, and only its history, when its policy is deleted", func(ctx context.Context) {
 		f.start()
 		owner, p := f.replicaSet(), f.policy("remediate", spec{})
 		Eventually(f.removed).WithArguments(f.crashLoop(f.pod(owner, "api-1"), "a")).Should(BeTrue())
@@ -111,7 +111,8 @@ func controllerSpecs(f *fixture) {
 		Expect(f.Client.Status().Update(ctx, unschedulable)).To(Succeed())
 		Eventually(f.removed).WithArguments(unschedulable).Should(BeTrue())
 		Expect(f.pod(owner, "api-3").Spec.Affinity).To(BeNil())
-		Eventually(f.records).Should(BeEmpty())
+		Eventually(f.records).Should(HaveExactElements(And(
+			HaveField("Spec.CrashLoop", BeNil()), HaveField("Spec.History", HaveValue(ContainElement(HaveField("Result", v1alpha1.ResultInterrupted)))))))
 	})
 
 	It("names both budgets when two select the pod", func() {

@@ -58,7 +58,7 @@ func unfollowedSpecs(f *fixture) {
 		Expect(f.Client.Delete(ctx, watch)).To(Succeed())
 		Eventually(f.records).Should(HaveExactElements(HaveField("Spec.Images.Images", HaveExactElements(HaveField("Unfollowed", Not(BeNil()))))))
 		f.Change(app, func() { app.Spec.Template.Spec.Containers[0].Image = first })
-		Eventually(f.records).Should(BeEmpty())
+		Eventually(f.records).Should(HaveExactElements(HaveField("Spec.Images", BeNil())))
 	})
 
 	It("hands a rollout to the policy that takes the image over", func(ctx context.Context) {

@@ -149,7 +149,7 @@ var _ = Describe("writeTo: Template, with no webhook", func() {
 		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 	})
 
-	It("leaves the values when the policy goes, and drops its record", func(ctx SpecContext) {
+	It("leaves the values when the policy goes, and keeps only its history", func(ctx SpecContext) {
 		d := fixture.Deployment(ns, "api", 1)
 		server.Create(d)
 		p := apply(ns, "defaults", rules)
@@ -159,7 +159,8 @@ var _ = Describe("writeTo: Template, with no webhook", func() {
 			var records v1alpha1.WorkloadRecordList
 			err := server.Client.List(ctx, &records, client.InNamespace(ns))
 			return records.Items, err
-		}).Should(BeEmpty())
+		}).Should(HaveExactElements(And(
+			HaveField("Spec.Resources", BeNil()), HaveField("Spec.History", HaveValue(HaveExactElements(HaveField("Result", v1alpha1.ResultSucceeded)))))))
 		Expect(inTemplate(d)).To(Equal(fixture.Values))
 	})
 

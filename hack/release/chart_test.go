@@ -104,6 +104,30 @@ func TestNamespacedChart(t *testing.T) {
 	g.Expect(render(t, dir, "team", "installCRDs: false").OfKind("CustomResourceDefinition")).To(BeEmpty())
 }
 
+func TestChartMatchesTheComponents(t *testing.T) {
+	g, dir := NewWithT(t), buildChart(t)
+	got := render(t, dir, source.Namespace, "{monitoring: true, monitoringLabels: {release: stack}, receiverSecret: shipkeeper-receiver}")
+	monitoring, err := source.Build(t.Context(), "kustomize", root+configDir+"/components/monitoring")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(monitoring.OfKind("ServiceMonitor", "PrometheusRule", "ConfigMap")).To(HaveLen(3))
+	for _, object := range monitoring {
+		g.Expect(unstructured.SetNestedField(object.Object, "stack", "metadata", "labels", "release")).To(Succeed())
+		g.Expect(got.OfKind(object.GetKind()).Named(object.GetName())).To(BeComparableTo(source.Objects{object}))
+	}
+
+	patch, err := os.ReadFile(root + configDir + "/components/receiver/manager.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	patches, err := source.Parse(patch)
+	g.Expect(err).NotTo(HaveOccurred())
+	want, pod := one[appsv1.Deployment](g, patches, "Deployment").Spec.Template.Spec, one[appsv1.Deployment](g, got, "Deployment").Spec.Template.Spec
+	g.Expect(pod.Volumes).To(ContainElements(want.Volumes))
+	g.Expect(pod.Containers[0]).To(And(
+		HaveField("Env", ContainElements(want.Containers[0].Env)), HaveField("Ports", ContainElements(want.Containers[0].Ports)),
+		HaveField("VolumeMounts", ContainElements(want.Containers[0].VolumeMounts)),
+	))
+	g.Expect(got.OfKind("Service").Named("shipkeeper-receiver")).To(HaveLen(1))
+}
+
 func TestChartValues(t *testing.T) {
 	g, dir := NewWithT(t), buildChart(t)
 	template := func(values string) corev1.PodTemplateSpec {
@@ -130,9 +154,10 @@ func TestChartValues(t *testing.T) {
 	g.Expect(pod.Annotations).To(HaveKeyWithValue("a", "b"))
 
 	for values, message := range map[string]string{
-		"replicaCount: 2":           "replicaCount",
-		"watchNamespaces: ['a,b']":  "watchNamespaces",
-		"env: {WATCH_NAMESPACE: a}": "set watchNamespaces",
+		"{namespaced: true, monitoring: true}": "needs a cluster-wide install",
+		"replicaCount: 2":                      "replicaCount",
+		"watchNamespaces: ['a,b']":             "watchNamespaces",
+		"env: {WATCH_NAMESPACE: a}":            "set watchNamespaces",
 	} {
 		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(message)))
 	}

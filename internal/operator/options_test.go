@@ -60,6 +60,8 @@ var _ = Describe("Settings", func() {
 		Entry("an address without a port", nil, []string{"--metrics-bind-address=8443"}, "write [host]:port"),
 		Entry("a bad level", environment{"SHIPKEEPER_LOG_LEVEL": "loud"}, nil, `"loud" for SHIPKEEPER_LOG_LEVEL: write debug`),
 		Entry("a bad namespace", environment{"WATCH_NAMESPACE": "a;b"}, nil, `WATCH_NAMESPACE: "a;b" is not a namespace's name`),
+		Entry("a negative cap", environment{"SHIPKEEPER_MAX_DISRUPTIONS": "-1"}, nil, "write a whole number"),
+		Entry("a URL for a host", nil, []string{"--allowed-notification-hosts=a.example, https://b.example/"}, `"https://b.example/" is not a host`),
 		Entry("no namespace of its own", environment{"POD_NAMESPACE": ""}, nil, "set POD_NAMESPACE"),
 	)
 })

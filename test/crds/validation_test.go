@@ -53,6 +53,11 @@ var _ = Describe("Validation", func() {
 			bad(`mode: DryRun`, "spec.mode", `"Enforce", "Preview"`),
 			bad(`priority: 3000000000`, "spec.priority", "2147483647"),
 			bad(`suspend: "yes"`, "spec.suspend", "boolean"),
+			bad(`notify: []`, "spec.notify", "at least 1"),
+			bad(`notify: [{secretName: chat}]`, "spec.notify[0].format", "Required"),
+			bad(`notify: [{secretName: chat, format: Teams}]`, "spec.notify[0].format", `"Slack"`),
+			bad(`notify: [{secretName: other/chat, format: Slack}]`, "spec.notify[0].secretName", "should match"),
+			bad(`notify: [{secretName: chat, format: Slack}, {secretName: chat, format: CloudEvents}]`, "spec.notify[1]", "Duplicate"),
 		)
 		It(kind+" refuses a misspelt field", func(ctx SpecContext) {
 			Expect(dryRun(ctx, policy(kind, `suspended: true`))).To(MatchError(ContainSubstring(`unknown field "spec.suspended"`)))

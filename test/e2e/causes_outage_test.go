@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/filter"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
@@ -40,7 +41,11 @@ var _ = Describe("A shared outage", Label("crashloop", "causes"), func() {
 			WaitForRollout(s.namespace, name)
 		}
 		watch.Check()
-		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxAttempts: 1, MaxConcurrent: maxConcurrent, Backoff: "0s"})
+		chat := newReceiver(s.namespace, "chat")
+		s.policy(v1alpha1.CrashLoopPolicySpec{
+			RestartThreshold: 1, MaxAttempts: 1, MaxConcurrent: maxConcurrent, Backoff: "0s",
+			PolicySpec: v1alpha1.PolicySpec{Notify: &v1alpha1.Receivers{{SecretName: "chat", Format: v1alpha1.FormatSlack}}},
+		})
 
 		database.refuse(Nodes...)
 		s.status().WaitForCondition(v1alpha1.ConditionSharedOutage, metav1.ConditionTrue)
@@ -58,6 +63,8 @@ var _ = Describe("A shared outage", Label("crashloop", "causes"), func() {
 		AddReportEntry("Evictions", len(policyEvents("PodEvicted")))
 		Expect(len(policyEvents("PodEvicted"))).To(BeNumerically("<=", maxConcurrent+3))
 		Expect(policyEvents("GaveUp")).To(BeEmpty())
+		Expect(filter.Keep(chat.taken(), func(body string) bool { return strings.Contains(body, "SharedOutage") })).
+			To(HaveExactElements(ContainSubstring("Many workloads began to fail")))
 	})
 
 	It("ends when a trial cures one workload of a stale Secret, and the rest follow", func() {

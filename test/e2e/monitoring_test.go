@@ -34,12 +34,13 @@ var _ = Describe("The monitoring component", Label("monitoring"), func() {
 		ref := Registry.Ref(namespace, "app:latest")
 		Registry.Push(ref, App{Build: "1"})
 		Create(Deployment(namespace, "app", ref, 1))
+		Create(Deployment(namespace, "unknown", Registry.Ref(namespace, "unknown:latest"), 1))
 		WaitForBuild(namespace, "app", "1")
 		Apply(namespace, `
 apiVersion: shipkeeper.dev/v1alpha1
 kind: ImageWatch
 metadata: {name: latest}
-spec: {interval: 5s, images: [{tags: [latest]}]}
+spec: {interval: 5s, images: [{tags: [latest]}], notify: [{secretName: absent, format: Slack}]}
 ---
 apiVersion: shipkeeper.dev/v1alpha1
 kind: TaintPolicy
@@ -58,6 +59,7 @@ spec: `+monitoringNoTaints)
 		for _, query := range []string{
 			`shipkeeper_targets{kind="ImageWatch", policy="latest", state="Current", ` + ours + `} == 1`,
 			`shipkeeper_image_delivery_duration_seconds_count > 0`,
+			`ALERTS{alertname="ShipkeeperTargetNeedsAttention", target_kind="Deployment", target="unknown", ` + ours + `}`,
 			`ALERTS{alertname="ShipkeeperPolicyStalled", kind="TaintPolicy", policy="misplaced", ` + ours + `}`,
 		} {
 			Eventually(monitoringQuery).WithArguments(query).ShouldNot(BeEmpty(), query)

@@ -49,6 +49,15 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resourceNames:
+  - shipkeeper-freeze
+  resources:
+  - configmaps
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
   resources:
   - configmaps
   - persistentvolumeclaims

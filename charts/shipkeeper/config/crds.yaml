@@ -113,6 +113,11 @@ spec:
                 maximum: 200
                 minimum: 0
                 type: integer
+              mandatory:
+                description: |-
+                  Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+                  policy in an admin namespace.
+                type: boolean
               maxAttempts:
                 default: 3
                 description: MaxAttempts is how many attempts may fail before the
@@ -220,6 +225,45 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-map-type: atomic
+              notify:
+                description: Notify lists the receivers that are told what the policy
+                  does.
+                items:
+                  description: Receiver is one place that notifications are sent to.
+                  properties:
+                    format:
+                      description: Format is Slack, CloudEvents or Alertmanager. Mattermost
+                        and Google Chat take the Slack format too.
+                      enum:
+                      - Slack
+                      - CloudEvents
+                      - Alertmanager
+                      type: string
+                    secretName:
+                      description: SecretName names a Secret in the policy's namespace.
+                        It has the key url, and may have token (a bearer token) and
+                        hmacKey.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    severity:
+                      default: Warning
+                      description: Severity is Warning for failures, rollbacks and
+                        give-ups, or Info to add the successes.
+                      enum:
+                      - Warning
+                      - Info
+                      type: string
+                  required:
+                  - format
+                  - secretName
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - secretName
+                x-kubernetes-list-type: map
               placement:
                 default: AnotherNode
                 description: Placement is AnotherNode to keep the replacement pod
@@ -231,8 +275,8 @@ spec:
               priority:
                 default: 0
                 description: |-
-                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-                  one with the higher priority, then the older one, and then the first by name.
+                  Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+                  namespace, then the one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -536,6 +580,99 @@ spec:
                 description: LastHandledRetry is the last value of the shipkeeper.dev/retry
                   annotation that the operator has handled.
                 type: string
+              lastOutage:
+                description: LastOutage is the last shared outage that the policy's
+                  receivers were to be told of.
+                properties:
+                  action:
+                    description: Action says what was done.
+                    maxLength: 64
+                    type: string
+                  builds:
+                    description: Builds lists the images that the action changed.
+                    items:
+                      description: BuildChange is a move from one build of an image
+                        to another. A build is written as repository:tag@digest.
+                      properties:
+                        from:
+                          description: From is empty if the earlier build is not known.
+                          maxLength: 512
+                          type: string
+                        to:
+                          description: To is empty if a rollback returns to a build
+                            that is not known.
+                          maxLength: 512
+                          type: string
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  cause:
+                    description: Cause says why it was done or, if it failed for a
+                      known cause, why it failed.
+                    maxLength: 64
+                    type: string
+                  ended:
+                    description: Ended is when the result was found, if that was later.
+                    format: date-time
+                    type: string
+                  firing:
+                    description: Firing names the Secret of each Alertmanager that
+                      has this as an alert, which is still to be resolved.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  messages:
+                    description: Messages describes the action's first step and its
+                      last ones.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is the policy's namespace and name.
+                    maxLength: 320
+                    type: string
+                  result:
+                    description: Result says what came of it.
+                    maxLength: 32
+                    type: string
+                  time:
+                    description: Time is when the action began. No two entries of
+                      a history have the same.
+                    format: date-time
+                    type: string
+                  unsent:
+                    description: Unsent names the Secret of each receiver that is
+                      still to be told.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  warning:
+                    description: Warning is true if a person should know of it.
+                    type: boolean
+                required:
+                - action
+                - kind
+                - result
+                - time
+                type: object
+              lease:
+                description: Lease is the namespace and name of the operator's Lease.
+                  This status is current only while that has a holder.
+                type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
                   those that opted out.
@@ -722,6 +859,11 @@ spec:
                 maximum: 200
                 minimum: 0
                 type: integer
+              mandatory:
+                description: |-
+                  Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+                  policy in an admin namespace.
+                type: boolean
               maxConcurrent:
                 default: 3
                 description: MaxConcurrent is how many rollouts the policy runs at
@@ -796,11 +938,50 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-map-type: atomic
+              notify:
+                description: Notify lists the receivers that are told what the policy
+                  does.
+                items:
+                  description: Receiver is one place that notifications are sent to.
+                  properties:
+                    format:
+                      description: Format is Slack, CloudEvents or Alertmanager. Mattermost
+                        and Google Chat take the Slack format too.
+                      enum:
+                      - Slack
+                      - CloudEvents
+                      - Alertmanager
+                      type: string
+                    secretName:
+                      description: SecretName names a Secret in the policy's namespace.
+                        It has the key url, and may have token (a bearer token) and
+                        hmacKey.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    severity:
+                      default: Warning
+                      description: Severity is Warning for failures, rollbacks and
+                        give-ups, or Info to add the successes.
+                      enum:
+                      - Warning
+                      - Info
+                      type: string
+                  required:
+                  - format
+                  - secretName
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - secretName
+                x-kubernetes-list-type: map
               priority:
                 default: 0
                 description: |-
-                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-                  one with the higher priority, then the older one, and then the first by name.
+                  Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+                  namespace, then the one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1080,6 +1261,99 @@ spec:
                 description: LastHandledRetry is the last value of the shipkeeper.dev/retry
                   annotation that the operator has handled.
                 type: string
+              lastOutage:
+                description: LastOutage is the last shared outage that the policy's
+                  receivers were to be told of.
+                properties:
+                  action:
+                    description: Action says what was done.
+                    maxLength: 64
+                    type: string
+                  builds:
+                    description: Builds lists the images that the action changed.
+                    items:
+                      description: BuildChange is a move from one build of an image
+                        to another. A build is written as repository:tag@digest.
+                      properties:
+                        from:
+                          description: From is empty if the earlier build is not known.
+                          maxLength: 512
+                          type: string
+                        to:
+                          description: To is empty if a rollback returns to a build
+                            that is not known.
+                          maxLength: 512
+                          type: string
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  cause:
+                    description: Cause says why it was done or, if it failed for a
+                      known cause, why it failed.
+                    maxLength: 64
+                    type: string
+                  ended:
+                    description: Ended is when the result was found, if that was later.
+                    format: date-time
+                    type: string
+                  firing:
+                    description: Firing names the Secret of each Alertmanager that
+                      has this as an alert, which is still to be resolved.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  messages:
+                    description: Messages describes the action's first step and its
+                      last ones.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is the policy's namespace and name.
+                    maxLength: 320
+                    type: string
+                  result:
+                    description: Result says what came of it.
+                    maxLength: 32
+                    type: string
+                  time:
+                    description: Time is when the action began. No two entries of
+                      a history have the same.
+                    format: date-time
+                    type: string
+                  unsent:
+                    description: Unsent names the Secret of each receiver that is
+                      still to be told.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  warning:
+                    description: Warning is true if a person should know of it.
+                    type: boolean
+                required:
+                - action
+                - kind
+                - result
+                - time
+                type: object
+              lease:
+                description: Lease is the namespace and name of the operator's Lease.
+                  This status is current only while that has a holder.
+                type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
                   those that opted out.
@@ -1333,6 +1607,11 @@ spec:
                 - message: 'list at least one rule, such as {requests: {cpu: 100m,
                     memory: 128Mi}}'
                   rule: size(self) > 0
+              mandatory:
+                description: |-
+                  Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+                  policy in an admin namespace.
+                type: boolean
               maxConcurrent:
                 default: 3
                 description: 'MaxConcurrent is how many rollouts the policy runs at
@@ -1397,11 +1676,50 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-map-type: atomic
+              notify:
+                description: Notify lists the receivers that are told what the policy
+                  does.
+                items:
+                  description: Receiver is one place that notifications are sent to.
+                  properties:
+                    format:
+                      description: Format is Slack, CloudEvents or Alertmanager. Mattermost
+                        and Google Chat take the Slack format too.
+                      enum:
+                      - Slack
+                      - CloudEvents
+                      - Alertmanager
+                      type: string
+                    secretName:
+                      description: SecretName names a Secret in the policy's namespace.
+                        It has the key url, and may have token (a bearer token) and
+                        hmacKey.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    severity:
+                      default: Warning
+                      description: Severity is Warning for failures, rollbacks and
+                        give-ups, or Info to add the successes.
+                      enum:
+                      - Warning
+                      - Info
+                      type: string
+                  required:
+                  - format
+                  - secretName
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - secretName
+                x-kubernetes-list-type: map
               priority:
                 default: 0
                 description: |-
-                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-                  one with the higher priority, then the older one, and then the first by name.
+                  Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+                  namespace, then the one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -1609,6 +1927,99 @@ spec:
                 description: LastHandledRetry is the last value of the shipkeeper.dev/retry
                   annotation that the operator has handled.
                 type: string
+              lastOutage:
+                description: LastOutage is the last shared outage that the policy's
+                  receivers were to be told of.
+                properties:
+                  action:
+                    description: Action says what was done.
+                    maxLength: 64
+                    type: string
+                  builds:
+                    description: Builds lists the images that the action changed.
+                    items:
+                      description: BuildChange is a move from one build of an image
+                        to another. A build is written as repository:tag@digest.
+                      properties:
+                        from:
+                          description: From is empty if the earlier build is not known.
+                          maxLength: 512
+                          type: string
+                        to:
+                          description: To is empty if a rollback returns to a build
+                            that is not known.
+                          maxLength: 512
+                          type: string
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  cause:
+                    description: Cause says why it was done or, if it failed for a
+                      known cause, why it failed.
+                    maxLength: 64
+                    type: string
+                  ended:
+                    description: Ended is when the result was found, if that was later.
+                    format: date-time
+                    type: string
+                  firing:
+                    description: Firing names the Secret of each Alertmanager that
+                      has this as an alert, which is still to be resolved.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  messages:
+                    description: Messages describes the action's first step and its
+                      last ones.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is the policy's namespace and name.
+                    maxLength: 320
+                    type: string
+                  result:
+                    description: Result says what came of it.
+                    maxLength: 32
+                    type: string
+                  time:
+                    description: Time is when the action began. No two entries of
+                      a history have the same.
+                    format: date-time
+                    type: string
+                  unsent:
+                    description: Unsent names the Secret of each receiver that is
+                      still to be told.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  warning:
+                    description: Warning is true if a person should know of it.
+                    type: boolean
+                required:
+                - action
+                - kind
+                - result
+                - time
+                type: object
+              lease:
+                description: Lease is the namespace and name of the operator's Lease.
+                  This status is current only while that has a holder.
+                type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
                   those that opted out.
@@ -1760,6 +2171,11 @@ spec:
                 - Continuous
                 - Startup
                 type: string
+              mandatory:
+                description: |-
+                  Mandatory makes the policy win over the target's own policies, and over shipkeeper.dev/ignore. It is allowed only for a
+                  policy in an admin namespace.
+                type: boolean
               maxNoExecuteNodes:
                 anyOf:
                 - type: integer
@@ -1859,11 +2275,50 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                 type: object
+              notify:
+                description: Notify lists the receivers that are told what the policy
+                  does.
+                items:
+                  description: Receiver is one place that notifications are sent to.
+                  properties:
+                    format:
+                      description: Format is Slack, CloudEvents or Alertmanager. Mattermost
+                        and Google Chat take the Slack format too.
+                      enum:
+                      - Slack
+                      - CloudEvents
+                      - Alertmanager
+                      type: string
+                    secretName:
+                      description: SecretName names a Secret in the policy's namespace.
+                        It has the key url, and may have token (a bearer token) and
+                        hmacKey.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    severity:
+                      default: Warning
+                      description: Severity is Warning for failures, rollbacks and
+                        give-ups, or Info to add the successes.
+                      enum:
+                      - Warning
+                      - Info
+                      type: string
+                  required:
+                  - format
+                  - secretName
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - secretName
+                x-kubernetes-list-type: map
               priority:
                 default: 0
                 description: |-
-                  Priority decides between policies that select the same target. A policy in the target's own namespace wins first, then the
-                  one with the higher priority, then the older one, and then the first by name.
+                  Priority decides between policies that select the same target. A mandatory policy wins first, then one in the target's own
+                  namespace, then the one with the higher priority, then the older one, and then the first by name.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -2213,6 +2668,99 @@ spec:
               lastHandledRetry:
                 description: LastHandledRetry is the last value of the shipkeeper.dev/retry
                   annotation that the operator has handled.
+                type: string
+              lastOutage:
+                description: LastOutage is the last shared outage that the policy's
+                  receivers were to be told of.
+                properties:
+                  action:
+                    description: Action says what was done.
+                    maxLength: 64
+                    type: string
+                  builds:
+                    description: Builds lists the images that the action changed.
+                    items:
+                      description: BuildChange is a move from one build of an image
+                        to another. A build is written as repository:tag@digest.
+                      properties:
+                        from:
+                          description: From is empty if the earlier build is not known.
+                          maxLength: 512
+                          type: string
+                        to:
+                          description: To is empty if a rollback returns to a build
+                            that is not known.
+                          maxLength: 512
+                          type: string
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  cause:
+                    description: Cause says why it was done or, if it failed for a
+                      known cause, why it failed.
+                    maxLength: 64
+                    type: string
+                  ended:
+                    description: Ended is when the result was found, if that was later.
+                    format: date-time
+                    type: string
+                  firing:
+                    description: Firing names the Secret of each Alertmanager that
+                      has this as an alert, which is still to be resolved.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  messages:
+                    description: Messages describes the action's first step and its
+                      last ones.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is the policy's namespace and name.
+                    maxLength: 320
+                    type: string
+                  result:
+                    description: Result says what came of it.
+                    maxLength: 32
+                    type: string
+                  time:
+                    description: Time is when the action began. No two entries of
+                      a history have the same.
+                    format: date-time
+                    type: string
+                  unsent:
+                    description: Unsent names the Secret of each receiver that is
+                      still to be told.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  warning:
+                    description: Warning is true if a person should know of it.
+                    type: boolean
+                required:
+                - action
+                - kind
+                - result
+                - time
+                type: object
+              lease:
+                description: Lease is the namespace and name of the operator's Lease.
+                  This status is current only while that has a holder.
                 type: string
               matched:
                 description: Matched is how many targets the policy selects, not counting
@@ -2767,6 +3315,102 @@ spec:
                 maximum: 1000000
                 minimum: 1
                 type: integer
+              history:
+                description: History lists the last actions of all kinds on the workload.
+                items:
+                  description: HistoryEntry is one action, from its beginning to its
+                    result.
+                  properties:
+                    action:
+                      description: Action says what was done.
+                      maxLength: 64
+                      type: string
+                    builds:
+                      description: Builds lists the images that the action changed.
+                      items:
+                        description: BuildChange is a move from one build of an image
+                          to another. A build is written as repository:tag@digest.
+                        properties:
+                          from:
+                            description: From is empty if the earlier build is not
+                              known.
+                            maxLength: 512
+                            type: string
+                          to:
+                            description: To is empty if a rollback returns to a build
+                              that is not known.
+                            maxLength: 512
+                            type: string
+                        type: object
+                      maxItems: 4
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    cause:
+                      description: Cause says why it was done or, if it failed for
+                        a known cause, why it failed.
+                      maxLength: 64
+                      type: string
+                    ended:
+                      description: Ended is when the result was found, if that was
+                        later.
+                      format: date-time
+                      type: string
+                    firing:
+                      description: Firing names the Secret of each Alertmanager that
+                        has this as an alert, which is still to be resolved.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is the policy's kind.
+                      maxLength: 64
+                      type: string
+                    messages:
+                      description: Messages describes the action's first step and
+                        its last ones.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 4
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    policy:
+                      description: Policy is the policy's namespace and name.
+                      maxLength: 320
+                      type: string
+                    result:
+                      description: Result says what came of it.
+                      maxLength: 32
+                      type: string
+                    time:
+                      description: Time is when the action began. No two entries of
+                        a history have the same.
+                      format: date-time
+                      type: string
+                    unsent:
+                      description: Unsent names the Secret of each receiver that is
+                        still to be told.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    warning:
+                      description: Warning is true if a person should know of it.
+                      type: boolean
+                  required:
+                  - action
+                  - kind
+                  - result
+                  - time
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
               images:
                 description: Images is the state that an ImageWatch stores.
                 properties:
@@ -3275,6 +3919,270 @@ spec:
                     description: Written is the time of the last write to the template.
                     format: date-time
                     type: string
+                type: object
+              report:
+                description: Report is set only in a record that belongs to no workload,
+                  and that has no other section.
+                properties:
+                  kind:
+                    description: Kind is the policy's kind.
+                    maxLength: 64
+                    type: string
+                  mandatory:
+                    description: Mandatory is true if the policy is mandatory.
+                    type: boolean
+                  mode:
+                    description: Mode is the policy's mode.
+                    enum:
+                    - Enforce
+                    - Preview
+                    type: string
+                  name:
+                    description: Name is the policy's name.
+                    maxLength: 253
+                    type: string
+                  namespace:
+                    description: Namespace is the policy's namespace.
+                    maxLength: 63
+                    type: string
+                  status:
+                    description: Status is the status that the policy would have if
+                      it selected only this namespace.
+                    properties:
+                      conditions:
+                        description: Conditions holds Ready, Reconciling, Stalled,
+                          Degraded and the kind's own conditions.
+                        items:
+                          description: Condition contains details for one aspect of
+                            the current state of this API Resource.
+                          properties:
+                            lastTransitionTime:
+                              description: |-
+                                lastTransitionTime is the last time the condition transitioned from one status to another.
+                                This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                              format: date-time
+                              type: string
+                            message:
+                              description: |-
+                                message is a human readable message indicating details about the transition.
+                                This may be an empty string.
+                              maxLength: 32768
+                              type: string
+                            observedGeneration:
+                              description: |-
+                                observedGeneration represents the .metadata.generation that the condition was set based upon.
+                                For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                                with respect to the current state of the instance.
+                              format: int64
+                              minimum: 0
+                              type: integer
+                            reason:
+                              description: |-
+                                reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                                Producers of specific condition types may define expected values and meanings for this field,
+                                and whether the values are considered a guaranteed API.
+                                The value should be a CamelCase string.
+                                This field may not be empty.
+                              maxLength: 1024
+                              minLength: 1
+                              pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                              type: string
+                            status:
+                              description: status of the condition, one of True, False,
+                                Unknown.
+                              enum:
+                              - "True"
+                              - "False"
+                              - Unknown
+                              type: string
+                            type:
+                              description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                              maxLength: 316
+                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                              type: string
+                          required:
+                          - lastTransitionTime
+                          - message
+                          - reason
+                          - status
+                          - type
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - type
+                        x-kubernetes-list-type: map
+                      counts:
+                        additionalProperties:
+                          format: int32
+                          type: integer
+                        description: Counts is the exact number of targets in each
+                          state.
+                        type: object
+                      lastHandledCheck:
+                        description: LastHandledCheck is the last value of the shipkeeper.dev/check
+                          annotation that the operator has handled.
+                        type: string
+                      lastHandledRetry:
+                        description: LastHandledRetry is the last value of the shipkeeper.dev/retry
+                          annotation that the operator has handled.
+                        type: string
+                      lastOutage:
+                        description: LastOutage is the last shared outage that the
+                          policy's receivers were to be told of.
+                        properties:
+                          action:
+                            description: Action says what was done.
+                            maxLength: 64
+                            type: string
+                          builds:
+                            description: Builds lists the images that the action changed.
+                            items:
+                              description: BuildChange is a move from one build of
+                                an image to another. A build is written as repository:tag@digest.
+                              properties:
+                                from:
+                                  description: From is empty if the earlier build
+                                    is not known.
+                                  maxLength: 512
+                                  type: string
+                                to:
+                                  description: To is empty if a rollback returns to
+                                    a build that is not known.
+                                  maxLength: 512
+                                  type: string
+                              type: object
+                            maxItems: 4
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          cause:
+                            description: Cause says why it was done or, if it failed
+                              for a known cause, why it failed.
+                            maxLength: 64
+                            type: string
+                          ended:
+                            description: Ended is when the result was found, if that
+                              was later.
+                            format: date-time
+                            type: string
+                          firing:
+                            description: Firing names the Secret of each Alertmanager
+                              that has this as an alert, which is still to be resolved.
+                            items:
+                              maxLength: 253
+                              type: string
+                            maxItems: 8
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          kind:
+                            description: Kind is the policy's kind.
+                            maxLength: 64
+                            type: string
+                          messages:
+                            description: Messages describes the action's first step
+                              and its last ones.
+                            items:
+                              maxLength: 512
+                              type: string
+                            maxItems: 4
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          policy:
+                            description: Policy is the policy's namespace and name.
+                            maxLength: 320
+                            type: string
+                          result:
+                            description: Result says what came of it.
+                            maxLength: 32
+                            type: string
+                          time:
+                            description: Time is when the action began. No two entries
+                              of a history have the same.
+                            format: date-time
+                            type: string
+                          unsent:
+                            description: Unsent names the Secret of each receiver
+                              that is still to be told.
+                            items:
+                              maxLength: 253
+                              type: string
+                            maxItems: 8
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          warning:
+                            description: Warning is true if a person should know of
+                              it.
+                            type: boolean
+                        required:
+                        - action
+                        - kind
+                        - result
+                        - time
+                        type: object
+                      lease:
+                        description: Lease is the namespace and name of the operator's
+                          Lease. This status is current only while that has a holder.
+                        type: string
+                      matched:
+                        description: Matched is how many targets the policy selects,
+                          not counting those that opted out.
+                        format: int32
+                        type: integer
+                      observedGeneration:
+                        description: ObservedGeneration is the generation that this
+                          status describes.
+                        format: int64
+                        type: integer
+                      targets:
+                        description: Targets lists up to 50 targets. Those with problems
+                          come first.
+                        items:
+                          description: TargetStatus is the state of one node or workload.
+                          properties:
+                            cause:
+                              description: Cause says why the target's pods fail.
+                                It is empty if they do not, or if the cause is not
+                                known.
+                              maxLength: 64
+                              type: string
+                            kind:
+                              description: Kind is the target's kind.
+                              type: string
+                            message:
+                              description: Message gives the cause and, where there
+                                is one, the next step.
+                              type: string
+                            name:
+                              description: Name is the target's name.
+                              type: string
+                            namespace:
+                              description: Namespace is the target's namespace. It
+                                is empty for a node.
+                              type: string
+                            since:
+                              description: Since is when the target entered this state.
+                              format: date-time
+                              type: string
+                            state:
+                              description: State is what the policy found.
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          - since
+                          - state
+                          type: object
+                        maxItems: 50
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  suspend:
+                    description: Suspend is true if the policy is suspended.
+                    type: boolean
+                required:
+                - kind
+                - name
+                - namespace
+                - status
                 type: object
               resources:
                 description: Resources is the state that a ResourceDefaultPolicy stores.

@@ -1,5 +1,14 @@
 - apiGroups:
   - ""
+  resourceNames:
+  - shipkeeper-freeze
+  resources:
+  - configmaps
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
   resources:
   - configmaps
   - persistentvolumeclaims

@@ -61,6 +61,7 @@ type fakeCluster struct {
 	// noController is true while nothing creates pods, and noKubelet while nothing runs or reports containers.
 	noController, noKubelet          bool
 	budgetForbids, atMaxConcurrent   bool
+	frozen                           bool
 	webhookReadyAt, imageJudgedUntil time.Time
 	// killed is asked before and after each write whether the operator stops there.
 	killed func() bool
@@ -145,7 +146,7 @@ func (c *fakeCluster) input() Input {
 	}
 	return Input{
 		Now: c.now, Workload: w, Policies: Policies{c.policy}, State: c.state, Record: c.record, ImageJudgedUntil: c.imageJudgedUntil, HasWebhook: true,
-		Outages: map[types.NamespacedName]diagnosis.Outage{c.policy.Key: c.outage}, OtherTrials: c.otherTrials, WatchingSince: c.watchingSince,
+		Outages: map[types.NamespacedName]diagnosis.Outage{c.policy.Key: c.outage}, OtherTrials: c.otherTrials, WatchingSince: c.watchingSince, Frozen: c.frozen,
 	}
 }
 

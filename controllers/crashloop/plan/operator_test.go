@@ -69,6 +69,7 @@ func (o fakeOperator) observeLive(live Live, need Need) Live {
 // execute takes each action through the executor's steps: admit, save, apply and record.
 func (o fakeOperator) execute(actions []action.Action) (result action.Result, err error) {
 	for _, a := range actions {
+		o.g.Expect(a.Disruptive && o.frozen).To(BeFalse(), "a freeze is kept")
 		switch {
 		case a.NeedsWebhook && o.now.Before(o.webhookReadyAt):
 			return action.Result{Status: action.WebhookNotReady, RetryAt: o.webhookReadyAt}, nil

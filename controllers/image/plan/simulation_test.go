@@ -29,6 +29,7 @@ func simulatedEvents(s *simulator, tags []string) map[string]func(*rapid.T) {
 		"scaling":                              func(t *rapid.T) { s.scale(rapid.Int32Range(0, 3).Draw(t, "replicas")) },
 		"the webhook goes down or comes up":    func(*rapid.T) { s.webhookDown = !s.webhookDown },
 		"the controller goes down or comes up": func(*rapid.T) { s.controllerDown = !s.controllerDown },
+		"a freeze begins or ends":              func(*rapid.T) { s.frozen = !s.frozen },
 		"a build starts to crash":              func(t *rapid.T) { s.brokenBuild = builds.Draw(t, "build") },
 		"an apply removes the annotations":     func(*rapid.T) { s.applyEmptyAnnotations() },
 		"the operator is killed after a save":  func(*rapid.T) { s.save(s.nextPlan()) },
@@ -80,6 +81,7 @@ func expectCurrentToBeTrue(s *simulator) {
 }
 
 func expectNextPushToArrive(s *simulator, tags []string) {
+	s.frozen = false
 	s.webhookDown, s.watch.Spec.Windows = false, nil
 	s.scale(2)
 	s.runFor(time.Minute)

@@ -13,6 +13,7 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/history"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/text"
 )
@@ -30,7 +31,7 @@ type simulator struct {
 	pods       []*corev1.Pod
 	made       int
 
-	webhookDown, noWebhook, atMaxConcurrent, quotaFull, allCrash, refusePatches, controllerDown bool
+	webhookDown, noWebhook, atMaxConcurrent, quotaFull, allCrash, refusePatches, controllerDown, frozen bool
 
 	brokenBuild string
 	// obstacle is what keeps the pods that were created after obstacleSince from running, whatever their build.
@@ -45,6 +46,7 @@ type simulator struct {
 	record  *v1alpha1.ImageRecord
 	outcome policy.Outcome
 	events  []string
+	history v1alpha1.History
 	edits   []action.TemplateEdit
 	removed []action.RemovePod
 	saves   int
@@ -80,7 +82,7 @@ func (s *simulator) input() Input {
 	s.g.Expect(assignment.pinErr).NotTo(HaveOccurred())
 	return assignment.InputFor(entry, Input{
 		Now: s.now, Workload: w, Record: s.record, State: State{patchFailed: s.refusePatches}, HasWebhook: !s.noWebhook,
-		WatchingSince: s.watchingSince, Outage: s.sharedOutage(),
+		WatchingSince: s.watchingSince, Outage: s.sharedOutage(), Frozen: s.frozen,
 	})
 }
 
@@ -95,6 +97,7 @@ func (s *simulator) decide(in Input) Plan {
 		}
 	}
 	s.g.Expect(in.Record).To(Equal(record), "a plan does not change its input")
+	s.g.Expect(s.frozen && slices.ContainsFunc(p.Actions, func(a action.Action) bool { return a.Disruptive })).To(BeFalse(), "a freeze is kept")
 	return p
 }
 
@@ -171,6 +174,7 @@ func (s *simulator) save(p Plan) {
 		s.g.Expect(json.Unmarshal(after, &s.record)).To(Succeed())
 		s.g.Expect(CheckRecord(s.record)).To(Succeed())
 	}
+	s.history = history.Add(s.history, p.Actions[0], s.now)
 	for _, event := range p.Actions[0].Events {
 		s.events = append(s.events, event.Reason)
 	}

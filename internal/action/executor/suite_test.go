@@ -25,6 +25,7 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/events"
 	"shipkeeper.dev/shipkeeper/internal/kube"
+	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
 	"shipkeeper.dev/shipkeeper/internal/record"
 	"shipkeeper.dev/shipkeeper/internal/workload"
@@ -79,13 +80,19 @@ type process struct {
 
 // start writes Events through a client of their own, so that a wrapper sees only the writes of the actions.
 func (f *fixture) start(wrappers ...transport.WrapperFunc) *process {
-	p := &process{fixture: f, env: engine.NewEnv(server.Connect(f.namespace, wrappers...), &policy.Scope{}, clock.RealClock{}), logs: gbytes.NewBuffer()}
-	p.env.Executor.LimitConcurrency(v1alpha1.KindCrashLoopPolicy, func(spec *v1alpha1.WorkloadRecordSpec) string {
-		if spec.CrashLoop == nil {
-			return ""
-		}
-		return spec.CrashLoop.Attempt.Policy
-	}, func(kube.Ref) {})
+	return f.startOn(server.Connect(f.namespace, wrappers...))
+}
+
+func attemptFor(spec *v1alpha1.WorkloadRecordSpec) string {
+	if spec.CrashLoop == nil {
+		return ""
+	}
+	return spec.CrashLoop.Attempt.Policy
+}
+
+func (f *fixture) startOn(cluster *kubeclient.Cluster) *process {
+	p := &process{fixture: f, env: engine.NewEnv(cluster, &policy.Scope{}, clock.RealClock{}), logs: gbytes.NewBuffer()}
+	p.env.Executor.LimitConcurrency(v1alpha1.KindCrashLoopPolicy, attemptFor, func(kube.Ref) {})
 	p.env.Executor.Events = events.NewWriter(server.Connect(f.namespace).Client)
 	go func() { _ = p.env.Executor.Events.Start(p.env.Cluster.Context()) }()
 	return p

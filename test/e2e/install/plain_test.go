@@ -79,6 +79,7 @@ func plainSpecs() {
 		crashLoops := ApplyPolicy("CrashLoopPolicy", workloadNamespace, CrashLoopSpec)
 		FollowTag(Registry, workloadNamespace, "Template")
 		ReplacementOf(first, crashLoops)
+		ExpectFreezeHolds(operatorNamespace, workloadNamespace)
 		ApplyPolicy("ResourceDefaultPolicy", workloadNamespace, DefaultsSpec).WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse)
 
 		helmUpgrade(Current, operatorNamespace, "--reset-then-reuse-values", "--set=podWebhook=true")

@@ -1,6 +1,7 @@
 package olm_test
 
 import (
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -8,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 	. "shipkeeper.dev/shipkeeper/test/e2e/installcheck"
 )
@@ -81,13 +83,20 @@ func olmSpecs() {
 		for _, namespace := range []string{OperatorNamespace, workloadNamespace} {
 			rules := permissionsOf(operatorAccount, namespace)
 			Expect(rules.verbs("pods")).To(And(ContainElement("list"), Not(ContainElement(BeElementOf("create", "*")))))
-			for _, resource := range []string{"secrets", "configmaps", "mutatingwebhookconfigurations", "validatingwebhookconfigurations"} {
+			for _, rule := range rules {
+				if slices.Contains(rule.Resources, "configmaps") && !slices.Equal(rule.Verbs, []string{"get"}) {
+					Expect(rule).To(And(HaveField("Verbs", ConsistOf("list", "watch")), HaveField("ResourceNames", ConsistOf(v1alpha1.FreezeName))))
+				}
+			}
+			for _, resource := range []string{"secrets", "mutatingwebhookconfigurations", "validatingwebhookconfigurations"} {
 				Expect(rules.verbs(resource)).NotTo(ContainElement(Not(Equal("get"))), "verbs on %s in %s", resource, namespace)
 			}
 		}
 	})
 
 	It("lets a user with edit create policies for workloads in that namespace only", func() { ExpectTenantConfined(OperatorNamespace) })
+
+	It("can be frozen, by a tenant and as a whole", func() { ExpectFreezeHolds(OperatorNamespace, NewNamespace()) })
 
 	It("passes scorecard's basic and OLM suites, and its own", expectScorecardPasses)
 
