@@ -53,6 +53,7 @@ metadata:
             ],
             "interval": "5m",
             "logLines": 20,
+            "mandatory": false,
             "maxConcurrent": 2,
             "rollback": {
               "policy": "Automatic",

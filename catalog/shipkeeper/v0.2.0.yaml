@@ -86,6 +86,7 @@ properties:
               ],
               "interval": "5m",
               "logLines": 20,
+              "mandatory": false,
               "maxConcurrent": 2,
               "rollback": {
                 "policy": "Automatic",

@@ -72,11 +72,11 @@ func (s *session) unfreezeCommand() *cobra.Command {
 }
 
 // openFreeze returns the namespaces that hold the freeze. For the whole cluster, it also makes the session read all namespaces.
-func (s *session) openFreeze(ctx context.Context, all, withAdmin bool) (freezer *access.Freezer, namespaces []string, err error) {
+func (s *session) openFreeze(ctx context.Context, all bool) (freezer *access.Freezer, namespaces []string, err error) {
 	namespaces = []string{s.namespace}
 	if all {
 		s.namespace = metav1.NamespaceAll
-		if namespaces, err = s.operatorNamespaces(ctx, withAdmin); err != nil {
+		if namespaces, err = s.operatorNamespaces(ctx); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -85,7 +85,7 @@ func (s *session) openFreeze(ctx context.Context, all, withAdmin bool) (freezer 
 }
 
 func (s *session) freeze(ctx context.Context, all bool, length time.Duration, reason string) error {
-	freezer, namespaces, err := s.openFreeze(ctx, all, false)
+	freezer, namespaces, err := s.openFreeze(ctx, all)
 	if err != nil {
 		return err
 	}
@@ -99,6 +99,8 @@ func (s *session) freeze(ctx context.Context, all bool, length time.Duration, re
 	for _, namespace := range namespaces {
 		if stored, err = freezer.Freeze(ctx, namespace, data); err != nil {
 			errs = append(errs, fmt.Errorf("writing the freeze into namespace %s: %w", namespace, err))
+		} else if len(namespaces) > 1 {
+			s.printNote("Wrote the freeze into namespace %s.", namespace)
 		}
 	}
 	if len(errs) > 0 {
@@ -124,7 +126,7 @@ func (s *session) freeze(ctx context.Context, all bool, length time.Duration, re
 }
 
 func (s *session) unfreeze(ctx context.Context, all bool) error {
-	freezer, namespaces, err := s.openFreeze(ctx, all, true)
+	freezer, namespaces, err := s.openFreeze(ctx, all)
 	if err != nil {
 		return err
 	}

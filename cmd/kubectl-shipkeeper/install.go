@@ -121,20 +121,17 @@ func (s *session) findAdminNamespaces(ctx context.Context) error {
 }
 
 // operatorNamespaces returns where a freeze of the cluster goes: --admin-namespaces, or else the namespace of each install.
-// withAdmin adds every other namespace in which a freeze covers the cluster.
-func (s *session) operatorNamespaces(ctx context.Context, withAdmin bool) ([]string, error) {
+func (s *session) operatorNamespaces(ctx context.Context) ([]string, error) {
+	if len(s.adminNamespaces) > 0 {
+		return s.adminNamespaces, nil
+	}
 	installs, err := s.listInstalls(ctx)
 	if err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}
-	namespaces := slices.Clone(s.adminNamespaces)
+	var namespaces []string
 	for _, i := range installs {
-		if s.adminNamespaces == nil || withAdmin {
-			namespaces = append(namespaces, i.namespace)
-		}
-		if withAdmin {
-			namespaces = append(namespaces, i.AdminNamespaces...)
-		}
+		namespaces = append(namespaces, i.namespace)
 	}
 	if len(namespaces) == 0 {
 		return []string{defaultNamespace}, nil

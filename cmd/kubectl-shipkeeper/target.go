@@ -66,6 +66,8 @@ type targetInfo struct {
 	node *corev1.Node
 	// custom is true for a workload that the operator knows only through its pods.
 	custom bool
+	// lease is that of the operator whose status a verdict was taken from, or "".
+	lease string
 }
 
 // resolveTarget finds the node or workload for an object. For a pod, a ReplicaSet or a Job, it follows the owner references.

@@ -72,12 +72,14 @@ var _ = Describe("A tenant", func() {
 	It("sees whether an operator holds the lease, also if that was killed", func() {
 		operator := startOperator(func(s *apiserver.Settings) { s.LeaderElect, s.LeaderElectionID = true, "shipkeeper" })
 		apply(defaultsPolicy(ns, "own", ""))
-		Eventually(shipkeeper).WithArguments("status" + tenant).Should(And(noNotes, exit(0, ".* Healthy")))
+		Eventually(shipkeeper).WithArguments("status" + tenant).Should(And(noNotes, exit(0, ".* Healthy +1 ")))
 		operator.Stop()
 		lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: apiserver.Namespace, Name: "shipkeeper"}}
 		server.Change(lease, func() {
 			lease.Spec.HolderIdentity, lease.Spec.RenewTime = new("killed"), new(metav1.NewMicroTime(time.Now().Add(-time.Minute)))
 		})
 		Expect(shipkeeper("status" + tenant)).To(exit(1, ".* NotReady .*No operator holds the lease shipkeeper-system/shipkeeper"))
+		Expect(kubectl("delete lease shipkeeper -n " + apiserver.Namespace)).To(exit(0))
+		Expect(shipkeeper("why deploy/web" + tenant)).To(exit(0, "No operator holds the lease"))
 	})
 })

@@ -185,5 +185,6 @@ func (info *targetInfo) listedIn(status *v1alpha1.PolicyStatus) *v1alpha1.Target
 	if i < 0 {
 		return nil
 	}
+	info.lease = cmp.Or(status.Lease, info.lease)
 	return &status.Targets[i]
 }

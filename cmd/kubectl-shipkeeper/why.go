@@ -67,6 +67,15 @@ func (s *session) why(ctx context.Context, args []string) error {
 	if report.Policies, err = s.verdicts(ctx, info); err != nil {
 		return err
 	}
+	if info.lease != "" {
+		outage, err := s.leaseOutage(ctx, info.lease)
+		if err := s.tolerateForbidden(err, "the operator's lease"); err != nil {
+			return err
+		}
+		if outage != "" {
+			report.Facts = append(report.Facts, outage)
+		}
+	}
 	if info.node != nil {
 		var suspicion []string
 		suspicion, err = s.suspicion(ctx, info)

@@ -30,7 +30,7 @@ type Watcher struct {
 	changed     chan struct{}
 }
 
-// NewWatcher makes no request. A freeze in one of the namespaces clusterWide covers everything.
+// NewWatcher makes no request. A freeze in one of the namespaces clusterWide covers everything. The first of them is the operator's own.
 func NewWatcher(cluster *kubeclient.Cluster, clusterWide []string, clock clock.PassiveClock) *Watcher {
 	w := &Watcher{
 		store: kubeclient.NewStore(cluster, &corev1.ConfigMap{}, trim, kubeclient.Named(v1alpha1.FreezeName), kubeclient.AlsoIn(clusterWide...)),
@@ -79,8 +79,10 @@ func (w *Watcher) holding(stored *corev1.ConfigMap) *Freeze {
 	switch {
 	case stored == nil || !end(stored).IsZero() && !w.clock.Now().Before(end(stored)):
 		return nil
-	case slices.Contains(w.clusterWide, stored.Namespace):
+	case slices.Index(w.clusterWide, stored.Namespace) == 0:
 		return &Freeze{Reason: v1alpha1.ReasonClusterFrozen, Message: "The cluster is frozen" + Describe(stored)}
+	case slices.Contains(w.clusterWide, stored.Namespace):
+		return &Freeze{Reason: v1alpha1.ReasonClusterFrozen, Message: "The cluster is frozen from admin namespace " + stored.Namespace + Describe(stored)}
 	}
 	return &Freeze{Namespace: stored.Namespace, Reason: v1alpha1.ReasonNamespaceFrozen, Message: "Namespace " + stored.Namespace + " is frozen" + Describe(stored)}
 }

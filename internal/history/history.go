@@ -141,20 +141,18 @@ func (e *editor) newEntry(name string, builds []v1alpha1.BuildChange) *v1alpha1.
 	return &e.entries[len(e.entries)-1]
 }
 
-// finish gives an entry a step's result. If that is final, it marks the entry for the receivers that are to be told.
+// finish gives an entry a step's result. It marks the entry for the receivers that are to be told. A warning is marked from its
+// beginning, so that they also hear of a rollback that never ends.
 func (e *editor) finish(entry *v1alpha1.HistoryEntry, step action.Step) {
 	isNew := entry.Result == ""
 	entry.Result, entry.Cause, entry.Warning, entry.Unsent = step.Result, cmp.Or(step.Cause, entry.Cause), step.Warning, nil
 	if e.by.Key.Name != "" {
 		entry.Policy = e.by.Key.String()
 	}
-	if isOpen(entry) {
-		return
-	}
-	if !isNew {
+	if !isNew && !isOpen(entry) {
 		entry.Ended = new(metav1.NewMicroTime(e.now.Truncate(time.Microsecond)))
 	}
-	if e.by.Object == nil || step.Quiet {
+	if e.by.Object == nil || step.Quiet || isOpen(entry) && !entry.Warning {
 		return
 	}
 	for _, receiver := range e.by.Object.CommonSpec().Receivers() {

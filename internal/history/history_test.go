@@ -55,6 +55,11 @@ var _ = Describe("A history", func() {
 		Expect(begun).To(HaveExactElements(entry(v1alpha1.ResultInProgress)), "the earlier version is unchanged")
 	})
 
+	It("marks a warning for its receivers before it has a result", func() {
+		rollback := action.Warning("Any", "It failed").As(action.Step{Action: v1alpha1.ActionRollBackImage, Result: v1alpha1.ResultInProgress, Warning: true})
+		Expect(history.Add(nil, with(rollback), now)).To(HaveExactElements(entry(v1alpha1.ResultInProgress, "pager", "chat")))
+	})
+
 	It("gives a result whose beginning it lacks an entry of its own", func() {
 		Expect(history.Add(nil, with(delivery("B", v1alpha1.ResultSucceeded), delivery("C", v1alpha1.ResultFailed)), now)).
 			To(HaveExactElements(entry(v1alpha1.ResultSucceeded, "chat"), entry(v1alpha1.ResultFailed, "pager", "chat")))

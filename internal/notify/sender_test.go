@@ -58,6 +58,12 @@ var _ = Describe("A sender", func() {
 		Expect(f.after(longestWaitForBuild)).To(HaveLen(1))
 	})
 
+	It("tells of a rollback that does not end", func() {
+		f.rollBack(api, func(e *v1alpha1.HistoryEntry) { e.Result = v1alpha1.ResultInProgress })
+		Expect(f.after(time.Minute)).To(BeEmpty())
+		Expect(f.after(longestWaitForBuild)).To(HaveExactElements(HaveField("Body", ContainSubstring("RollBackImage InProgress"))))
+	})
+
 	DescribeTable("keeps a message that was not taken, says why without the URL or the answer, and sends it later", func(answer http.HandlerFunc, why string) {
 		f.notifier.http.Timeout = time.Second
 		f.answerWith(answer)

@@ -74,7 +74,7 @@ var _ = Describe("An incident", Label("freeze"), Serial, func() {
 		imageWaitForCurrent(watch, "web", "A")
 
 		By("freezing the cluster during a bad rollout, and then giving each kind something to do")
-		DeferCleanup(func() { Plugin(ns, "", "unfreeze", "-A") })
+		DeferCleanup(func() { Kubectl("delete", "configmap", v1alpha1.FreezeName, "--namespace", OperatorNamespace, "--ignore-not-found") })
 		Plugin(ns, "", "freeze", "-A", "--for", "1h", "--reason", "database incident")
 		crash()
 		Registry.Push(web, App{Build: "B"})
@@ -84,8 +84,11 @@ var _ = Describe("An incident", Label("freeze"), Serial, func() {
 			RestartThreshold: 1, StableAfter: "10s",
 			WorkloadScope: v1alpha1.WorkloadScope{Workloads: &v1alpha1.WorkloadSelector{Names: v1alpha1.Patterns{"worker"}}},
 		})
-		Apply(ns, `{apiVersion: shipkeeper.dev/v1alpha1, kind: ResourceDefaultPolicy, metadata: {name: defaults},
-  spec: {workloads: {names: [batch]}, writeTo: Template, containers: [{requests: {cpu: 1m}}]}}`)
+		Apply(ns, `
+apiVersion: shipkeeper.dev/v1alpha1
+kind: ResourceDefaultPolicy
+metadata: {name: defaults}
+spec: {workloads: {names: [batch]}, writeTo: Template, containers: [{requests: {cpu: 1m}}]}`)
 		defaults := Policy(v1alpha1.KindResourceDefaultPolicy, ns, "defaults")
 		taints := taintPolicy(ns, fmt.Sprintf(" {nodes: {names: [%s]}, taints: [{key: %s, effect: PreferNoSchedule}]}", node.Name, taint))
 		expectAllWait := func() {
@@ -146,6 +149,6 @@ var _ = Describe("An incident", Label("freeze"), Serial, func() {
 			return Kubectl("get", "workloadrecords", "--namespace", ns, "--output=jsonpath={..resourceVersion}") + Reload(node).Annotations[v1alpha1.HistoryAnnotation]
 		}
 		Eventually(Kubectl).WithArguments("get", "workloadrecords", "--namespace", ns, "--output=json").ShouldNot(MatchRegexp(`"unsent"|"firing"`))
-		Consistently(versions).Should(Equal(versions()))
+		Eventually(func(g Gomega) { g.Consistently(versions, "6s").Should(Equal(versions())) }).Should(Succeed(), "the records should come to rest")
 	})
 })
