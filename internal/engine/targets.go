@@ -95,7 +95,7 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 		latest.requests = requestsOn(target.Object)
 	}
 	if ctx.Err() != nil {
-		return reconcile.Result{}, nil //nolint:nilerr // Shutting down is not a failure.
+		return reconcile.Result{}, nil // Shutting down is not a failure.
 	}
 	var retry reconcile.Result
 	if apierrors.IsConflict(err) {

@@ -74,7 +74,9 @@ var _ = Describe("An incident", Label("freeze"), Serial, func() {
 		imageWaitForCurrent(watch, "web", "A")
 
 		By("freezing the cluster during a bad rollout, and then giving each kind something to do")
-		DeferCleanup(func() { Kubectl("delete", "configmap", v1alpha1.FreezeName, "--namespace", OperatorNamespace, "--ignore-not-found") })
+		DeferCleanup(func() {
+			Kubectl("delete", "configmap", v1alpha1.FreezeName, "--namespace", OperatorNamespace, "--ignore-not-found")
+		})
 		Plugin(ns, "", "freeze", "-A", "--for", "1h", "--reason", "database incident")
 		crash()
 		Registry.Push(web, App{Build: "B"})
