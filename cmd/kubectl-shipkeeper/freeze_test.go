@@ -108,3 +108,18 @@ var _ = Describe("A freeze", func() {
 		Expect(shipkeeper("freeze -n " + ns)).To(And(exit(1, "Froze namespace"), haveStderr("does not show the freeze yet")))
 	})
 })
+
+var _ = It("A workload that waits for --max-disruptions says so, and goes on once the other's policy is suspended", func() {
+	first, second := deployment(server.NewNamespace(), "api"), deployment(server.NewNamespace(), "api")
+	server.Create(first, second)
+	startOperator(func(s *apiserver.Settings) {
+		s.MaxDisruptions, s.Watched = 1, []string{first.Namespace, second.Namespace}
+	})
+	// No controller runs, so the first rollout never ends.
+	apply(defaultsPolicy(first.Namespace, "cpu", "writeTo: Template"))
+	Eventually(hasDefaults).WithArguments(first).Should(BeTrue())
+	apply(defaultsPolicy(second.Namespace, "cpu", "writeTo: Template"))
+	Expect(shipkeeper("check rdp/cpu -n " + second.Namespace)).To(exit(0, `Deployment \S+ +Queued .*--max-disruptions`))
+	Expect(kubectl(`patch rdp cpu --type=merge -p {"spec":{"suspend":true}} -n ` + first.Namespace)).To(exit(0))
+	Eventually(hasDefaults).WithArguments(second).Should(BeTrue())
+})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -47,9 +48,24 @@ func (b *bench) applyPolicies(ctx context.Context) error {
 		if err := b.api.admin.Create(ctx, p); err != nil {
 			return err
 		}
-		if err := b.awaitCount(ctx, p, state); err != nil {
+		if err := errors.Join(b.awaitCount(ctx, p, state), b.awaitReports(ctx, p.PolicyKind(), state)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// awaitReports waits until every tenant's report agrees with the policy's status, which is written first.
+func (b *bench) awaitReports(ctx context.Context, kind string, state v1alpha1.State) error {
+	return until(ctx, "the reports of the "+kind, func(ctx context.Context) (bool, error) {
+		var records v1alpha1.WorkloadRecordList
+		err := b.api.admin.List(ctx, &records)
+		reported := 0
+		for _, stored := range records.Items {
+			if report := stored.Spec.Report; report != nil && report.Kind == kind {
+				reported += int(report.Status.Counts[state])
+			}
+		}
+		return reported == b.nodes, err
+	})
 }

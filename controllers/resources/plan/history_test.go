@@ -9,6 +9,8 @@ import (
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/resources/internal/fixture"
+	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/history"
 )
 
 var _ = Describe("A template that lacks its defaults", func() {
@@ -49,6 +51,16 @@ var _ = Describe("A template that lacks its defaults", func() {
 			Expect(isPatched()).To(BeTrue())
 			Expect(savedRecord(Decide(in))).To(And(HaveField("Patches", BeEquivalentTo(maxPatches)), HaveField("Slot", "shop/defaults")))
 		})
+	})
+
+	It("has its patch reported once, if the operator stopped before it saw the answer", func() {
+		patch := lastAction(Decide(in))
+		patch.Change.(action.PatchTemplate).Edit.Apply(in.Workload.Template)
+		in.Record.Resources = patch.Record.Resources
+		entries := history.Add(history.BeforeChange(nil, patch, noon), lastAction(Decide(in)), noon)
+		Expect(entries).To(HaveExactElements(And(HaveField("Result", v1alpha1.ResultSucceeded), HaveField("Policy", "shop/defaults"))))
+		in.Record.Resources = savedRecord(Decide(in))
+		Expect(lastAction(Decide(in)).Events).To(BeEmpty())
 	})
 
 	It("is not patched a third time however long its policy was suspended, unless the rules change", func() {
