@@ -84,6 +84,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"idle, with updates that no kind reads", b.measureWatching},
 		{"creating pods through the webhook", b.profiled("admission", 6*settling, b.measureAdmission)},
 		{"crash loops", b.measureReaction},
+		{"a freeze", b.measureFreeze},
 		{"a noisy tenant", b.measureNeighbours},
 	} {
 		began := time.Now()

@@ -28,6 +28,7 @@ type figures struct {
 	withOurs, withIdle, withCanned []time.Duration
 	reactions, neighbours          []time.Duration
 	admissionReads                 int
+	freezeTime                     time.Duration
 }
 
 func percentile[T cmp.Ordered](values []T, p int) T {
@@ -67,6 +68,7 @@ func (b *bench) column() [][2]string {
 		{"Restart: every tag checked after", b.recheckTime.Round(100 * time.Millisecond).String()},
 		{"Restart: CPU time", b.startUp.cpu.String()},
 		{"Crash loop to eviction, slowest of ten", slices.Max(b.reactions).Round(10 * time.Millisecond).String()},
+		{"Freeze, until the policies show it", b.freezeTime.Round(10 * time.Millisecond).String()},
 		{"New policy beside a noisy tenant, slowest of ten", slices.Max(b.neighbours).Round(10 * time.Millisecond).String()},
 	}
 }
