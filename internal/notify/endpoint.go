@@ -13,7 +13,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -114,15 +113,9 @@ func postJSON[B any](ctx context.Context, c *http.Client, to Endpoint, contentTy
 	if response.StatusCode/100 == 2 {
 		return nil
 	}
-	return &answerError{code: response.StatusCode, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
-}
-
-func retryAfter(header string) time.Duration {
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseUint(header, 10, 16)
-	return time.Duration(seconds) * time.Second
+	now := time.Now()
+	retryAt := netguard.RetryAfter(response.Header.Get("Retry-After"), now, longestRetryAfter)
+	return &answerError{code: response.StatusCode, retryAfter: max(retryAt.Sub(now), 0)}
 }
 
 // describeFailure replaces the HTTP client's error, which quotes the URL.

@@ -69,7 +69,7 @@ func (s *sender) run(ctx context.Context) {
 			wait = deadline.Doubled(wait, failures, longestRetry)
 			failures++
 			if answer, ok := errors.AsType[*answerError](err); ok {
-				wait = max(wait, min(answer.retryAfter, longestRetryAfter))
+				wait = max(wait, answer.retryAfter)
 			}
 		}
 		select {

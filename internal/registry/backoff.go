@@ -1,8 +1,6 @@
 package registry
 
 import (
-	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
@@ -64,15 +62,4 @@ func (b *backoff) record(now time.Time, err *checkError) *checkError {
 	}
 	b.failure, b.since, b.requestedByRegistry = &failure, now, requestedByRegistry
 	return b.failure
-}
-
-// retryAfter reads a Retry-After header, in seconds or as a date. It returns zero if there is none.
-func retryAfter(header string, now time.Time) time.Time {
-	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
-		return now.Add(time.Duration(min(seconds, uint64(maxRetryAfter.Seconds()))) * time.Second)
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return now.Add(min(date.Sub(now), maxRetryAfter))
-	}
-	return time.Time{}
 }

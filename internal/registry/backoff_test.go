@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/internal/netguard"
 )
 
 var _ = Describe("Back-off", func() {
@@ -40,7 +41,7 @@ var _ = Describe("Back-off", func() {
 	})
 
 	DescribeTable("reads Retry-After", func(header string, want time.Time) {
-		Expect(retryAfter(header, start)).To(Equal(want))
+		Expect(netguard.RetryAfter(header, start, maxRetryAfter)).To(Equal(want))
 	},
 		Entry("in seconds", "120", start.Add(2*time.Minute)),
 		Entry("as a date", start.Add(time.Hour).Format(http.TimeFormat), start.Add(time.Hour)),

@@ -159,7 +159,7 @@ func (c *call) send(req *http.Request, authorization string) (*http.Response, er
 
 // validateResponse returns the failures that apply to every kind of request: rate limiting and responses that are too large.
 func (c *call) validateResponse(resp *http.Response, body []byte) *checkError {
-	retryAt := retryAfter(resp.Header.Get("Retry-After"), time.Now())
+	retryAt := netguard.RetryAfter(resp.Header.Get("Retry-After"), time.Now(), maxRetryAfter)
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests:
 		failure := failf(imageinfo.RateLimited, "registry %s is rate limiting (HTTP 429): checks resume when it allows; a longer interval may help", c.host)
