@@ -61,8 +61,12 @@ func (p *Plan) planTemplate(in Input, history patchHistory) patchHistory {
 
 // unreportedPatch returns the Event of a patch that was made, if the operator did not see the answer.
 func unreportedPatch(in Input) []action.Event {
-	stored, history := in.Record.Resources, loadHistory(in)
-	if stored == nil || ptr.Deref(stored.Written, true) || history.patchPending() {
+	stored := in.Record.Resources
+	if stored == nil || ptr.Deref(stored.Written, true) {
+		return nil
+	}
+	history := loadHistory(in)
+	if history.patchPending() {
 		return nil
 	}
 	event := defaultedEvent(history.recordedValues())
