@@ -36,16 +36,16 @@ func (f *fixture) argoRollout(spec string) *argoRollout {
 
 func (r *argoRollout) report(status string) {
 	GinkgoHelper()
-	r.Reload(r.Unstructured)
-	status += `, observedGeneration: "` + strconv.FormatInt(r.GetGeneration(), 10) + `"`
-	if r.source != nil {
-		r.Reload(r.source)
-		status += `, workloadObservedGeneration: "` + strconv.FormatInt(r.source.Generation, 10) + `"`
-	}
-	var fields map[string]any
-	Expect(yaml.Unmarshal([]byte("{"+status+"}"), &fields)).To(Succeed())
-	r.Object["status"] = fields
-	Expect(r.Client.Status().Update(context.Background(), r.Unstructured)).To(Succeed())
+	r.ChangeStatus(r.Unstructured, func() {
+		observed := `, observedGeneration: "` + strconv.FormatInt(r.GetGeneration(), 10) + `"`
+		if r.source != nil {
+			r.Reload(r.source)
+			observed += `, workloadObservedGeneration: "` + strconv.FormatInt(r.source.Generation, 10) + `"`
+		}
+		var fields map[string]any
+		Expect(yaml.Unmarshal([]byte("{"+status+observed+"}"), &fields)).To(Succeed())
+		r.Object["status"] = fields
+	})
 }
 
 func (r *argoRollout) template() (template corev1.PodTemplateSpec) {

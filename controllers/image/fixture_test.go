@@ -126,9 +126,9 @@ func (f *fixture) deploy(name string, builds ...string) (*appsv1.Deployment, *ap
 
 func (f *fixture) rolledOut(deployment *appsv1.Deployment) {
 	GinkgoHelper()
-	f.Reload(deployment)
-	deployment.Status = appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1}
-	Expect(f.Client.Status().Update(context.Background(), deployment)).To(Succeed())
+	f.ChangeStatus(deployment, func() {
+		deployment.Status = appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1}
+	})
 }
 
 // createReplicaSet makes the ReplicaSet of a numbered revision.

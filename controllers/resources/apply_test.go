@@ -45,15 +45,15 @@ spec:
 	}
 	asHelm := []string{"--server-side", "--field-manager=helm"}
 
-	DescribeTable("leaves the template as it is", func(ctx SpecContext, inMetadata, inContainer string, flags []string) {
+	DescribeTable("leaves the template as it is", func(inMetadata, inContainer string, flags []string) {
 		applyManifest(inMetadata, inContainer, flags...)
 		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
-		finishRollout(ctx, d)
+		finishRollout(d)
 		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 		written := d.Spec.Template.DeepCopy()
 		for range patchesBeforeGivingUp + 1 {
 			applyManifest(inMetadata, inContainer, flags...)
-			finishRollout(ctx, d)
+			finishRollout(d)
 			Expect(d.Spec.Template).To(Equal(*written))
 			server.Check(p)
 		}
@@ -65,13 +65,13 @@ spec:
 		Entry("server-side, with nothing after resources:", "", "resources:", asHelm),
 	)
 
-	It("causes no second patch and no wrong status by removing the template's annotations", func(ctx SpecContext) {
+	It("causes no second patch and no wrong status by removing the template's annotations", func() {
 		applyManifest("", "")
 		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 		applyManifest("annotations:", "")
 		server.Check(p)
 		expectTarget(p, "api", v1alpha1.StateAwaitingRestart, "It is rolling out "+fixture.Values)
-		finishRollout(ctx, d)
+		finishRollout(d)
 		expectTarget(p, "api", v1alpha1.StateDefaulted, fixture.Values)
 		server.Reload(d)
 		Expect(d.Spec.Template.Annotations).To(BeEmpty())

@@ -23,7 +23,7 @@ func recordOf(d *appsv1.Deployment, spec v1alpha1.WorkloadRecordSpec) *v1alpha1.
 	}}
 }
 
-var _ = It("A template's defaults wait for an image's rollout and the watch after it, and hold no slot meanwhile", func(ctx SpecContext) {
+var _ = It("A template's defaults wait for an image's rollout and the watch after it, and hold no slot meanwhile", func() {
 	ns := server.NewNamespace()
 	d, other := fixture.Deployment(ns, "api", 1), fixture.Deployment(ns, "other", 1)
 	server.Create(d, other)
@@ -33,7 +33,7 @@ var _ = It("A template's defaults wait for an image's rollout and the watch afte
 	p := apply(ns, "defaults", `maxConcurrent: 1, `+fixture.TemplateRules)
 	expectTarget(p, "api", v1alpha1.StateQueued, "It waits for ImageWatch shop/follow")
 	Eventually(inTemplate).WithArguments(other).Should(Equal(fixture.Values))
-	finishRollout(ctx, other)
+	finishRollout(other)
 
 	server.Change(stored, func() { stored.Spec.Images = &v1alpha1.ImageRecord{Probation: fixture.ImageRollout(time.Now())} })
 	server.Check(p)

@@ -82,7 +82,7 @@ var _ = Describe("Beside other tools", Ordered, ContinueOnFailure, func() {
 
 		Expect(server.Client.Delete(ctx, vpa)).To(Succeed())
 		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
-		finishRollout(ctx, d)
+		finishRollout(d)
 		server.Create(autoscalerOf(ns, forAPI+requestsOnly))
 		expectTarget(p, "api", v1alpha1.StateConflict, "(app: limits memory=512Mi). Remove them from the template")
 	})

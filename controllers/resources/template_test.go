@@ -25,12 +25,12 @@ import (
 type counts = map[v1alpha1.State]int32
 
 // finishRollout stands in for the Deployment controller.
-func finishRollout(ctx context.Context, d *appsv1.Deployment) {
+func finishRollout(d *appsv1.Deployment) {
 	GinkgoHelper()
-	server.Reload(d)
-	n := *d.Spec.Replicas
-	d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
-	Expect(server.Client.Status().Update(ctx, d)).To(Succeed())
+	server.ChangeStatus(d, func() {
+		n := *d.Spec.Replicas
+		d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+	})
 }
 
 func inTemplate(d *appsv1.Deployment) string {
@@ -82,7 +82,7 @@ var _ = Describe("writeTo: Template, with no webhook", func() {
 	)
 	BeforeEach(func() { operator, ns = startOperator(apiserver.NoWebhook), server.NewNamespace() })
 
-	It("patches maxConcurrent workloads at a time, also across a restart", func(ctx SpecContext) {
+	It("patches maxConcurrent workloads at a time, also across a restart", func() {
 		var all []*appsv1.Deployment
 		for _, name := range []string{"a", "b", "c", "d", "e"} {
 			all = append(all, fixture.Deployment(ns, name, 1))
@@ -97,12 +97,12 @@ var _ = Describe("writeTo: Template, with no webhook", func() {
 		server.Check(p)
 		Expect(patched(all)).To(HaveLen(2))
 
-		finishRollout(ctx, patched(all)[0])
+		finishRollout(patched(all)[0])
 		Eventually(server.Status).WithArguments(p).Should(
 			HaveField("Counts", counts{v1alpha1.StateDefaulted: 1, v1alpha1.StateAwaitingRestart: 2, v1alpha1.StateQueued: 2}))
 		Eventually(func() counts {
 			for _, d := range patched(all) {
-				finishRollout(ctx, d)
+				finishRollout(d)
 			}
 			return server.Status(p).Counts
 		}).Should(Equal(counts{v1alpha1.StateDefaulted: 5}))

@@ -120,7 +120,7 @@ var _ = Describe("Under writeTo: Template", func() {
 		other := fixture.Deployment(ns, "other", 1)
 		server.Create(other)
 		Eventually(inTemplate).WithArguments(other).Should(Equal(fixture.Values))
-		finishRollout(ctx, other)
+		finishRollout(other)
 		allow()
 		Eventually(inTemplate).WithArguments(d).Should(Equal(fixture.Values))
 	})

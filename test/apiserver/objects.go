@@ -43,6 +43,16 @@ func (s *Server) Change(object client.Object, edit func()) {
 	}).Should(Succeed())
 }
 
+// ChangeStatus is Change for the status subresource. Use it for an object that the operator writes too.
+func (s *Server) ChangeStatus(object client.Object, edit func()) {
+	GinkgoHelper()
+	Eventually(func() error {
+		s.Reload(object)
+		edit()
+		return s.Client.Status().Update(context.Background(), object)
+	}).Should(Succeed())
+}
+
 // Status reads a policy's status. It is empty until it describes the present generation.
 func (s *Server) Status(policy v1alpha1.Policy) v1alpha1.PolicyStatus {
 	GinkgoHelper()
