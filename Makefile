@@ -8,8 +8,14 @@ SHELL := /usr/bin/env bash
 MAKEFLAGS += --no-print-directory
 
 # Every build, vet and lint run uses the same settings, so that they share one Go build cache.
+# The programs are stripped when they are linked, so the compiler need not write debugging information.
 export CGO_ENABLED := 0
-export GOFLAGS := $(sort $(shell go env GOFLAGS) -buildvcs=false -trimpath)
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -buildvcs=false -trimpath -gcflags=all=-dwarf=false)
+# The compiler, the linter and the tests' API servers are Go programs, and run faster if they collect garbage less often.
+export GOGC ?= 400
+export GOMEMLIMIT ?= 4GiB
+# The operator tunes its own garbage collector, unless those two are set.
+DEFAULT_GC := env -u GOGC -u GOMEMLIMIT
 
 BIN := $(CURDIR)/bin
 # Where downloaded and built tools are kept. bin/ links to them.

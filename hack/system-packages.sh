@@ -23,7 +23,7 @@ is_static() {
 case ${1:-} in
   cluster)
     need containerd containerd
-    need runc runc
+    need crun crun
     need docker-registry docker-registry
     need iptables iptables
     need ip iproute2

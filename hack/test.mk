@@ -16,20 +16,25 @@ test: test-unit ## Run the unit, envtest and end-to-end suites
 # It also needs cgo. The tests run without cgo, so that the programs that they build use the normal build cache.
 # The plan packages run without it: they start no goroutine, and it slows their simulations by minutes.
 RACE_FLAGS := -race -gcflags='all=-N -l' -exec 'env CGO_ENABLED=0'
-GO_TEST := go test -vet=off -timeout 15m
+# An envtest suite spends about half of its time waiting, so two run on each core. Results are not cached, because they depend on
+# programs that Go does not know about.
+GO_TEST := go test -vet=off -count=1 -timeout 15m -p $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 # `make test-release` tests hack/release, because it needs operator-sdk and opm, which take minutes to build.
-PACKAGES ?= $$(go list ./... | grep -Ev '/test/e2e|/hack/release')
+# The slowest suites come first.
+PACKAGES ?= $$(go list ./test/faults ./cmd/... ./controllers/... ./... | grep -Ev '/test/e2e|/hack/release')
 
 .PHONY: test-unit
 test-unit: envtest-tools $(UNIT_PREREQS) ## Run the unit and envtest suites; RACE=1 and PACKAGES=./internal/... are optional
+	@go build ./...
 ifdef RACE
+	@hack/system-packages.sh race
 	go list $(PACKAGES) | sed -n '/\/plan$$/p' | $(TEST_ENV) xargs -r $(GO_TEST)
 	go list $(PACKAGES) | sed '/\/plan$$/d' | $(TEST_ENV) CGO_ENABLED=1 xargs -r $(GO_TEST) $(RACE_FLAGS)
 else
 	$(TEST_ENV) $(GO_TEST) $(PACKAGES)
 endif
 
-PROCS ?= 6
+PROCS ?= 10
 
 # $(call e2e,FOLDER[,Ginkgo flags]) runs the suite in a folder on a fresh cluster. Its target needs e2e-tools.
 # The suite is compiled first, because the cluster's network has no route to the module proxy.

@@ -34,3 +34,18 @@ jobs:
       - name: Make the caches readable for the cache actions
         if: always()
         run: sudo chown -R "$USER" ~/.cache ~/go
+
+  # The race detector needs every dependency compiled again, for which the hour of .ci/run has no room.
+  race:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+          # It would share its key with the other job's cache, which holds other packages.
+          cache: false
+      - run: sudo env "PATH=$PATH" "HOME=$HOME" CI=true make test-unit RACE=1

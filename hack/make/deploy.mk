@@ -9,7 +9,7 @@ ignore-not-found ?= false
 # The webhooks are off, because the API server cannot reach this machine. The other servers are off, so that no port is opened.
 .PHONY: run
 run: manifests ## Run the operator on this machine, without webhooks; ARGS adds flags
-	go run . --namespace=shipkeeper-system --leader-elect=false --webhook-bind-address=0 --metrics-bind-address=0 \
+	$(DEFAULT_GC) go run . --namespace=shipkeeper-system --leader-elect=false --webhook-bind-address=0 --metrics-bind-address=0 \
 		--health-probe-bind-address=0 $(ARGS)
 
 .PHONY: install

@@ -15,7 +15,7 @@ var errNotLinux = errors.New("kubelets need Linux, and this is " + runtime.GOOS)
 
 var programs = []string{
 	"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy", "kubectl", "coredns",
-	"containerd", "runc", "docker-registry", "busybox", "iptables", "ip", "nsenter", "unshare",
+	"containerd", "crun", "docker-registry", "busybox", "iptables", "ip", "nsenter", "unshare",
 }
 
 // CheckHost says why kubelets cannot run on this machine, whatever is installed on it. It returns nil if they can.

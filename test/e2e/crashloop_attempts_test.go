@@ -31,7 +31,7 @@ func crashloopGivesUp(s *crashloopFixture, name string, attempts int, backoff ti
 }
 
 var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
-	It("gives up after maxAttempts, and tries again for a changed ConfigMap, a fixed Secret or the retry annotation", func() {
+	It("gives up after maxAttempts, and tries again for a changed ConfigMap, a fixed Secret or the retry annotation", SpecPriority(1), func() {
 		s := newCrashloopFixture()
 		settings := Create(&corev1.ConfigMap{ObjectMeta: s.meta("settings"), Data: map[string]string{"LEVEL": "info"}})
 		secret := Create(&corev1.Secret{ObjectMeta: s.meta("settings"), Data: map[string][]byte{"PASSWORD": []byte("wrong")}})
@@ -68,20 +68,8 @@ var _ = Describe("CrashLoopPolicy attempts", Label("crashloop"), func() {
 		Consistently(s.countPodsOf, "3s").WithArguments("hopeless").Should(Equal(pods))
 	})
 
-	It("steers with two replicas of the operator, and keeps its count when the leader is killed", Serial, func() {
-		hopeless := newCrashloopFixture()
-		hopeless.deploy("api", "exit 7")
-		Operator.Scale(2)
-		crashloopMovesToGoodNode(newCrashloopFixture())
-
-		hopeless.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxAttempts: 2, Backoff: "5s"})
-		hopeless.awaitEvent("api", "^AttemptFailed: .*Attempt 1 of 2")
-		Operator.Kill()
-		crashloopGivesUp(hopeless, "api", 2, 5*time.Second)
-	})
-
 	// On several nodes, they would be a shared outage.
-	It("handles fifty workloads that crash on one node maxConcurrent at a time", func() {
+	It("handles fifty workloads that crash on one node maxConcurrent at a time", SpecPriority(2), func() {
 		const workloads, maxConcurrent = 50, 5
 		s := newCrashloopFixture()
 		for i := range workloads {

@@ -64,8 +64,8 @@ func (r *rollouts) order() []string {
 	return slices.Clone(r.begun)
 }
 
-var _ = Describe("--max-disruptions", Label("freeze", "disruptions"), Serial, func() {
-	It("rolls two workloads at a time over twenty namespaces, and leaves none out, across a stop that status reports", func() {
+var _ = acrossRestarts.Add("--max-disruptions rolls two workloads at a time over twenty namespaces, and leaves none out, across a stop that status reports",
+	Label("freeze", "disruptions"), func(operator *Restarts) {
 		var namespaces []string
 		for range 20 {
 			namespaces = append(namespaces, NewNamespace())
@@ -77,7 +77,8 @@ var _ = Describe("--max-disruptions", Label("freeze", "disruptions"), Serial, fu
 			watches = append(watches, imageWatch(namespace))
 		}
 		Create(Deployment(greedy, "second", ref, 1))
-		Operator.SetEnv(map[string]string{"SHIPKEEPER_MAX_DISRUPTIONS": "2"})
+		// The restart sets --max-disruptions to 2.
+		operator.Restart()
 		WaitForRollout(greedy, "second")
 		for _, watch := range watches {
 			Eventually(watch.Status).Should(HaveField("Targets", And(Not(BeEmpty()), HaveEach(HaveField("State", v1alpha1.StateCurrent)))))
@@ -87,11 +88,12 @@ var _ = Describe("--max-disruptions", Label("freeze", "disruptions"), Serial, fu
 		Registry.Push(ref, App{Build: "B"})
 		Eventually(func() string { return Kubectl("get", "imagewatches", "--all-namespaces", "--output=json") }).Should(ContainSubstring("--max-disruptions"))
 		Eventually(r.order).ShouldNot(BeEmpty())
-		Operator.Stop()
-		output, code := TryPlugin(greedy, "", "status")
-		Expect(code).To(Equal(1), output)
-		Expect(output).To(And(ContainSubstring("No operator holds the lease"), Not(ContainSubstring("Healthy"))))
-		Operator.Start()
+		operator.WhileStopped(func() {
+			output, code := TryPlugin(greedy, "", "status")
+			Expect(code).To(Equal(1), output)
+			Expect(output).To(And(ContainSubstring("No operator holds the lease"), Not(ContainSubstring("Healthy"))))
+			Expect(len(r.order())).To(BeNumerically("<", 21), "some rollouts must be left for after the stop")
+		})
 
 		Eventually(r.order, 2*Patience).Should(HaveLen(21))
 		for _, namespace := range namespaces {
@@ -102,4 +104,3 @@ var _ = Describe("--max-disruptions", Label("freeze", "disruptions"), Serial, fu
 		Expect(r.most).To(Equal(2))
 		Expect(r.begun).To(ConsistOf(append(namespaces, greedy)))
 	})
-})

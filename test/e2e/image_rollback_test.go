@@ -131,8 +131,8 @@ var _ = Describe("ImageWatch rollback", Label("image"), func() {
 	})
 })
 
-var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
-	It("writes nothing, tries no bad image again, and replaces a pod that started while the operator was down", func() {
+var _ = acrossRestarts.Add("ImageWatch writes nothing, tries no bad image again, and replaces a pod that started while the operator was down",
+	Label("image"), func(operator *Restarts) {
 		namespace := NewNamespace()
 		deploy := func(name string) (*appsv1.Deployment, string) {
 			ref := imagePushed(namespace, name+":dev")
@@ -158,19 +158,19 @@ var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
 
 		By("handing over to a new leader")
 		leader := Operator.Leader()
-		Operator.SetEnv(map[string]string{"RESTARTED_FOR": namespace})
+		operator.Restart()
 		Expect(Operator.Leader()).NotTo(Equal(leader))
 		imageExpectNoRollout(watch, current, delivered, failed)
 		Expect(versions()).To(Equal(before))
 
 		By("adding a pod with no operator there to keep it off the bad image")
-		Operator.Stop()
-		imageScale(failed, 2)
-		Eventually(func() []string {
-			pods := Pods(namespace, "failed")
-			return []string{BuildOf(pods[0]), BuildOf(pods[1])}
-		}).Should(ConsistOf("A", "bad"))
-		Operator.Start()
+		operator.WhileStopped(func() {
+			imageScale(failed, 2)
+			Eventually(func() []string {
+				pods := Pods(namespace, "failed")
+				return []string{BuildOf(pods[0]), BuildOf(pods[1])}
+			}).Should(ConsistOf("A", "bad"))
+		})
 		Eventually(EventsOf).WithArguments(namespace, "failed").Should(ContainElement(ContainSubstring("missed admission")))
 		WaitForRollout(namespace, "failed")
 		WaitForBuild(namespace, "failed", "A")
@@ -178,4 +178,3 @@ var _ = Describe("ImageWatch across restarts", Label("image"), Serial, func() {
 		Expect(imageRevisions(namespace, "failed")).To(Equal(2))
 		Expect([]int64{Reload(current).Generation, Reload(delivered).Generation}).To(Equal([]int64{1, 2}))
 	})
-})

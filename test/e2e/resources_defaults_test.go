@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"context"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -139,27 +140,29 @@ var _ = Describe("ResourceDefaultPolicy", Label("resources"), func() {
 		}
 		Expect(replicaSets(ctx)).To(Equal(4))
 	})
+})
 
-	It("lets pods start while the operator is down, and reports them once it is back", Serial, func(ctx SpecContext) {
-		policy := resourcesPolicy(ns, "")
-		Operator.Stop()
-		// A pod from the policy's first seconds does not count as having missed admission.
-		time.Sleep(time.Until(policy.Get().GetCreationTimestamp().Add(diagnosis.AdmissionLag + 2*time.Second)))
-		Create(Deployment(ns, "api", image, 1))
-		missed := resourcesExpectRunning(ns, "api", resourcesUnset)
-
-		Operator.Start()
+var _ = acrossRestarts.Add("ResourceDefaultPolicy lets pods start while the operator is down, and reports them once it is back",
+	Label("resources"), func(operator *Restarts) {
+		ns := NewNamespace()
+		image, policy := imagePushed(ns, "app:v1"), resourcesPolicy(ns, "")
+		var missed corev1.Pod
+		operator.WhileStopped(func() {
+			// A pod from the policy's first seconds does not count as having missed admission.
+			time.Sleep(time.Until(policy.Get().GetCreationTimestamp().Add(diagnosis.AdmissionLag + 2*time.Second)))
+			Create(Deployment(ns, "api", image, 1))
+			missed = resourcesExpectRunning(ns, "api", resourcesUnset)
+		})
 		policy.WaitForState("api", v1alpha1.StateAwaitingRestart)
 		Expect(policy.WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse).Message).To(ContainSubstring(missed.Name))
 
 		By("waiting until the API server reaches the webhook again")
 		Eventually(func(g Gomega) {
 			probe := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "probe"}, Spec: PodTemplate("probe", image).Spec}
-			g.Expect(K8s.Create(ctx, probe, client.DryRunAll)).To(Succeed())
+			g.Expect(K8s.Create(context.Background(), probe, client.DryRunAll)).To(Succeed())
 			g.Expect(resourcesOf(probe.Spec)).To(Equal(resourcesDefaulted))
 		}).Should(Succeed())
 		Kubectl("rollout", "restart", "deployment/api", "--namespace", ns)
 		policy.WaitForState("api", v1alpha1.StateDefaulted)
 		policy.WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionTrue)
 	})
-})

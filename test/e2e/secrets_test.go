@@ -77,8 +77,10 @@ var _ = Describe("A CrashLoopPolicy with the External Secrets Operator", Label("
 		fixture.waitUntilGivenUp(policy, 3)
 	})
 
-	It("restores a Secret whose provider is down, and keeps count of attempts, across a kill", Serial, func() {
-		providerDown, neverRecovers := newSecretsFixture(), newSecretsFixture()
+	It("restores a Secret whose provider is down, and keeps count of attempts, across a kill", Serial, Label("crashloop"), func() {
+		providerDown, neverRecovers, hopeless := newSecretsFixture(), newSecretsFixture(), newCrashloopFixture()
+		hopeless.deploy("api", "exit 7")
+		hopeless.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, MaxAttempts: 2, Backoff: "5s"})
 		neverRecovers.sync("db", secretproviders.ExternalSecret("db", secretsNewDataEachSync))
 		neverRecovers.deploy(1, "db")
 		counting := neverRecovers.policy("secrets: {refresh: true}", "maxAttempts: 2", "backoff: 5s")
@@ -89,6 +91,7 @@ var _ = Describe("A CrashLoopPolicy with the External Secrets Operator", Label("
 		original := providerDown.secret("db")
 		providerDown.deploy(1, "db")
 		Eventually(neverRecovers.events).Should(ContainElement(HavePrefix("AttemptFailed")))
+		hopeless.awaitEvent("api", "^AttemptFailed: .*Attempt 1 of 2")
 
 		providerDown.policy(`secrets: {timeout: 20s, recreate: {selector: {matchLabels: {refreshable: "true"}}}}`, "maxAttempts: 1")
 		Eventually(providerDown.secret).WithArguments("db").Should(BeNil())
@@ -101,6 +104,7 @@ var _ = Describe("A CrashLoopPolicy with the External Secrets Operator", Label("
 			HaveField("OwnerReferences", ConsistOf(HaveField("UID", original.OwnerReferences[0].UID)))))
 		Eventually(providerDown.events).Should(ContainElement(HavePrefix(secretsync.ReasonRestored)))
 		neverRecovers.waitUntilGivenUp(counting, 2)
+		crashloopGivesUp(hopeless, "api", 2, 5*time.Second)
 	})
 })
 

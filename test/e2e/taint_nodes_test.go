@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -25,11 +26,14 @@ const (
 	taintEvict      = "example.com/evict"
 	// The kubelet registers this one too. Its gate waits for a condition.
 	taintReported = "readiness.k8s.io/agent"
+	// No policy lifts this one. It keeps the pods of other scenarios off the node.
+	taintPrivate = "example.com/private"
 )
 
-// This is one long spec, because a kubelet takes long to join, and nothing else may run meanwhile.
-var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
-	It("reserves and gates a joining node, catches up after an outage, and evicts only within the cap", func(ctx context.Context) {
+// This is one long scenario, because a kubelet takes long to join.
+var _ = acrossRestarts.Add("TaintPolicy reserves and gates a joining node, catches up after an outage, and evicts only within the cap",
+	Label("taint"), func(operator *Restarts) {
+		ctx := context.Background()
 		namespace := NewNamespace()
 		name, ref := "joins-"+namespace, Registry.Ref(namespace, "app:v1")
 		Registry.Push(ref, App{Build: "v1"})
@@ -63,12 +67,15 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 		Expect(err).NotTo(HaveOccurred())
 		defer versions.Stop()
 		node := JoinNode(NodeOptions{
-			Name: name, Labels: map[string]string{"pool": namespace}, Taints: []string{taintRegistered + ":NoSchedule", taintReported + ":NoSchedule"},
+			Name: name, Labels: map[string]string{"pool": namespace},
+			Taints: []string{taintPrivate + ":NoSchedule", taintRegistered + ":NoSchedule", taintReported + ":NoSchedule"},
 		})
 		var first watch.Event
 		Eventually(versions.ResultChan()).Should(Receive(&first))
 		Expect(first.Object).To(WithTransform(taintKeys, ContainElements(taintDedicated, taintRegistered, taintAdmitted)))
-		keys := func() []string { return taintKeys(Reload(node)) }
+		keys := func() []string {
+			return slices.DeleteFunc(taintKeys(Reload(node)), func(key string) bool { return key == taintPrivate })
+		}
 
 		By("holding the gate while the agent runs and is not ready")
 		var agent *corev1.Pod
@@ -104,9 +111,7 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 		Expect(Reload(intruder).Spec.NodeName).To(BeEmpty())
 
 		By("keeping it open when the operator restarts, and lifting the taint of a policy deleted meanwhile")
-		Operator.Stop()
-		Expect(K8s.Delete(ctx, dedicated.Get())).To(Succeed())
-		Operator.Start()
+		operator.WhileStopped(func() { Expect(K8s.Delete(ctx, dedicated.Get())).To(Succeed()) })
 		Eventually(keys).Should(BeEmpty())
 		taintAwaitRunning(intruder)
 		Expect(gate.WaitForState(name, v1alpha1.StateClear).Message).To(ContainSubstring("passed the gate"))
@@ -125,7 +130,6 @@ var _ = Describe("TaintPolicy", Label("taint"), Serial, func() {
 		Change(corrected, func() { corrected.Spec.Nodes.Names = []string{name} })
 		Eventually(K8s.Get).WithArguments(ctx, client.ObjectKeyFromObject(tenant), tenant).Should(MatchError(apierrors.IsNotFound, "IsNotFound"))
 	})
-})
 
 func taintPolicy(name, spec string) PolicyRef {
 	GinkgoHelper()
@@ -143,7 +147,7 @@ func taintKeys(node *corev1.Node) (keys []string) {
 }
 
 func taintTolerations(keys ...string) (tolerations []corev1.Toleration) {
-	for _, key := range keys {
+	for _, key := range append(keys, taintPrivate) {
 		tolerations = append(tolerations, corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists})
 	}
 	return tolerations

@@ -13,8 +13,8 @@ import (
 	. "shipkeeper.dev/shipkeeper/test/e2e/framework"
 )
 
-var _ = Describe("TaintPolicy", Label("taint", "causes"), Serial, func() {
-	It("follows a window and ends at until across a restart, and points out a misspelt condition", func() {
+var _ = acrossRestarts.Add("TaintPolicy follows a window and ends at until across a restart, and points out a misspelt condition",
+	Label("taint", "causes"), func(operator *Restarts) {
 		const maintenance = "example.com/maintenance"
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Nodes[2]}}
 		keys := func() []string { return taintKeys(Reload(node)) }
@@ -26,16 +26,18 @@ var _ = Describe("TaintPolicy", Label("taint", "causes"), Serial, func() {
 			To(MatchRegexp("condition DiskPresure: check its spelling.*DiskPressure"))
 
 		Eventually(keys).Should(ContainElement(maintenance))
-		Operator.SetEnv(map[string]string{"RESTARTED_FOR": "window"})
+		operator.Restart()
 		Eventually(keys).Should(BeEmpty())
 		Eventually(keys).Should(ContainElement(maintenance))
 
 		By("ending it within a window that stays open")
-		policy, until := ref.Get().(*v1alpha1.TaintPolicy), time.Now().Add(20*time.Second).Truncate(time.Second)
-		Change(policy, func() { policy.Spec.When[0].Window.Duration, policy.Spec.Until = "1h", until.Format(time.RFC3339) })
-		Operator.SetEnv(map[string]string{"RESTARTED_FOR": "until"})
+		policy, until := ref.Get().(*v1alpha1.TaintPolicy), time.Time{}
+		Change(policy, func() { policy.Spec.When[0].Window.Duration = "1h" })
+		operator.WhileStopped(func() {
+			until = time.Now().Add(45 * time.Second).Truncate(time.Second)
+			Change(policy, func() { policy.Spec.Until = until.Format(time.RFC3339) })
+		})
 		Eventually(keys).Should(BeEmpty())
 		Expect(time.Now()).To(BeTemporally(">=", until))
 		Expect(ref.WaitForState(node.Name, v1alpha1.StateClear).Message).To(HavePrefix("The policy ended at"))
 	})
-})

@@ -4,10 +4,14 @@ cd '{{.Home}}'
 echo '{{.Name}}' >/proc/sys/kernel/hostname
 
 # Whatever the node writes to the usual places stays in its own directory.
-mkdir -p lib log sysctl
+mkdir -p containerd lib log sysctl
 mount -t tmpfs tmpfs /run
 mount --bind lib /var/lib
 mount --bind log /var/log
+# containerd syncs its files at every step of a container, which costs nothing in memory.
+mount -t tmpfs tmpfs containerd
+# crun refuses a machine that mounts cgroup v2 beside v1.
+if mountpoint --quiet /sys/fs/cgroup/unified; then umount /sys/fs/cgroup/unified; fi
 
 # A kubelet sets these for the whole machine unless it finds them set, so it is shown files that say they are.
 for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \

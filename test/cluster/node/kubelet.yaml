@@ -17,6 +17,7 @@ failSwapOn: false
 failCgroupV1: false
 evictionHard: {memory.available: 1Mi}
 imageGCHighThresholdPercent: 100
+localStorageCapacityIsolation: false
 
 # Tests wait for restarts and pulls.
 featureGates: {KubeletCrashLoopBackOffMax: true}

@@ -78,7 +78,7 @@ func configureBuildah() {
 // The cluster has no network, so this machine's toolchain, modules and build cache are mounted into the build.
 func goImageVariables() []string {
 	GinkgoHelper()
-	env := []string{"GOPROXY=off", "GOTOOLCHAIN=local"}
+	env := []string{"GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=" + os.Getenv("GOFLAGS")}
 	flags := []string{"--volume=" + filepath.Join(Run("go", "env", "GOROOT"), "bin", "go") + ":/bin/go:ro"}
 	for name, access := range map[string]string{"GOROOT": "ro", "GOMODCACHE": "rw", "GOCACHE": "rw"} {
 		dir := Run("go", "env", name)
