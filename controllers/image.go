@@ -20,8 +20,13 @@ func (o *imageOptions) Bind(flags *flag.FlagSet) {
 	o.receiver.Bind(flags)
 }
 
+// NewChecker returns a registry checker with the install's settings.
+func (o *Options) NewChecker(env *engine.Env) (*registry.Checker, error) {
+	return registry.New(o.image.registry, env.Cluster.Client, env.Namespace)
+}
+
 func setupImage(env *engine.Env, options Options) (engine.Evaluator, error) {
-	checker, err := registry.New(options.image.registry, env.Cluster.Client, env.Namespace)
+	checker, err := options.NewChecker(env)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ type ImageRecord struct {
 	// +optional
 	Rollout *ImageRollout `json:"rollout,omitempty"`
 
-	// Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+	// Probation is the last finished rollout, kept for as long as a failure would still roll it back. It does not count against
 	// maxConcurrent.
 	// +optional
 	Probation *ImageRollout `json:"probation,omitempty"`
@@ -64,13 +64,47 @@ type FollowedImage struct {
 	// +optional
 	Pin string `json:"pin,omitempty"`
 
-	// Target is the build that the tag pointed to when it was last checked.
+	// Target is the build that the workload should run next. Without Candidates, it is what the tag pointed to at the last check.
 	// +optional
 	Target string `json:"target,omitempty"`
 
 	// Since is when the tag was first seen pointing to Target.
 	// +optional
 	Since metav1.Time `json:"since,omitzero"`
+
+	// Candidates lists the builds that may become Target, the oldest first. It is empty if Target is the only one.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Candidates []Candidate `json:"candidates,omitempty"`
+
+	// Gated is true if the tag may name a build that must not run here: the policy has after, verify or approval, or the workload is held.
+	// +optional
+	Gated bool `json:"gated,omitempty"`
+
+	// Waiting is set while a build waits at a gate.
+	// +optional
+	Waiting *WaitingBuild `json:"waiting,omitempty"`
+
+	// SetAside keeps the hold of the earlier Target, while the annotation shipkeeper.dev/hold names another build.
+	// +optional
+	SetAside *HeldBuild `json:"setAside,omitempty"`
+
+	// DueSince is when a delivery first became due. It limits the wait for the workload's other tags to settle.
+	// +optional
+	DueSince *metav1.Time `json:"dueSince,omitempty"`
+
+	// Earlier lists the last builds that worked and were then replaced, the oldest first.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Earlier []string `json:"earlier,omitempty"`
+
+	// Health says how long the workload was healthy on its last builds. It is kept only if another policy or a receiver may ask for it.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Health []BuildHealth `json:"health,omitempty"`
 
 	// Reached is when all pods were found to run Target.
 	// +optional

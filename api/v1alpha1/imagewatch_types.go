@@ -92,10 +92,27 @@ type ImageWatchSpec struct {
 	// +optional
 	RestartAnnotation QualifiedName `json:"restartAnnotation,omitempty"`
 
-	// MinAge is how long a tag must have pointed to a new digest before that digest is rolled out.
+	// After lists the ImageWatches that must each have proven a build before it is delivered here. If omitted, the policy follows
+	// the registry.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=8
+	// +listType=atomic
+	// +optional
+	After []Upstream `json:"after,omitempty"`
+
+	// ShareWith lists patterns for the namespaces whose policies may name this one in after. Its own namespace always may.
+	// +optional
+	ShareWith Patterns `json:"shareWith,omitempty"`
+
+	// MinAge is how long ago a digest must have been first seen before it is rolled out.
 	// +kubebuilder:default="0s"
 	// +optional
 	MinAge Duration `json:"minAge,omitempty"`
+
+	// Approval is Required to deliver only the digests in the annotation shipkeeper.dev/approved, on the policy or on the workload.
+	// +kubebuilder:default=Automatic
+	// +optional
+	Approval Approval `json:"approval,omitempty"`
 
 	// Windows lists the times at which a rollout may start. A rollback does not wait for a window. If omitted, a rollout may start
 	// at any time.
@@ -144,6 +161,17 @@ type ImageRule struct {
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	Semver string `json:"semver,omitempty"`
+
+	// Pattern is a regular expression for whole tags, such as main-[0-9a-f]+-(\d+), in place of tags or semver. The image is updated
+	// to the highest tag that matches. Tags are ordered by the groups, with digits compared as numbers.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Pattern string `json:"pattern,omitempty"`
+
+	// Verify says whose signature a build needs before it is delivered. If omitted, it needs none.
+	// +optional
+	Verify *Verification `json:"verify,omitempty"`
 }
 
 // Window is a recurring period.
@@ -173,6 +201,10 @@ type Rollback struct {
 	// +kubebuilder:default="10m"
 	// +optional
 	Timeout Duration `json:"timeout,omitempty"`
+
+	// WatchFor is how long a finished delivery can still fail. If omitted, it equals timeout.
+	// +optional
+	WatchFor Duration `json:"watchFor,omitempty"`
 }
 
 // ImageWatch rolls out a workload when its image's tag points to a new digest, and rolls it back if the new image is bad.

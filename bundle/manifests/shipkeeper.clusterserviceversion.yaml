@@ -39,10 +39,15 @@ metadata:
             "name": "follow-tags"
           },
           "spec": {
+            "approval": "Automatic",
             "images": [
               {
                 "repository": "redis",
                 "semver": "~7.4"
+              },
+              {
+                "pattern": "main-[0-9a-f]+-(\\d+)",
+                "repository": "registry.example/shop/*"
               },
               {
                 "tags": [
@@ -57,7 +62,8 @@ metadata:
             "maxConcurrent": 2,
             "rollback": {
               "policy": "Automatic",
-              "timeout": "10m"
+              "timeout": "10m",
+              "watchFor": "1h"
             },
             "workloads": {
               "podSelector": {
@@ -194,6 +200,13 @@ spec:
           image applies.
         displayName: Images
         path: images
+      - description: Pattern is a regular expression for whole tags, such as main-[0-9a-f]+-(\d+),
+          in place of tags or semver. The image is updated to the highest tag that
+          matches. Tags are ordered by the groups, with digits compared as numbers.
+        displayName: Pattern
+        path: images[0].pattern
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Repository is a pattern for the image's repository. If omitted,
           any repository matches.
         displayName: Repository
@@ -209,6 +222,37 @@ spec:
       - description: Tags lists patterns for the tags whose digest to follow.
         displayName: Tags
         path: images[0].tags
+      - description: Verify says whose signature a build needs before it is delivered.
+          If omitted, it needs none.
+        displayName: Verify
+        path: images[0].verify
+      - description: Identities lists who may sign with a certificate from Sigstore,
+          in place of a key.
+        displayName: Identities
+        path: images[0].verify.identities
+      - description: Issuer is the exact URL of the OIDC issuer, such as https://token.actions.githubusercontent.com.
+        displayName: Issuer
+        path: images[0].verify.identities[0].issuer
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Subject is a pattern for the signer's e-mail address or workflow
+          URL, in which * matches any sequence of characters.
+        displayName: Subject
+        path: images[0].verify.identities[0].subject
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Keys lists public keys in PEM, as in the file cosign.pub.
+        displayName: Keys
+        path: images[0].verify.keys
+      - description: TrustedRoot says which authorities and logs vouch for the identities.
+        displayName: Trusted Root
+        path: images[0].verify.trustedRoot
+      - description: ConfigMapName names a ConfigMap in the policy's namespace, with
+          the key trusted_root.json.
+        displayName: Config Map Name
+        path: images[0].verify.trustedRoot.configMapName
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Interval is the time between checks of a tag, at least 5s.
         displayName: Interval
         path: interval
@@ -245,6 +289,37 @@ spec:
       - description: PodSelector matches the labels of the workload's pods.
         displayName: Pod Selector
         path: workloads.podSelector
+      - description: After lists the ImageWatches that must each have proven a build
+          before it is delivered here. If omitted, the policy follows the registry.
+        displayName: After
+        path: after
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: HealthyFor is how long each of its workloads that use the repository
+          must have been healthy on the build, without a break.
+        displayName: Healthy For
+        path: after[0].healthyFor
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Name is the name of the ImageWatch.
+        displayName: Name
+        path: after[0].name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Namespace is that of the ImageWatch, which must list this policy's
+          namespace in shareWith. If omitted, it is this policy's own.
+        displayName: Namespace
+        path: after[0].namespace
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Approval is Required to deliver only the digests in the annotation
+          shipkeeper.dev/approved, on the policy or on the workload.
+        displayName: Approval
+        path: approval
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Automatic
+        - urn:alm:descriptor:com.tectonic.ui:select:Required
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: LogLines is how many of a failing container's last log lines
           are saved before a rollout is taken back. They stay in the workload's namespace,
           where kubectl shipkeeper why shows them. 0 saves none.
@@ -268,8 +343,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: MinAge is how long a tag must have pointed to a new digest before
-          that digest is rolled out.
+      - description: MinAge is how long ago a digest must have been first seen before
+          it is rolled out.
         displayName: Min Age
         path: minAge
         x-descriptors:
@@ -341,6 +416,18 @@ spec:
         path: rollback.timeout
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: WatchFor is how long a finished delivery can still fail. If omitted,
+          it equals timeout.
+        displayName: Watch For
+        path: rollback.watchFor
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: ShareWith lists patterns for the namespaces whose policies may
+          name this one in after. Its own namespace always may.
+        displayName: Share With
+        path: shareWith
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
       - description: Suspend stops the policy from acting. It keeps its targets, and
           undoes nothing.
         displayName: Suspend
@@ -1605,6 +1692,42 @@ spec:
         path: images.images[0].image
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Candidates lists the builds that may become Target, the oldest
+          first. It is empty if Target is the only one.
+        displayName: Candidates
+        path: images.images[0].candidates
+      - description: Build is the image with its digest.
+        displayName: Build
+        path: images.images[0].candidates[0].build
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Since is when the build was first seen.
+        displayName: Since
+        path: images.images[0].candidates[0].since
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Rejected is true if the build failed in this workload, or someone
+          undid it.
+        displayName: Rejected
+        path: images.images[0].candidates[0].rejected
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: DueSince is when a delivery first became due. It limits the wait
+          for the workload's other tags to settle.
+        displayName: Due Since
+        path: images.images[0].dueSince
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Earlier lists the last builds that worked and were then replaced,
+          the oldest first.
+        displayName: Earlier
+        path: images.images[0].earlier
+      - description: 'Gated is true if the tag may name a build that must not run
+          here: the policy has after, verify or approval, or the workload is held.'
+        displayName: Gated
+        path: images.images[0].gated
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Good is the last build on which a pod was ready.
         displayName: Good
         path: images.images[0].good
@@ -1614,6 +1737,49 @@ spec:
           began, and therefore have a copy of the build in Good.
         displayName: Good Nodes
         path: images.images[0].goodNodes
+      - description: Health says how long the workload was healthy on its last builds.
+          It is kept only if another policy or a receiver may ask for it.
+        displayName: Health
+        path: images.images[0].health
+      - description: Build is the image with its digest.
+        displayName: Build
+        path: images.images[0].health[0].build
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Announced is true once the Event Proven has been recorded.
+        displayName: Announced
+        path: images.images[0].health[0].announced
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Ended is when the last healthy period ended.
+        displayName: Ended
+        path: images.images[0].health[0].ended
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: LongestSeconds is the length of the longest healthy period that
+          has ended.
+        displayName: Longest Seconds
+        path: images.images[0].health[0].longestSeconds
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: RanPods is false for a CronJob until one of its Jobs has succeeded
+          on the build.
+        displayName: Ran Pods
+        path: images.images[0].health[0].ranPods
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Since is when the present healthy period began. It is unset if
+          the workload is not healthy on the build now.
+        displayName: Since
+        path: images.images[0].health[0].since
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Withdrawn is true if the workload was taken back from the build.
+          It then proves nothing.
+        displayName: Withdrawn
+        path: images.images[0].health[0].withdrawn
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: Hold prevents a rollout to Target until the tag moves.
         displayName: Hold
         path: images.images[0].hold
@@ -1758,13 +1924,65 @@ spec:
         path: images.images[0].revisions[0].revision
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: SetAside keeps the hold of the earlier Target, while the annotation
+          shipkeeper.dev/hold names another build.
+        displayName: Set Aside
+        path: images.images[0].setAside
+      - description: Build is the image with its digest.
+        displayName: Build
+        path: images.images[0].setAside.build
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Hold is the reason.
+        displayName: Hold
+        path: images.images[0].setAside.hold
+      - description: Since is when the hold began.
+        displayName: Since
+        path: images.images[0].setAside.hold.since
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: State is the state that the policy's status shows for the workload.
+        displayName: State
+        path: images.images[0].setAside.hold.state
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: BlocksFor names the policy, as namespace/name, whose other workloads
+          must not get the build either.
+        displayName: Blocks For
+        path: images.images[0].setAside.hold.blocksFor
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Cause says why the build's pods failed, if they did.
+        displayName: Cause
+        path: images.images[0].setAside.hold.cause
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Companion is true if the build failed in a rollout that also
+          changed other images. The hold then ends when the tag of any of those images
+          moves.
+        displayName: Companion
+        path: images.images[0].setAside.hold.companion
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Message is the message that the policy's status shows for the
+          workload.
+        displayName: Message
+        path: images.images[0].setAside.hold.message
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Source is the UID of the record of the workload in which the
+          build failed, if that is a different workload.
+        displayName: Source
+        path: images.images[0].setAside.hold.source
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: Since is when the tag was first seen pointing to Target.
         displayName: Since
         path: images.images[0].since
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: Target is the build that the tag pointed to when it was last
-          checked.
+      - description: Target is the build that the workload should run next. Without
+          Candidates, it is what the tag pointed to at the last check.
         displayName: Target
         path: images.images[0].target
         x-descriptors:
@@ -1779,6 +1997,24 @@ spec:
         path: images.images[0].unfollowed
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Waiting is set while a build waits at a gate.
+        displayName: Waiting
+        path: images.images[0].waiting
+      - description: Build is the image with its digest.
+        displayName: Build
+        path: images.images[0].waiting.build
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: State says which gate it waits at.
+        displayName: State
+        path: images.images[0].waiting.state
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Announced is true once an Event has said so.
+        displayName: Announced
+        path: images.images[0].waiting.announced
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: JudgingUntil is set while a rollout is being verified. Until
           that time, no CrashLoopPolicy removes the workload's pods.
         displayName: Judging Until
@@ -1786,7 +2022,7 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Probation is the last finished rollout, kept for as long as a
-          crash loop would still roll it back. It does not count against maxConcurrent.
+          failure would still roll it back. It does not count against maxConcurrent.
         displayName: Probation
         path: images.probation
       - description: Phase is Delivering, RollingBack, or Replacing for a pod that

@@ -654,6 +654,51 @@ spec:
                       description: FollowedImage is the stored state of one of a workload's
                         images.
                       properties:
+                        candidates:
+                          description: Candidates lists the builds that may become
+                            Target, the oldest first. It is empty if Target is the
+                            only one.
+                          items:
+                            description: Candidate is a build that an image's rule
+                              has named, and that may be delivered once it has passed
+                              the policy's gates.
+                            properties:
+                              build:
+                                description: Build is the image with its digest.
+                                type: string
+                              rejected:
+                                description: Rejected is true if the build failed
+                                  in this workload, or someone undid it.
+                                type: boolean
+                              since:
+                                description: Since is when the build was first seen.
+                                format: date-time
+                                type: string
+                            required:
+                            - build
+                            - since
+                            type: object
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        dueSince:
+                          description: DueSince is when a delivery first became due.
+                            It limits the wait for the workload's other tags to settle.
+                          format: date-time
+                          type: string
+                        earlier:
+                          description: Earlier lists the last builds that worked and
+                            were then replaced, the oldest first.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        gated:
+                          description: 'Gated is true if the tag may name a build
+                            that must not run here: the policy has after, verify or
+                            approval, or the workload is held.'
+                          type: boolean
                         good:
                           description: Good is the last build on which a pod was ready.
                           type: string
@@ -663,6 +708,51 @@ spec:
                             of the build in Good.
                           items:
                             type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        health:
+                          description: Health says how long the workload was healthy
+                            on its last builds. It is kept only if another policy
+                            or a receiver may ask for it.
+                          items:
+                            description: BuildHealth says how long a workload has
+                              been healthy on one build.
+                            properties:
+                              announced:
+                                description: Announced is true once the Event Proven
+                                  has been recorded.
+                                type: boolean
+                              build:
+                                description: Build is the image with its digest.
+                                type: string
+                              ended:
+                                description: Ended is when the last healthy period
+                                  ended.
+                                format: date-time
+                                type: string
+                              longestSeconds:
+                                description: LongestSeconds is the length of the longest
+                                  healthy period that has ended.
+                                format: int32
+                                type: integer
+                              ranPods:
+                                description: RanPods is false for a CronJob until
+                                  one of its Jobs has succeeded on the build.
+                                type: boolean
+                              since:
+                                description: Since is when the present healthy period
+                                  began. It is unset if the workload is not healthy
+                                  on the build now.
+                                format: date-time
+                                type: string
+                              withdrawn:
+                                description: Withdrawn is true if the workload was
+                                  taken back from the build. It then proves nothing.
+                                type: boolean
+                            required:
+                            - build
+                            type: object
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
@@ -824,14 +914,65 @@ spec:
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
+                        setAside:
+                          description: SetAside keeps the hold of the earlier Target,
+                            while the annotation shipkeeper.dev/hold names another
+                            build.
+                          properties:
+                            build:
+                              description: Build is the image with its digest.
+                              type: string
+                            hold:
+                              description: Hold is the reason.
+                              properties:
+                                blocksFor:
+                                  description: BlocksFor names the policy, as namespace/name,
+                                    whose other workloads must not get the build either.
+                                  type: string
+                                cause:
+                                  description: Cause says why the build's pods failed,
+                                    if they did.
+                                  maxLength: 64
+                                  type: string
+                                companion:
+                                  description: |-
+                                    Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
+                                    those images moves.
+                                  type: boolean
+                                message:
+                                  description: Message is the message that the policy's
+                                    status shows for the workload.
+                                  type: string
+                                since:
+                                  description: Since is when the hold began.
+                                  format: date-time
+                                  type: string
+                                source:
+                                  description: Source is the UID of the record of
+                                    the workload in which the build failed, if that
+                                    is a different workload.
+                                  type: string
+                                state:
+                                  description: State is the state that the policy's
+                                    status shows for the workload.
+                                  type: string
+                              required:
+                              - since
+                              - state
+                              type: object
+                          required:
+                          - build
+                          - hold
+                          type: object
                         since:
                           description: Since is when the tag was first seen pointing
                             to Target.
                           format: date-time
                           type: string
                         target:
-                          description: Target is the build that the tag pointed to
-                            when it was last checked.
+                          description: Target is the build that the workload should
+                            run next. Without Candidates, it is what the tag pointed
+                            to at the last check.
                           type: string
                         templates:
                           description: |-
@@ -848,6 +989,23 @@ spec:
                             not safe to run.
                           format: date-time
                           type: string
+                        waiting:
+                          description: Waiting is set while a build waits at a gate.
+                          properties:
+                            announced:
+                              description: Announced is true once an Event has said
+                                so.
+                              type: boolean
+                            build:
+                              description: Build is the image with its digest.
+                              type: string
+                            state:
+                              description: State says which gate it waits at.
+                              type: string
+                          required:
+                          - build
+                          - state
+                          type: object
                       required:
                       - image
                       type: object
@@ -861,7 +1019,7 @@ spec:
                     type: string
                   probation:
                     description: |-
-                      Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+                      Probation is the last finished rollout, kept for as long as a failure would still roll it back. It does not count against
                       maxConcurrent.
                     properties:
                       applied:

@@ -16,8 +16,9 @@ import (
 const completionTimeout = 5 * time.Second
 
 var (
-	targetPrefixes = []string{"node/", "pod/", "deployment/", "statefulset/", "daemonset/", "cronjob/", "job/"}
-	policyPrefixes = []string{"taintpolicy/", "resourcedefaultpolicy/", "imagewatch/", "crashlooppolicy/"}
+	targetPrefixes   = []string{"node/", "pod/", "deployment/", "statefulset/", "daemonset/", "cronjob/", "job/"}
+	workloadPrefixes = []string{"deployment/", "statefulset/", "daemonset/", "cronjob/"}
+	policyPrefixes   = []string{"taintpolicy/", "resourcedefaultpolicy/", "imagewatch/", "crashlooppolicy/"}
 )
 
 func (s *session) completeFlags(root *cobra.Command) {

@@ -51,12 +51,10 @@ func (s *session) historyCommand() *cobra.Command {
 			switch {
 			case since < 0:
 				return errors.New("--since: write a positive duration, such as 12h")
-			case len(args) == 0:
-				return nil
-			case all:
+			case all && len(args) > 0:
 				return errors.New("name one object or give --all-namespaces, not both")
 			}
-			return oneObject(command, args)
+			return atMostOneObject(command, args)
 		},
 		ValidArgsFunction: s.completeObjects(targetPrefixes),
 		RunE: s.connected(func(ctx context.Context, args []string) error {

@@ -1,7 +1,8 @@
 // Command kubectl-shipkeeper is the kubectl plugin that explains and previews what Shipkeeper's policies do.
 //
-// It reads the cluster with the user's permissions, and why and preview may query container registries. Only five commands write:
-// check and retry set one annotation, freeze and unfreeze write one ConfigMap, and a confirmed cleanup patches nodes and workloads.
+// It reads the cluster with the user's permissions, and why, preview and images may query container registries. Few commands write: check,
+// retry, approve, hold and unhold change one annotation, freeze and unfreeze write one ConfigMap, and a confirmed cleanup patches nodes
+// and workloads.
 package main
 
 import (
@@ -80,6 +81,7 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 		"The operator's admin namespaces. Default: read from its Deployment, or "+defaultNamespace)
 	root.AddCommand(
 		s.statusCommand(), s.whyCommand(), s.historyCommand(), s.previewCommand(), s.freezeCommand(), s.unfreezeCommand(),
+		s.imagesCommand(), s.approveCommand(), s.holdCommand(), s.unholdCommand(), s.exportCommand(),
 		s.checkCommand(), s.retryCommand(), s.cleanupCommand(), s.migrateCommand(),
 	)
 	s.completeFlags(root)

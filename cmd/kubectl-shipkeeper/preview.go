@@ -99,7 +99,7 @@ func (s *session) propose(ctx context.Context, documents []manifest.Document) ([
 }
 
 func (s *session) preview(ctx context.Context, proposed []v1alpha1.Policy) error {
-	e, err := s.newEvaluation(ctx, namespacesOf(proposed), proposed)
+	e, err := s.newEvaluation(ctx, s.withUpstreams(ctx, namespacesOf(proposed), proposed), proposed)
 	if err != nil {
 		return err
 	}
@@ -145,6 +145,24 @@ func namespacesOf(policies []v1alpha1.Policy) []string {
 			return nil
 		}
 		namespaces = append(namespaces, p.GetNamespace())
+	}
+	return namespaces
+}
+
+// withUpstreams adds the namespaces that the policies name in after, if the user may read the ImageWatches there.
+func (s *session) withUpstreams(ctx context.Context, namespaces []string, policies []v1alpha1.Policy) []string {
+	for _, p := range policies {
+		watch, isWatch := p.(*v1alpha1.ImageWatch)
+		if !isWatch || namespaces == nil {
+			continue
+		}
+		for _, after := range watch.Spec.After {
+			namespace := after.Key(watch.Namespace).Namespace
+			// A preview says so of an upstream that it cannot evaluate.
+			if _, err := s.listPolicies(ctx, v1alpha1.KindImageWatch, namespace); err == nil && !slices.Contains(namespaces, namespace) {
+				namespaces = append(namespaces, namespace)
+			}
+		}
 	}
 	return namespaces
 }

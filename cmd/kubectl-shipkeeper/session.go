@@ -75,7 +75,7 @@ func (s *session) connect(ctx context.Context) (err error) {
 	return err
 }
 
-// newWriter returns the means to change the cluster. Only check, retry and a confirmed cleanup call it.
+// newWriter returns the means to change the cluster. Only the commands that write call it.
 func (s *session) newWriter() (*access.Writer, error) {
 	return access.NewWriter(s.kubectl, s.reader)
 }

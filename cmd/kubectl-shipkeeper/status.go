@@ -47,6 +47,7 @@ var unhealthyConditions = []struct {
 	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConditionsReported, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionNotificationsDelivered, metav1.ConditionFalse, healthWarning},
+	{v1alpha1.ConditionReadinessProbed, metav1.ConditionFalse, healthWarning},
 }
 
 type policyReport struct {

@@ -13,6 +13,7 @@ import (
 	"shipkeeper.dev/shipkeeper/cmd/kubectl-shipkeeper/internal/manifest"
 	"shipkeeper.dev/shipkeeper/internal/engine"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // verdict says in one word whether a policy applies to a target.
@@ -125,12 +126,14 @@ func (s *session) candidatePolicies(ctx context.Context, kind string, info *targ
 	return all, nil
 }
 
-// explain evaluates a kind's policies for the target. It waits for a registry only if the policy's status does not list the target.
+// explain evaluates a kind's policies for the target. It waits for a registry only for a hint, or if the policy's status does not list the target.
 func explain(ctx context.Context, kind engine.Evaluator, info *targetInfo) ([]engine.PolicyEvaluation, error) {
 	const registryTimeout = 10 * time.Second
 	for deadline := time.Now().Add(registryTimeout); ; time.Sleep(pollInterval) {
 		evaluations, err := kind.Explain(ctx, info.target)
-		pending := slices.ContainsFunc(evaluations, func(s engine.PolicyEvaluation) bool { return s.Outcome.Pending && info.statusEntry(s.Policy) == nil })
+		pending := slices.ContainsFunc(evaluations, func(s engine.PolicyEvaluation) bool {
+			return s.Outcome.HintPending || s.Outcome.Pending && info.statusEntry(s.Policy) == nil
+		})
 		if err != nil || !pending || time.Now().After(deadline) || ctx.Err() != nil {
 			return evaluations, err
 		}
@@ -145,6 +148,7 @@ func (info *targetInfo) report(evaluated engine.PolicyEvaluation, forbidden erro
 	if listed := info.statusEntry(p); listed != nil {
 		r.State, r.Cause, r.Since, r.Message = listed.State, listed.Cause, &listed.Since, listed.Message
 	}
+	r.Message = text.Sentences(r.Message, evaluated.Outcome.Hint)
 	entry := policy.NewEntry(info.Scope, p, func(v1alpha1.Policy) (struct{}, error) { return struct{}{}, nil })
 	stall := meta.FindStatusCondition(p.CommonStatus().Conditions, v1alpha1.ConditionStalled)
 	if forbidden == nil && entry.SelectsNamespaces() {

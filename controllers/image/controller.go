@@ -6,6 +6,9 @@ package image
 import (
 	"context"
 	"errors"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/image/plan"
@@ -21,16 +24,20 @@ import (
 )
 
 type controller struct {
-	env     *engine.Env
-	engine  *engine.Engine[*v1alpha1.ImageWatch, plan.Rules, *workload.Workload]
-	checker *registry.Checker
-	state   engine.TargetState[plan.State]
+	env      *engine.Env
+	engine   *engine.Engine[*v1alpha1.ImageWatch, plan.Rules, *workload.Workload]
+	policies *policycache.Cache[*v1alpha1.ImageWatch, plan.Rules]
+	checker  *registry.Checker
+	health   healthStore
+	// evaluatedUpstreams holds the keys of the upstreams that the plugin has evaluated.
+	evaluatedUpstreams sync.Map
+	state              engine.TargetState[plan.State]
 }
 
 // Setup adds ImageWatch to env. The caller runs the checker.
 func Setup(env *engine.Env, checker *registry.Checker) (engine.Evaluator, error) {
-	c := &controller{env: env, checker: checker}
 	policies := policycache.New(env.Cluster, env.Scope, &v1alpha1.ImageWatch{}, plan.Compile)
+	c := &controller{env: env, policies: policies, checker: checker}
 	var err error
 	c.engine, err = engine.New(env, engine.Config[*v1alpha1.ImageWatch, plan.Rules, *workload.Workload]{
 		Policies:      policies,
@@ -42,12 +49,15 @@ func Setup(env *engine.Env, checker *registry.Checker) (engine.Evaluator, error)
 		InProgress:    plan.InProgressFor,
 		Conditions:    conditions,
 		HealthyStates: healthyStates,
+		AmendReport:   c.reportUpstreams,
 	})
 	if err != nil {
 		return nil, err
 	}
 	env.Records.Cache.AddIndex(blockIndex, indexBlocks)
 	env.Records.Cache.OnChange(c.enqueueForBlocks)
+	policies.Store.AddIndex(upstreamIndex, indexUpstreams)
+	policies.Store.OnChange(c.enqueueForPolicy)
 	engine.AdmitPods(env, policies, c.admit)
 	return c.engine, nil
 }
@@ -64,6 +74,15 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 	defer pass.End()
 
 	assignment := plan.Assign(w, policies)
+	health := map[types.NamespacedName][]plan.WorkloadHealth{}
+	for _, entry := range assignment.Following() {
+		if c.tracksHealth(ctx, entry) {
+			health[entry.Key] = assignment.UnknownHealth(entry)
+		}
+	}
+	c.health.unsubscribe(ref)
+	defer func() { c.publishHealth(ref, health) }()
+
 	in, stored, err := c.observe(ctx, w)
 	if errors.As(err, new(*record.UnreadableError)) {
 		assignment.ReportDamage(err)
@@ -84,8 +103,11 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 
 	for _, entry := range assignment.Following() {
 		in = assignment.InputFor(entry, in)
-		in.Outage = c.engine.Outage(entry.Key, ref)
+		in.Outage, in.TracksHealth = c.engine.Outage(entry.Key, ref), health[entry.Key] != nil
 		p, err := c.runPolicy(ctx, pass, &in, stored)
+		if err == nil && p.Health != nil {
+			health[entry.Key] = p.Health
+		}
 		c.state.Set(ref, in.State)
 		assignment.SetOutcome(entry, p.Outcome)
 		assignment.Result.RequeueBy(c.env.Clock.Now(), p.RequeueAt)
@@ -101,6 +123,8 @@ func (c *controller) reconcile(ctx context.Context, w *workload.Workload, polici
 
 func (c *controller) forget(_ context.Context, ref kube.Ref) error {
 	c.checker.Forget(workloadKey(ref))
+	c.health.unsubscribe(ref)
+	c.publishHealth(ref, nil)
 	c.env.Gate.Release(workloadKey(ref))
 	return nil
 }

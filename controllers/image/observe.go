@@ -32,6 +32,7 @@ func (c *controller) observe(ctx context.Context, w *workload.Workload) (plan.In
 		Frozen: c.env.Freezes.Covers(ctx, w.Namespace),
 		// The plugin cannot see the operator's webhook, and assumes that there is one.
 		HasWebhook: c.env.Manager == nil || c.env.Admission.Served(),
+		WantsHints: c.env.Scope.ReadOnly,
 	}, stored, nil
 }
 
@@ -52,11 +53,22 @@ func (c *controller) decide(ctx context.Context, pass *registry.Pass, in plan.In
 func (c *controller) answer(ctx context.Context, pass *registry.Pass, in plan.Input, query plan.Query) (answer plan.Answer) {
 	switch q := query.(type) {
 	case plan.TagQuery:
-		if q.Versions != nil {
-			answer.Registry = pass.Semver(registryRequest(in, q.Image, q.NotBefore), *q.Versions)
+		if q.Order != nil {
+			answer.Registry = pass.Highest(registryRequest(in, q.Image, q.NotBefore), q.Order)
 		} else {
 			answer.Registry = pass.Tag(registryRequest(in, q.Image, q.NotBefore))
 		}
+	case plan.SimilarTagsQuery:
+		// A tag with no number in it suggests no pattern.
+		if pattern, err := imageinfo.ParsePattern(imageinfo.SuggestPattern(q.Image.Tag)); err == nil {
+			answer.Registry = pass.Highest(registryRequest(in, q.Image, time.Time{}), pattern)
+		}
+	case plan.SignatureQuery:
+		request := registryRequest(in, q.Image, q.NotBefore)
+		request.Interval = max(request.Interval, q.Interval)
+		answer.Registry = pass.Verify(request, q.Digest, q.Trust)
+	case plan.UpstreamQuery:
+		answer.Upstream = c.readUpstream(ctx, in, q)
 	case plan.DigestQuery:
 		answer.Registry = pass.Exists(registryRequest(in, q.Image, q.NotBefore), q.Digest)
 	case plan.CompareQuery:
@@ -103,8 +115,12 @@ func (c *controller) inspect(ctx context.Context, w *workload.Workload, query pl
 }
 
 func registryRequest(in plan.Input, image imageinfo.Image, notBefore time.Time) registry.Request {
-	w := in.Workload
-	access := registry.AccessFor(w.Namespace, &w.Template.Spec, in.Policy.Admin)
+	return registry.Request{Image: image, Access: AccessOf(in.Workload, in.Policy.Admin), Interval: in.Policy.Rules.Interval, NotBefore: notBefore}
+}
+
+// AccessOf returns the credentials of a workload that has a template.
+func AccessOf(w *workload.Workload, cloudIdentity bool) registry.Access {
+	access := registry.AccessFor(w.Namespace, &w.Template.Spec, cloudIdentity)
 	// Admission may give pods pull secrets that their template lacks.
 	if i := slices.IndexFunc(w.Pods, workload.Active); i >= 0 {
 		for _, secret := range w.Pods[i].Spec.ImagePullSecrets {
@@ -113,7 +129,7 @@ func registryRequest(in plan.Input, image imageinfo.Image, notBefore time.Time) 
 			}
 		}
 	}
-	return registry.Request{Image: image, Access: access, Interval: in.Policy.Rules.Interval, NotBefore: notBefore}
+	return access
 }
 
 // readPlatforms finds none in an install that may not read nodes. A workload is then rolled at most once per digest.

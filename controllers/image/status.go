@@ -15,6 +15,7 @@ import (
 var conditions = []policy.Condition{
 	{Type: v1alpha1.ConditionUpToDate, Usual: metav1.ConditionTrue, Message: "Every followed image is current"},
 	{Type: v1alpha1.ConditionRegistriesReachable, Usual: metav1.ConditionTrue, Message: "Every registry answered its last check"},
+	{Type: v1alpha1.ConditionReadinessProbed, Usual: metav1.ConditionTrue, Message: "Every workload has a readiness probe or minReadySeconds"},
 	policy.AdmissionReady,
 	policy.SharedOutage,
 }

@@ -31,6 +31,10 @@ if [ "$(cat "$into/VERSION" "$into/COMMIT" 2>/dev/null)" != "$version"$'\n'"$com
   rm -rf "$into"
   mkdir -p "$into"
   git archive "$commit" | tar -x -C "$into"
+  # All of client-go depends on these helpers. With this tree's versions of them, it need not be compiled a second time.
+  awk '$1 ~ /^github.com\/go-openapi\/swag/ { print "-require=" $1 "@" $2 }' go.mod | xargs go -C "$into" mod edit
+  cat go.sum >>"$into/go.sum"
+  go -C "$into" list -mod=mod -deps ./... >/dev/null
   echo "$version" >"$into/VERSION"
   echo "$commit" >"$into/COMMIT"
 fi

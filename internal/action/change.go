@@ -30,6 +30,8 @@ type RemovePod struct {
 type PatchTemplate struct {
 	Workload *workload.Workload
 	Edit     TemplateEdit
+	// ChangeCause, if set, describes the new revision in `kubectl rollout history`. It never replaces one that someone else has written.
+	ChangeCause string
 }
 
 // TemplateEdit is a kind's change to a pod template.

@@ -11,6 +11,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // Evaluator runs a kind's decisions on demand. It is for a read-only Scope, under which no policy acts.
@@ -81,9 +82,9 @@ func (e *Engine[P, R, T]) DryRun(ctx context.Context, key types.NamespacedName) 
 	summary := e.summarize(ctx, entry, e.results.rows(key), nil)
 	dryRun := DryRunResult{Report: summary.Report, Supersedes: supersedes}
 	for _, r := range summary.rows {
-		dryRun.Pending = dryRun.Pending || r.Pending
+		dryRun.Pending = dryRun.Pending || r.Pending || r.HintPending
 		dryRun.Targets = append(dryRun.Targets,
-			v1alpha1.TargetStatus{Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Cause: r.Cause, Message: r.Message})
+			v1alpha1.TargetStatus{Kind: r.ref.Kind, Namespace: r.ref.Namespace, Name: r.ref.Name, State: r.State, Cause: r.Cause, Message: text.Sentences(r.Message, r.Hint)})
 	}
 	return dryRun, summary.policyErr
 }

@@ -135,6 +135,11 @@ func (e *Engine[P, R, T]) outageFinding(key types.NamespacedName) []policy.Findi
 	}}
 }
 
+// Evaluated tells whether this process has looked at each of a policy's targets.
+func (e *Engine[P, R, T]) Evaluated(key types.NamespacedName) bool {
+	return !e.Outage(key, kube.Ref{}).Unknown
+}
+
 // IsTarget tells whether a policy has an outcome for a target.
 func (e *Engine[P, R, T]) IsTarget(key types.NamespacedName, ref kube.Ref) bool {
 	_, linked := e.results.policiesOf(ref)[key]

@@ -9,6 +9,10 @@ type Answer struct {
 	Err     *Error
 
 	Tag, Digest string
+	// Lower lists a few more tags that are higher than the one that was asked about, the highest first.
+	Lower []string
+	// Version and Revision are the image's OCI labels of those names.
+	Version, Revision string
 	// Index is set if Digest names a multi-platform index.
 	Index   bool
 	Verdict Verdict
@@ -49,6 +53,8 @@ const (
 	NoPlatform   Reason = "NoPlatform"
 	// Withheld means that the registry has the image but lets nobody pull it, as Harbor does with a vulnerable one.
 	Withheld Reason = "Withheld"
+	// Unverified means that no signature of the image verifies.
+	Unverified Reason = "Unverified"
 )
 
 // Error is a failed check. Message goes into a tenant's status, so it stays the same while the cause does. It never

@@ -54,6 +54,12 @@ func ParseRange(s string) (Range, error) {
 // String returns the range as it was written.
 func (r Range) String() string { return r.text }
 
+// Orders implements TagOrder.
+func (Range) Orders(tag string) bool { return IsVersion(tag) }
+
+// Newer implements TagOrder.
+func (Range) Newer(a, b string) bool { return Newer(a, b) }
+
 // Contains reports whether the tag is a version in the range, whatever its flavour.
 func (r Range) Contains(tag string) bool {
 	v, ok := parseVersion(tag)

@@ -17,7 +17,7 @@ func keepsAnnotation(key string) bool {
 	switch key {
 	case corev1.MirrorPodAnnotationKey, limitRangerAnnotation, "deployment.kubernetes.io/revision",
 		"rollout.argoproj.io/revision", appsv1.DeprecatedTemplateGeneration, DeploymentConfigAnnotation,
-		templateHashKey, settingsHashKey, templateImagesKey, choseNodeKey:
+		templateHashKey, settingsHashKey, templateImagesKey, unprobedKey, choseNodeKey:
 		return true
 	}
 	return strings.HasPrefix(key, "shipkeeper.dev/")

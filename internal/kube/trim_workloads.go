@@ -19,6 +19,7 @@ const (
 	templateHashKey   = "template hash"
 	settingsHashKey   = "settings hash"
 	templateImagesKey = "template images"
+	unprobedKey       = "unprobed containers"
 )
 
 // TemplateHash returns a short digest of a cached workload's whole pod template.
@@ -55,6 +56,21 @@ func HashSettings(spec corev1.PodSpec) string {
 	return HashTemplate(&corev1.PodTemplateSpec{Spec: spec})
 }
 
+// Unprobed returns UnprobedIn of a cached workload's pod spec.
+func Unprobed(cached metav1.Object) []string {
+	return strings.Fields(cached.GetAnnotations()[unprobedKey])
+}
+
+// UnprobedIn names the containers of an untrimmed pod spec that are ready as soon as they have started.
+func UnprobedIn(spec *corev1.PodSpec) (names []string) {
+	for _, container := range spec.Containers {
+		if container.ReadinessProbe == nil && container.StartupProbe == nil && len(spec.ReadinessGates) == 0 {
+			names = append(names, container.Name)
+		}
+	}
+	return names
+}
+
 // TemplateImage returns a container's image in the template of a cached ReplicaSet or Job that belongs to a workload.
 // It is "" if the template has no such container.
 func TemplateImage(cached metav1.Object, container string) string {
@@ -71,6 +87,7 @@ func trimWorkload(object *metav1.ObjectMeta, template *corev1.PodTemplateSpec) {
 	if TemplateHash(object) == "" {
 		metav1.SetMetaDataAnnotation(object, templateHashKey, HashTemplate(template))
 		metav1.SetMetaDataAnnotation(object, settingsHashKey, HashSettings(template.Spec))
+		metav1.SetMetaDataAnnotation(object, unprobedKey, strings.Join(UnprobedIn(&template.Spec), " "))
 	}
 	template.Spec = trimmedPodSpec(&template.Spec)
 }

@@ -47,8 +47,11 @@ type Outcome struct {
 	NeedsAttention bool
 	// Pending says that the kind is waiting for an answer, such as a registry's, and will queue the target when it comes.
 	// Until then, a new generation or a check does not count as evaluated.
-	Pending  bool
-	Findings []Finding
+	Pending bool
+	// Hint is advice that only the plugin works out and shows. HintPending is true while it waits for an answer.
+	Hint        string
+	HintPending bool
+	Findings    []Finding
 	// SupersededBy lists the policies that take precedence over this one, on the whole target or on a part of it.
 	SupersededBy []types.NamespacedName
 	// Amounts are summed over the targets, in Report.Totals.

@@ -29,12 +29,13 @@ var sizeLimits = map[operation]struct {
 	bytes int
 	text  string
 }{
-	opHead:     {maxErrorBytes, "64 KiB"},
-	opPing:     {maxErrorBytes, "64 KiB"},
-	opToken:    {64 << 10, "64 KiB for a token"},
-	opManifest: {4 << 20, "4 MiB for a manifest"},
-	opConfig:   {4 << 20, "4 MiB for an image's config"},
-	opTags:     {16 << 20, "16 MiB for a tag list"},
+	opHead:      {maxErrorBytes, "64 KiB"},
+	opPing:      {maxErrorBytes, "64 KiB"},
+	opToken:     {64 << 10, "64 KiB for a token"},
+	opManifest:  {4 << 20, "4 MiB for a manifest"},
+	opConfig:    {4 << 20, "4 MiB for an image's config"},
+	opSignature: {512 << 10, "512 KiB for a signature or a list of them"},
+	opTags:      {16 << 20, "16 MiB for a tag list"},
 }
 
 type roundTripFunc func(*http.Request) (*http.Response, error)
@@ -175,7 +176,7 @@ func (c *call) validateResponse(resp *http.Response, body []byte) *checkError {
 	if c.read += len(body); c.read > sizeLimits[c.op].bytes {
 		return failf(imageinfo.BadResponse, "registry %s sent an answer past the size limit of %s", c.host, sizeLimits[c.op].text)
 	}
-	if c.op == opManifest && bytes.Count(body, []byte(",")) > maxManifestValues {
+	if (c.op == opManifest || c.op == opSignature) && bytes.Count(body, []byte(",")) > maxManifestValues {
 		return failf(imageinfo.BadResponse, "registry %s sent a manifest of more than %d values", c.host, maxManifestValues)
 	}
 	return nil

@@ -103,7 +103,7 @@ var _ = Describe("Credentials", func() {
 		r := request(ref, "pull")
 		for _, ask := range []func(*registry.Pass, registry.Request) imageinfo.Answer{
 			(*registry.Pass).Tag,
-			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Semver(r, rng) },
+			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Highest(r, rng) },
 			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Exists(r, digest) },
 			func(p *registry.Pass, r registry.Request) imageinfo.Answer { return p.Compare(r, older, digest, amd64) },
 		} {

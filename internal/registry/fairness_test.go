@@ -74,7 +74,7 @@ var _ = Describe("A namespace with a slow or failing repository", func() {
 		})
 		w := start(options)
 		highest := func(r registry.Request) func(*registry.Pass) imageinfo.Answer {
-			return func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) }
+			return func(p *registry.Pass) imageinfo.Answer { return p.Highest(r, mustRange("^1")) }
 		}
 		for i := range 6 {
 			w.follow(highest(slow("noisy", i)))()
@@ -96,7 +96,7 @@ var _ = Describe("A namespace with a slow or failing repository", func() {
 		// Each range is a new query, which is answered from the tag list if that is still cached.
 		highest := func(r registry.Request, rng string) {
 			GinkgoHelper()
-			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange(rng)) })).To(HaveField("Err", BeNil()))
+			Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Highest(r, mustRange(rng)) })).To(HaveField("Err", BeNil()))
 		}
 		highest(dev, "^1")
 		highest(in("noisy", dev), "^1")

@@ -26,12 +26,13 @@ func init() { metrics.Registry.MustRegister(requestsTotal) }
 type operation string
 
 const (
-	opHead     operation = "head"
-	opManifest operation = "manifest"
-	opConfig   operation = "config"
-	opPing     operation = "ping"
-	opTags     operation = "tags"
-	opToken    operation = "token"
+	opHead      operation = "head"
+	opManifest  operation = "manifest"
+	opConfig    operation = "config"
+	opPing      operation = "ping"
+	opSignature operation = "signature"
+	opTags      operation = "tags"
+	opToken     operation = "token"
 )
 
 // countRequest counts one request. The status is 0 if there was no response.

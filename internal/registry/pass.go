@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -76,17 +77,40 @@ func (p *Pass) Tag(r Request) imageinfo.Answer {
 	})
 }
 
-// Semver asks for the highest tag in the range, from the request's tag upwards, and its digest.
-func (p *Pass) Semver(r Request, rng imageinfo.Range) imageinfo.Answer {
+// Highest asks for the highest tag in an order, from the request's tag upwards, and its digest.
+func (p *Pass) Highest(r Request, order imageinfo.TagOrder) imageinfo.Answer {
 	current := r.Image.Tag
-	return p.ask(r, "semver "+current+" "+rng.String(), false, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
-		versions, err := repo.versions(ctx)
+	key := fmt.Sprintf("highest %s %T %s", current, order, order)
+	return p.ask(r, key, false, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
+		_, anyTag := order.(*imageinfo.Pattern)
+		tags, err := repo.tags(ctx, anyTag)
 		if err != nil {
 			return imageinfo.Answer{}, err
 		}
-		tag := rng.Highest(current, versions)
+		tag, lower := imageinfo.HighestFew(order, current, tags)
 		found, err := repo.describe(ctx, tag)
-		return imageinfo.Answer{Tag: tag, Digest: found.digest, Index: found.index}, err
+		return imageinfo.Answer{Tag: tag, Lower: lower, Digest: found.digest, Index: found.index}, err
+	})
+}
+
+// Verify asks whether a digest has a signature that is trusted. If it has none, the error has the reason Unverified, and the
+// registry is asked again at each interval. Once it has one, it is not.
+func (p *Pass) Verify(r Request, digest string, trust *imageinfo.Trust) imageinfo.Answer {
+	if !imageinfo.IsDigest(digest) {
+		return notDigest(digest)
+	}
+	return p.ask(r, "verify "+digest+" "+trust.ID, true, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
+		return imageinfo.Answer{Digest: digest}, repo.verify(ctx, digest, trust)
+	})
+}
+
+// Labels asks for the OCI version and revision of a digest.
+func (p *Pass) Labels(r Request, digest string) imageinfo.Answer {
+	if !imageinfo.IsDigest(digest) {
+		return notDigest(digest)
+	}
+	return p.ask(r, "labels "+digest, true, func(ctx context.Context, repo repository) (imageinfo.Answer, *checkError) {
+		return repo.labels(ctx, digest)
 	})
 }
 

@@ -109,18 +109,21 @@ func (r repository) manifest(ctx context.Context, digest string) (*manifest, *ch
 	return getImmutable(r.check, &r.manifests, object{r.path, digest}, func() (*manifest, *checkError) { return r.download(ctx, digest) })
 }
 
-func (r repository) download(ctx context.Context, reference string) (*manifest, *checkError) {
-	var got *remote.Descriptor
-	get := func(puller *remote.Puller, ref name.Reference) (err error) {
+func (r repository) get(ctx context.Context, op operation, reference string) (got *remote.Descriptor, failure *checkError) {
+	failure = r.pull(op, reference, func(puller *remote.Puller, ref name.Reference) (err error) {
 		got, err = puller.Get(ctx, ref)
 		return err
-	}
-	err := r.pull(opManifest, reference, get)
+	})
+	return got, failure
+}
+
+func (r repository) download(ctx context.Context, reference string) (*manifest, *checkError) {
+	got, err := r.get(ctx, opManifest, reference)
 	if err.hasStatus(http.StatusNotFound) && !err.hasErrorCode && imageinfo.IsDigest(reference) {
 		// Pods drop their pin when a digest is deleted, so make sure that the 404 comes from the registry and not from a proxy.
 		// The registry may have come back just before the ping, so ask again after it.
 		if err = r.ping(ctx); err == nil {
-			err = r.pull(opManifest, reference, get)
+			got, err = r.get(ctx, opManifest, reference)
 		}
 	}
 	if err != nil {
@@ -161,27 +164,35 @@ func (r repository) ping(ctx context.Context) *checkError {
 func (r repository) platform(ctx context.Context, config string) (v1.Platform, *checkError) {
 	return getImmutable(r.check, &r.platforms, object{r.path, config}, func() (v1.Platform, *checkError) {
 		var found v1.Platform
-		err := r.do(opConfig, "the config "+r.subject(config), func(c *call) error {
-			puller, repo, err := c.puller()
-			if err != nil {
-				return err
-			}
-			blob, err := puller.Layer(ctx, repo.Digest(config))
-			if err != nil {
-				return err
-			}
-			body, err := blob.Compressed()
-			if err != nil {
-				return err
-			}
-			defer body.Close()
-			// The library verifies the digest at the end of the body.
-			document, err := io.ReadAll(body)
-			if err != nil {
-				return err
-			}
-			return json.Unmarshal(document, &found)
-		})
+		err := r.decodeConfig(ctx, config, func(document []byte) error { return json.Unmarshal(document, &found) })
 		return normalPlatform(&found), err
 	})
+}
+
+func (r repository) decodeConfig(ctx context.Context, config string, decode func([]byte) error) *checkError {
+	return r.do(opConfig, "the config "+r.subject(config), func(c *call) error {
+		document, err := c.blob(ctx, config)
+		if err != nil {
+			return err
+		}
+		return decode(document)
+	})
+}
+
+func (c *call) blob(ctx context.Context, digest string) ([]byte, error) {
+	puller, repo, err := c.puller()
+	if err != nil {
+		return nil, err
+	}
+	blob, err := puller.Layer(ctx, repo.Digest(digest))
+	if err != nil {
+		return nil, err
+	}
+	body, err := blob.Compressed()
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	// The library verifies the digest at the end of the body.
+	return io.ReadAll(body)
 }

@@ -36,7 +36,7 @@ var _ = Describe("A semver check", func() {
 			return true
 		})
 		r, rng := request(server.Host()+"/redis:7.4.1-alpine"), mustRange("~7.4")
-		return start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, rng) })
+		return start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Highest(r, rng) })
 	}
 	const next = `</v2/redis/tags/list?last=x>; rel="next"`
 

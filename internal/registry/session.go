@@ -9,6 +9,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
+	"shipkeeper.dev/shipkeeper/internal/signature"
 )
 
 const (
@@ -37,7 +38,10 @@ type session struct {
 	digests   resultCache[object, descriptor]
 	manifests resultCache[object, *manifest]
 	platforms resultCache[object, v1.Platform] // by the config's digest
-	tagLists  resultCache[string, []string]
+	tagLists  resultCache[listKey, []string]
+	// signatureLists is keyed by the signed digest.
+	signatureLists resultCache[object, signatureList]
+	verdicts       resultCache[verdictKey, signature.Verdict]
 }
 
 // namespaceQueue is one namespace's slots and back-off in a session. Timeouts and failed connections may be caused by the repositories
@@ -53,6 +57,7 @@ type object struct{ path, reference string }
 func newSession(host string, cred credential, insecure bool) *session {
 	s := &session{host: host, credential: cred, insecure: insecure, slots: make(chan struct{}, sessionSlots)}
 	s.logins.size, s.manifests.size, s.platforms.size, s.tagLists.size = login.size, (*manifest).size, platformSize, stringsSize
+	s.signatureLists.size = signatureList.size
 	return s
 }
 
@@ -100,4 +105,6 @@ func (s *session) sweep(unusedSince time.Time) {
 	s.manifests.sweep(unusedSince)
 	s.platforms.sweep(unusedSince)
 	s.tagLists.sweep(unusedSince)
+	s.signatureLists.sweep(unusedSince)
+	s.verdicts.sweep(unusedSince)
 }

@@ -33,15 +33,24 @@ func keepNextLink(header http.Header) {
 	}
 }
 
-// versions returns the repository's tags that are versions.
-func (r repository) versions(ctx context.Context) ([]string, *checkError) {
-	return getFresh(r.check, &r.tagLists, r.path, func() ([]string, *checkError) {
+// listKey names a cached tag list. A list for semver rules leaves out the other tags, of which a repository may have very many.
+type listKey struct {
+	path   string
+	anyTag bool
+}
+
+// signatureTag matches the tags under which cosign stores signatures and attestations.
+var signatureTag = regexp.MustCompile(`^sha256-[0-9a-f]{64}(\.\w+)?$`)
+
+// tags returns the repository's tags. Unless anyTag is set, it returns only those that are versions.
+func (r repository) tags(ctx context.Context, anyTag bool) ([]string, *checkError) {
+	return getFresh(r.check, &r.tagLists, listKey{r.path, anyTag}, func() ([]string, *checkError) {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 		defer cancel()
-		list, err := r.listTags(ctx, tagPageSize)
+		list, err := r.listTags(ctx, tagPageSize, anyTag)
 		if err == nil && list.unconfirmed == tagPageSize {
 			// The page was full and the registry does not support paging, so ask for the whole list.
-			list, err = r.listTags(ctx, 0)
+			list, err = r.listTags(ctx, 0, anyTag)
 		}
 		switch {
 		case err != nil:
@@ -51,14 +60,15 @@ func (r repository) versions(ctx context.Context) ([]string, *checkError) {
 		case list.tags == 0:
 			return nil, failf(imageinfo.BadResponse, "registry %s lists no tags for %s, so no newer version can be found", r.host, r.path)
 		}
-		return list.versions, nil
+		return list.kept, nil
 	})
 }
 
 // tagList accumulates the pages of a tag list.
 type tagList struct {
-	versions []string
-	tags     int
+	anyTag bool
+	kept   []string
+	tags   int
 	// linked is set once the registry has linked to a next page. After that, a page with no link is the last.
 	linked bool
 	// last is the final tag of a page that had no link but may have been truncated, and unconfirmed is that page's length. Both
@@ -68,8 +78,8 @@ type tagList struct {
 }
 
 // listTags reads every page. With the page size 0, the registry chooses one.
-func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *checkError) {
-	list, subject := &tagList{}, "the tags of "+r.path
+func (r repository) listTags(ctx context.Context, pageSize int, anyTag bool) (*tagList, *checkError) {
+	list, subject := &tagList{anyTag: anyTag}, "the tags of "+r.path
 	err := r.do(opTags, subject, func(c *call) error {
 		puller, repo, err := c.puller(remote.WithPageSize(pageSize))
 		if err != nil {
@@ -89,7 +99,7 @@ func (r repository) listTags(ctx context.Context, pageSize int) (*tagList, *chec
 			}
 			// The lister requests page.Next, which a registry can set to any address in the body, so it is always rebuilt here.
 			page.Next = pageURL(repo, list.add(page, pageSize))
-			if len(list.versions) > maxVersions {
+			if len(list.kept) > maxVersions {
 				return failf(imageinfo.BadResponse, "registry %s has more than %d versions among %s", r.host, maxVersions, subject)
 			}
 		}
@@ -111,8 +121,8 @@ func (l *tagList) add(page *remote.Tags, pageSize int) string {
 	}
 	l.tags, l.last, l.unconfirmed = l.tags+count, "", 0
 	for _, tag := range page.Tags {
-		if len(tag) <= 128 && imageinfo.IsVersion(tag) {
-			l.versions = append(l.versions, tag)
+		if len(tag) <= 128 && (l.anyTag && !signatureTag.MatchString(tag) || imageinfo.IsVersion(tag)) {
+			l.kept = append(l.kept, tag)
 		}
 	}
 	if _, query, _ := strings.Cut(page.Next, "?"); query != "" {

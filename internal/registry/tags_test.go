@@ -60,7 +60,7 @@ var _ = Describe("A tag list with no Link header", func() {
 			return r.URL.Path == "/v2/shop/api/tags/list"
 		})
 		r := request(server.Host() + "/shop/api:1.0.0")
-		return start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) })
+		return start(registrytest.Options(server)).await(func(p *registry.Pass) imageinfo.Answer { return p.Highest(r, mustRange("^1")) })
 	}
 	// listing serves that many tags, with the newest version last.
 	listing := func(total int, p paging) http.HandlerFunc {

@@ -137,7 +137,7 @@ var _ = Describe("Token authentication", func() {
 		})
 		grantScope(service)
 		r := every(often, request(server.Host()+"/shop/api:1.0", "pull"))
-		Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Semver(r, mustRange("^1")) })).To(haveDigest(newer))
+		Expect(w.await(func(p *registry.Pass) imageinfo.Answer { return p.Highest(r, mustRange("^1")) })).To(haveDigest(newer))
 		Eventually(func() int { return count(server, "HEAD") }).Should(BeNumerically(">", 5))
 		Expect(service.Requests()).To(HaveLen(2))
 	})

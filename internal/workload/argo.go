@@ -79,6 +79,7 @@ func currentStep(rollout *unstructured.Unstructured) (step unstructured.Unstruct
 func (w *Workload) viewRollout(rollout *unstructured.Unstructured) {
 	if template, err := TemplateOf(rollout); err == nil && len(template.Spec.Containers) > 0 {
 		w.Template, w.TemplateHash, w.SettingsHash = template, kube.HashTemplate(template), kube.HashSettings(template.Spec)
+		w.setUnprobed(kube.UnprobedIn(&template.Spec), minReadySeconds(rollout))
 	}
 	if replicas, found, _ := unstructured.NestedInt64(rollout.Object, "spec", "replicas"); found {
 		w.Replicas = int32(replicas)
@@ -87,6 +88,19 @@ func (w *Workload) viewRollout(rollout *unstructured.Unstructured) {
 	// Argo writes the observed generations as strings.
 	w.Observed = kube.NestedString(rollout, "status", "observedGeneration") == strconv.FormatInt(rollout.GetGeneration(), 10)
 	w.RolledOut = w.Observed && kube.NestedString(rollout, "status", "phase") == "Healthy"
+}
+
+// UseTemplateOf gives a Rollout the template of the Deployment that its workloadRef names.
+func (w *Workload) UseTemplateOf(from *Workload) {
+	w.TemplateFrom, w.Template, w.TemplateHash, w.SettingsHash = from, from.Template, from.TemplateHash, from.SettingsHash
+	if rollout, ok := w.Object.(*unstructured.Unstructured); ok {
+		w.setUnprobed(kube.Unprobed(from.Object), minReadySeconds(rollout))
+	}
+}
+
+func minReadySeconds(rollout *unstructured.Unstructured) int64 {
+	seconds, _, _ := unstructured.NestedInt64(rollout.Object, "spec", "minReadySeconds")
+	return seconds
 }
 
 // ReferencedDeployment returns the Deployment that a Rollout's workloadRef names, if it names one.

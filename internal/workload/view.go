@@ -45,6 +45,7 @@ func New(object kube.Object) *Workload {
 }
 
 func (w *Workload) viewDeployment(d *appsv1.Deployment) {
+	w.setUnprobed(kube.Unprobed(d), int64(d.Spec.MinReadySeconds))
 	w.Template, w.Replicas, w.Paused = &d.Spec.Template, ptr.Deref(d.Spec.Replicas, 1), d.Spec.Paused
 	w.Observed = d.Status.ObservedGeneration >= d.Generation
 	w.RolledOut = w.Observed && d.Status.UpdatedReplicas == w.Replicas && d.Status.Replicas == w.Replicas &&
@@ -52,6 +53,7 @@ func (w *Workload) viewDeployment(d *appsv1.Deployment) {
 }
 
 func (w *Workload) viewStatefulSet(s *appsv1.StatefulSet) {
+	w.setUnprobed(kube.Unprobed(s), int64(s.Spec.MinReadySeconds))
 	w.Template, w.Replicas = &s.Spec.Template, ptr.Deref(s.Spec.Replicas, 1)
 	w.OnDelete = s.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
 	var partition int32
@@ -63,8 +65,15 @@ func (w *Workload) viewStatefulSet(s *appsv1.StatefulSet) {
 }
 
 func (w *Workload) viewDaemonSet(d *appsv1.DaemonSet) {
+	w.setUnprobed(kube.Unprobed(d), int64(d.Spec.MinReadySeconds))
 	w.Template, w.Replicas = &d.Spec.Template, d.Status.DesiredNumberScheduled
 	w.OnDelete = d.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
 	w.Observed = d.Status.ObservedGeneration >= d.Generation
 	w.RolledOut = w.Observed && d.Status.UpdatedNumberScheduled >= w.Replicas && d.Status.NumberAvailable >= w.Replicas
+}
+
+func (w *Workload) setUnprobed(containers []string, minReadySeconds int64) {
+	if minReadySeconds == 0 {
+		w.Unprobed = containers
+	}
 }

@@ -40,6 +40,9 @@ type Workload struct {
 	TemplateHash string
 	// SettingsHash changes with any field of the template's spec but its containers' images and resources.
 	SettingsHash string
+	// Unprobed names the containers that a rollout takes for available as soon as they have started. They have no readiness or
+	// startup probe, and the workload has no minReadySeconds.
+	Unprobed []string
 	// TemplateFrom is the Deployment that a Rollout takes its template from, without its pods.
 	TemplateFrom *Workload
 	// TemplateFor names a Rollout that takes its template from this Deployment.

@@ -51,7 +51,7 @@ func (r *Reader) followWorkloadRef(ctx context.Context, w *workload.Workload) er
 			return client.IgnoreNotFound(err)
 		}
 		from := workload.New(deployment)
-		w.TemplateFrom, w.Template, w.TemplateHash, w.SettingsHash = from, from.Template, from.TemplateHash, from.SettingsHash
+		w.UseTemplateOf(from)
 		w.Observed = w.Observed && kube.NestedString(o, "status", "workloadObservedGeneration") == strconv.FormatInt(deployment.Generation, 10)
 		w.RolledOut = w.RolledOut && w.Observed
 	}

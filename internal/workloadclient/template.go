@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,7 +26,7 @@ import (
 
 // PatchTemplate applies edit to the workload's whole, live template in one patch, and returns the workload
 // as written. It fails with a Conflict if the spec has changed since w was read. edit may run more than once.
-func (r Writer) PatchTemplate(ctx context.Context, w *workload.Workload, edit func(*corev1.PodTemplateSpec)) (*workload.Workload, error) {
+func (r Writer) PatchTemplate(ctx context.Context, w *workload.Workload, edit func(*corev1.PodTemplateSpec), changeCause string) (*workload.Workload, error) {
 	if why := w.Unwritable(); why != "" {
 		return nil, fmt.Errorf("writing the template of %s: %s", w.Ref, why)
 	}
@@ -41,6 +43,7 @@ func (r Writer) PatchTemplate(ctx context.Context, w *workload.Workload, edit fu
 		if err := workload.EditTemplate(live, edit); err != nil {
 			return err
 		}
+		setChangeCause(live, changeCause)
 		if err := r.reader.cluster.Client.Patch(ctx, live, patch, client.FieldOwner(kube.FieldManager)); err != nil {
 			return err
 		}
@@ -53,6 +56,14 @@ func (r Writer) PatchTemplate(ctx context.Context, w *workload.Workload, edit fu
 		return nil, fmt.Errorf("writing the template of %s: %w", w.Ref, err)
 	}
 	return r.reader.Get(ctx, w.Ref)
+}
+
+// setChangeCause leaves an annotation that is not the operator's, because it may come from a manifest that would then differ.
+func setChangeCause(live *unstructured.Unstructured, cause string) {
+	const key, prefix = "kubernetes.io/change-cause", "Shipkeeper "
+	if current, found := live.GetAnnotations()[key]; cause != "" && (!found || strings.HasPrefix(current, prefix)) {
+		live.SetAnnotations(labels.Merge(live.GetAnnotations(), labels.Set{key: prefix + cause}))
+	}
 }
 
 func (r Writer) getLive(ctx context.Context, w *workload.Workload) (*unstructured.Unstructured, error) {

@@ -795,12 +795,65 @@ spec:
           spec:
             description: Spec holds the policy's settings.
             properties:
+              after:
+                description: |-
+                  After lists the ImageWatches that must each have proven a build before it is delivered here. If omitted, the policy follows
+                  the registry.
+                items:
+                  description: Upstream names an ImageWatch whose workloads must be
+                    healthy on a build first.
+                  properties:
+                    healthyFor:
+                      description: HealthyFor is how long each of its workloads that
+                        use the repository must have been healthy on the build, without
+                        a break.
+                      maxLength: 32
+                      type: string
+                      x-kubernetes-validations:
+                      - message: write a duration in s, m or h, such as 30s, 5m or
+                          24h for a day
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                    name:
+                      description: Name is the name of the ImageWatch.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: Namespace is that of the ImageWatch, which must
+                        list this policy's namespace in shareWith. If omitted, it
+                        is this policy's own.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - healthyFor
+                  - name
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              approval:
+                default: Automatic
+                description: Approval is Required to deliver only the digests in the
+                  annotation shipkeeper.dev/approved, on the policy or on the workload.
+                enum:
+                - Automatic
+                - Required
+                type: string
               images:
                 description: Images lists the rules. The first one that matches a
                   container's image applies.
                 items:
                   description: ImageRule matches images, and says how they are updated.
                   properties:
+                    pattern:
+                      description: |-
+                        Pattern is a regular expression for whole tags, such as main-[0-9a-f]+-(\d+), in place of tags or semver. The image is updated
+                        to the highest tag that matches. Tags are ordered by the groups, with digits compared as numbers.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
                     repository:
                       description: Repository is a pattern for the image's repository.
                         If omitted, any repository matches.
@@ -827,6 +880,67 @@ spec:
                       - message: 'an empty list could mean all or none: list at least
                           one name, or leave the field out'
                         rule: size(self) > 0
+                    verify:
+                      description: Verify says whose signature a build needs before
+                        it is delivered. If omitted, it needs none.
+                      properties:
+                        identities:
+                          description: Identities lists who may sign with a certificate
+                            from Sigstore, in place of a key.
+                          items:
+                            description: Identity matches the certificate of a keyless
+                              signature.
+                            properties:
+                              issuer:
+                                description: Issuer is the exact URL of the OIDC issuer,
+                                  such as https://token.actions.githubusercontent.com.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              subject:
+                                description: Subject is a pattern for the signer's
+                                  e-mail address or workflow URL, in which * matches
+                                  any sequence of characters.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                            required:
+                            - issuer
+                            - subject
+                            type: object
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        keys:
+                          description: Keys lists public keys in PEM, as in the file
+                            cosign.pub.
+                          items:
+                            maxLength: 4096
+                            type: string
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        trustedRoot:
+                          description: TrustedRoot says which authorities and logs
+                            vouch for the identities.
+                          properties:
+                            configMapName:
+                              description: ConfigMapName names a ConfigMap in the
+                                policy's namespace, with the key trusted_root.json.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - configMapName
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: list keys or identities, or leave verify out
+                        rule: has(self.keys) || has(self.identities)
+                      - message: identities need a trustedRoot
+                        rule: '!has(self.identities) || has(self.trustedRoot)'
                   type: object
                   x-kubernetes-validations:
                   - message: give either tags or semver; for both, write two rules
@@ -874,8 +988,8 @@ spec:
                 type: integer
               minAge:
                 default: 0s
-                description: MinAge is how long a tag must have pointed to a new digest
-                  before that digest is rolled out.
+                description: MinAge is how long ago a digest must have been first
+                  seen before it is rolled out.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -1020,7 +1134,30 @@ spec:
                     - message: write a duration in s, m or h, such as 30s, 5m or 24h
                         for a day
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                  watchFor:
+                    description: WatchFor is how long a finished delivery can still
+                      fail. If omitted, it equals timeout.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a duration in s, m or h, such as 30s, 5m or 24h
+                        for a day
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                 type: object
+              shareWith:
+                description: ShareWith lists patterns for the namespaces whose policies
+                  may name this one in after. Its own namespace always may.
+                items:
+                  maxLength: 253
+                  minLength: 1
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: 'an empty list could mean all or none: list at least one
+                    name, or leave the field out'
+                  rule: size(self) > 0
               suspend:
                 default: false
                 description: Suspend stops the policy from acting. It keeps its targets,
@@ -3479,6 +3616,51 @@ spec:
                       description: FollowedImage is the stored state of one of a workload's
                         images.
                       properties:
+                        candidates:
+                          description: Candidates lists the builds that may become
+                            Target, the oldest first. It is empty if Target is the
+                            only one.
+                          items:
+                            description: Candidate is a build that an image's rule
+                              has named, and that may be delivered once it has passed
+                              the policy's gates.
+                            properties:
+                              build:
+                                description: Build is the image with its digest.
+                                type: string
+                              rejected:
+                                description: Rejected is true if the build failed
+                                  in this workload, or someone undid it.
+                                type: boolean
+                              since:
+                                description: Since is when the build was first seen.
+                                format: date-time
+                                type: string
+                            required:
+                            - build
+                            - since
+                            type: object
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        dueSince:
+                          description: DueSince is when a delivery first became due.
+                            It limits the wait for the workload's other tags to settle.
+                          format: date-time
+                          type: string
+                        earlier:
+                          description: Earlier lists the last builds that worked and
+                            were then replaced, the oldest first.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        gated:
+                          description: 'Gated is true if the tag may name a build
+                            that must not run here: the policy has after, verify or
+                            approval, or the workload is held.'
+                          type: boolean
                         good:
                           description: Good is the last build on which a pod was ready.
                           type: string
@@ -3488,6 +3670,51 @@ spec:
                             of the build in Good.
                           items:
                             type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        health:
+                          description: Health says how long the workload was healthy
+                            on its last builds. It is kept only if another policy
+                            or a receiver may ask for it.
+                          items:
+                            description: BuildHealth says how long a workload has
+                              been healthy on one build.
+                            properties:
+                              announced:
+                                description: Announced is true once the Event Proven
+                                  has been recorded.
+                                type: boolean
+                              build:
+                                description: Build is the image with its digest.
+                                type: string
+                              ended:
+                                description: Ended is when the last healthy period
+                                  ended.
+                                format: date-time
+                                type: string
+                              longestSeconds:
+                                description: LongestSeconds is the length of the longest
+                                  healthy period that has ended.
+                                format: int32
+                                type: integer
+                              ranPods:
+                                description: RanPods is false for a CronJob until
+                                  one of its Jobs has succeeded on the build.
+                                type: boolean
+                              since:
+                                description: Since is when the present healthy period
+                                  began. It is unset if the workload is not healthy
+                                  on the build now.
+                                format: date-time
+                                type: string
+                              withdrawn:
+                                description: Withdrawn is true if the workload was
+                                  taken back from the build. It then proves nothing.
+                                type: boolean
+                            required:
+                            - build
+                            type: object
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
@@ -3649,14 +3876,65 @@ spec:
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
+                        setAside:
+                          description: SetAside keeps the hold of the earlier Target,
+                            while the annotation shipkeeper.dev/hold names another
+                            build.
+                          properties:
+                            build:
+                              description: Build is the image with its digest.
+                              type: string
+                            hold:
+                              description: Hold is the reason.
+                              properties:
+                                blocksFor:
+                                  description: BlocksFor names the policy, as namespace/name,
+                                    whose other workloads must not get the build either.
+                                  type: string
+                                cause:
+                                  description: Cause says why the build's pods failed,
+                                    if they did.
+                                  maxLength: 64
+                                  type: string
+                                companion:
+                                  description: |-
+                                    Companion is true if the build failed in a rollout that also changed other images. The hold then ends when the tag of any of
+                                    those images moves.
+                                  type: boolean
+                                message:
+                                  description: Message is the message that the policy's
+                                    status shows for the workload.
+                                  type: string
+                                since:
+                                  description: Since is when the hold began.
+                                  format: date-time
+                                  type: string
+                                source:
+                                  description: Source is the UID of the record of
+                                    the workload in which the build failed, if that
+                                    is a different workload.
+                                  type: string
+                                state:
+                                  description: State is the state that the policy's
+                                    status shows for the workload.
+                                  type: string
+                              required:
+                              - since
+                              - state
+                              type: object
+                          required:
+                          - build
+                          - hold
+                          type: object
                         since:
                           description: Since is when the tag was first seen pointing
                             to Target.
                           format: date-time
                           type: string
                         target:
-                          description: Target is the build that the tag pointed to
-                            when it was last checked.
+                          description: Target is the build that the workload should
+                            run next. Without Candidates, it is what the tag pointed
+                            to at the last check.
                           type: string
                         templates:
                           description: |-
@@ -3673,6 +3951,23 @@ spec:
                             not safe to run.
                           format: date-time
                           type: string
+                        waiting:
+                          description: Waiting is set while a build waits at a gate.
+                          properties:
+                            announced:
+                              description: Announced is true once an Event has said
+                                so.
+                              type: boolean
+                            build:
+                              description: Build is the image with its digest.
+                              type: string
+                            state:
+                              description: State says which gate it waits at.
+                              type: string
+                          required:
+                          - build
+                          - state
+                          type: object
                       required:
                       - image
                       type: object
@@ -3686,7 +3981,7 @@ spec:
                     type: string
                   probation:
                     description: |-
-                      Probation is the last finished rollout, kept for as long as a crash loop would still roll it back. It does not count against
+                      Probation is the last finished rollout, kept for as long as a failure would still roll it back. It does not count against
                       maxConcurrent.
                     properties:
                       applied:

@@ -60,12 +60,65 @@ spec:
           spec:
             description: Spec holds the policy's settings.
             properties:
+              after:
+                description: |-
+                  After lists the ImageWatches that must each have proven a build before it is delivered here. If omitted, the policy follows
+                  the registry.
+                items:
+                  description: Upstream names an ImageWatch whose workloads must be
+                    healthy on a build first.
+                  properties:
+                    healthyFor:
+                      description: HealthyFor is how long each of its workloads that
+                        use the repository must have been healthy on the build, without
+                        a break.
+                      maxLength: 32
+                      type: string
+                      x-kubernetes-validations:
+                      - message: write a duration in s, m or h, such as 30s, 5m or
+                          24h for a day
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                    name:
+                      description: Name is the name of the ImageWatch.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: Namespace is that of the ImageWatch, which must
+                        list this policy's namespace in shareWith. If omitted, it
+                        is this policy's own.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - healthyFor
+                  - name
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              approval:
+                default: Automatic
+                description: Approval is Required to deliver only the digests in the
+                  annotation shipkeeper.dev/approved, on the policy or on the workload.
+                enum:
+                - Automatic
+                - Required
+                type: string
               images:
                 description: Images lists the rules. The first one that matches a
                   container's image applies.
                 items:
                   description: ImageRule matches images, and says how they are updated.
                   properties:
+                    pattern:
+                      description: |-
+                        Pattern is a regular expression for whole tags, such as main-[0-9a-f]+-(\d+), in place of tags or semver. The image is updated
+                        to the highest tag that matches. Tags are ordered by the groups, with digits compared as numbers.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
                     repository:
                       description: Repository is a pattern for the image's repository.
                         If omitted, any repository matches.
@@ -92,6 +145,67 @@ spec:
                       - message: 'an empty list could mean all or none: list at least
                           one name, or leave the field out'
                         rule: size(self) > 0
+                    verify:
+                      description: Verify says whose signature a build needs before
+                        it is delivered. If omitted, it needs none.
+                      properties:
+                        identities:
+                          description: Identities lists who may sign with a certificate
+                            from Sigstore, in place of a key.
+                          items:
+                            description: Identity matches the certificate of a keyless
+                              signature.
+                            properties:
+                              issuer:
+                                description: Issuer is the exact URL of the OIDC issuer,
+                                  such as https://token.actions.githubusercontent.com.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              subject:
+                                description: Subject is a pattern for the signer's
+                                  e-mail address or workflow URL, in which * matches
+                                  any sequence of characters.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                            required:
+                            - issuer
+                            - subject
+                            type: object
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        keys:
+                          description: Keys lists public keys in PEM, as in the file
+                            cosign.pub.
+                          items:
+                            maxLength: 4096
+                            type: string
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        trustedRoot:
+                          description: TrustedRoot says which authorities and logs
+                            vouch for the identities.
+                          properties:
+                            configMapName:
+                              description: ConfigMapName names a ConfigMap in the
+                                policy's namespace, with the key trusted_root.json.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - configMapName
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: list keys or identities, or leave verify out
+                        rule: has(self.keys) || has(self.identities)
+                      - message: identities need a trustedRoot
+                        rule: '!has(self.identities) || has(self.trustedRoot)'
                   type: object
                   x-kubernetes-validations:
                   - message: give either tags or semver; for both, write two rules
@@ -139,8 +253,8 @@ spec:
                 type: integer
               minAge:
                 default: 0s
-                description: MinAge is how long a tag must have pointed to a new digest
-                  before that digest is rolled out.
+                description: MinAge is how long ago a digest must have been first
+                  seen before it is rolled out.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -285,7 +399,30 @@ spec:
                     - message: write a duration in s, m or h, such as 30s, 5m or 24h
                         for a day
                       rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                  watchFor:
+                    description: WatchFor is how long a finished delivery can still
+                      fail. If omitted, it equals timeout.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write a duration in s, m or h, such as 30s, 5m or 24h
+                        for a day
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                 type: object
+              shareWith:
+                description: ShareWith lists patterns for the namespaces whose policies
+                  may name this one in after. Its own namespace always may.
+                items:
+                  maxLength: 253
+                  minLength: 1
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: 'an empty list could mean all or none: list at least one
+                    name, or leave the field out'
+                  rule: size(self) > 0
               suspend:
                 default: false
                 description: Suspend stops the policy from acting. It keeps its targets,

@@ -58,7 +58,7 @@ func newAction(d *draft, actionType action.Type, cause string, change action.Cha
 }
 
 func patchAction(d *draft) action.Action {
-	patch := action.PatchTemplate{Workload: d.workload.TemplateOwner(), Edit: d.edit}
+	patch := action.PatchTemplate{Workload: d.workload.TemplateOwner(), Edit: d.edit, ChangeCause: d.edit.changeCause}
 	a := newAction(d, action.RollBackImage, "a new image has failed", patch)
 	if !d.edit.isRollback {
 		a.Type, a.Cause, a.Disruptive = action.DeliverImage, "a tag has moved to "+describe(d.edit.changes), true

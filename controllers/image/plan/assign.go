@@ -1,9 +1,6 @@
 package plan
 
 import (
-	"cmp"
-	"slices"
-
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -47,9 +44,17 @@ func (a *Assignment) InputFor(entry *Policy, in Input) Input {
 	return in
 }
 
+// UnknownHealth returns what a workload adds to a policy's proofs while it cannot be evaluated: it proves nothing, and is not left out.
+func (a *Assignment) UnknownHealth(entry *Policy) (report []WorkloadHealth) {
+	for _, t := range a.followed[entry] {
+		report = append(report, WorkloadHealth{Repository: t.image.Repository()})
+	}
+	return report
+}
+
 // SetOutcome adds a policy's outcome to Result, unless it has no state.
 func (a *Assignment) SetOutcome(entry *Policy, outcome policy.Outcome) {
-	if outcome = a.addSemverHint(entry, outcome); outcome.State != "" {
+	if outcome = a.addOrderHint(entry, outcome); outcome.State != "" {
 		a.Result.Set(entry.Key, outcome)
 	}
 }
@@ -100,21 +105,4 @@ func (a *Assignment) imagesFor(entry *Policy, w *workload.Workload) ([]templateI
 		return nil, newOutcome(v1alpha1.StateUnsupported, "It holds the template of Rollout %s, and is updated by a policy that selects that Rollout", w.TemplateFor)
 	}
 	return followed, policy.Outcome{}
-}
-
-// addSemverHint points out an image that one of the policy's semver rules covers, but whose tag is not a version.
-func (a *Assignment) addSemverHint(entry *Policy, outcome policy.Outcome) policy.Outcome {
-	i := slices.IndexFunc(a.images, func(t templateImage) bool {
-		return t.image.Digest == "" && t.written != workload.IstioPlaceholder && entry.Rules.hasRangeFor(t.image) &&
-			!slices.ContainsFunc(a.policies, hasRuleFor(t.image))
-	})
-	if i < 0 || outcome.State != "" && outcome.State != v1alpha1.StateCurrent {
-		return outcome
-	}
-	outcome.State = cmp.Or(outcome.State, v1alpha1.StateUnsupported)
-	if outcome.Message != "" {
-		outcome.Message += ". "
-	}
-	outcome.Message += a.images[i].written + " is not followed, as its tag is not a version that a semver rule can order: use a version tag, or add a tags rule"
-	return outcome
 }

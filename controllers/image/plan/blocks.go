@@ -39,12 +39,18 @@ func BlocksIn(stored *v1alpha1.WorkloadRecord) map[BlockKey]time.Time {
 		return nil
 	}
 	blocks := map[BlockKey]time.Time{}
-	for _, saved := range stored.Spec.Images.Images {
-		if saved.Hold == nil || saved.Hold.BlocksFor == "" {
-			continue
+	add := func(build string, hold *v1alpha1.ImageHold) {
+		if hold == nil || hold.BlocksFor == "" {
+			return
 		}
-		if target, err := imageinfo.ParseImage(saved.Target); err == nil {
-			blocks[BlockKey{saved.Hold.BlocksFor, target.Repository(), target.Digest}] = saved.Hold.Since.Time
+		if blocked, err := imageinfo.ParseImage(build); err == nil {
+			blocks[BlockKey{hold.BlocksFor, blocked.Repository(), blocked.Digest}] = hold.Since.Time
+		}
+	}
+	for _, saved := range stored.Spec.Images.Images {
+		add(saved.Target, saved.Hold)
+		if saved.SetAside != nil {
+			add(saved.SetAside.Build, &saved.SetAside.Hold)
 		}
 	}
 	if len(blocks) > 0 && CheckRecord(stored.Spec.Images) != nil {

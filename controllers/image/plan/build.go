@@ -70,6 +70,9 @@ func isRejected(saved *v1alpha1.FollowedImage) bool {
 	return saved.Hold != nil && saved.Hold.State != v1alpha1.StateNotDelivered && saved.Hold.State != v1alpha1.StateFailed
 }
 
+// avoidsTag tells whether the tag may name a build that must not run, so that a new pod is never left to pull it.
+func avoidsTag(saved *v1alpha1.FollowedImage) bool { return saved.Gated || isRejected(saved) }
+
 // imageForNewPod returns the image for a new pod of a revision with the given pin, or "" to leave it as written.
 // If that is a pruned build, only a node that has a copy can run it.
 func imageForNewPod(saved *v1alpha1.FollowedImage, pin, revision string) string {
@@ -78,6 +81,8 @@ func imageForNewPod(saved *v1alpha1.FollowedImage, pin, revision string) string 
 	case pin != "":
 	case known != nil:
 		build = known.Build
+	case saved.Gated:
+		build = lastBuildOfWrittenTag(saved)
 	case saved.Hold == nil:
 	case saved.Hold.State != v1alpha1.StateReverted || saved.Good != saved.Target && hasWrittenTag(saved.Image, saved.Good):
 		// The tag would give a new revision the build that failed, or that someone undid.
@@ -85,7 +90,7 @@ func imageForNewPod(saved *v1alpha1.FollowedImage, pin, revision string) string 
 	}
 	sameTag := tagOf(saved.Target) == tagOf(build)
 	switch {
-	case prunedBuild(saved, build) == nil, sameTag && isRejected(saved):
+	case prunedBuild(saved, build) == nil, saved.Gated, sameTag && isRejected(saved):
 		return build
 	case sameTag && saved.Hold == nil && prunedBuild(saved, saved.Target) == nil:
 		// A node may hold a far older image under the bare tag.
@@ -94,7 +99,22 @@ func imageForNewPod(saved *v1alpha1.FollowedImage, pin, revision string) string 
 	return withoutDigest(build)
 }
 
-// hasWrittenTag is false for a build that a semver rule has moved to another tag than the image's own.
+// lastBuildOfWrittenTag returns the build that the workload last ran under the image's own tag, or "". It returns a rejected one only if
+// there is no other, because even that is better than one that has passed no gate.
+func lastBuildOfWrittenTag(saved *v1alpha1.FollowedImage) (rejected string) {
+	for _, build := range slices.Backward(KnownBuilds(saved)) {
+		switch {
+		case !hasWrittenTag(saved.Image, build):
+		case isRejected(saved) && digestOf(build) == digestOf(saved.Target):
+			rejected = build
+		default:
+			return build
+		}
+	}
+	return rejected
+}
+
+// hasWrittenTag is false for a build that a semver or pattern rule has moved to another tag than the image's own.
 func hasWrittenTag(written, build string) bool {
 	image, _ := imageinfo.ParseImage(written)
 	return tagOf(build) == image.Tag

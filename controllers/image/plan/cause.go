@@ -36,13 +36,13 @@ func (v *verdict) String() string {
 }
 
 // judge diagnoses the failed pods of a delivery, and returns nil if there is none. It prefers a verdict that takes the
-// delivery back to one that waits for a node. With late, every pod that is not ready has failed.
-func (r *rollout) judge(pods []*corev1.Pod, late bool) (waiting *verdict) {
+// delivery back to one that waits for a node. If ifUnready is set, every pod that is not ready has failed, with that symptom.
+func (r *rollout) judge(pods []*corev1.Pod, ifUnready string) (waiting *verdict) {
 	var nodes []string
 	for _, pod := range pods {
-		symptom, failed := failureOf(pod, r.rules.timeout, r.watchingSince, r.now)
-		if !failed && late && !workload.Ready(pod) {
-			symptom, failed = notReady(r.rules.timeout), true
+		symptom, failed := failureOf(pod, r.crashLoop(), r.rules.timeout, r.watchingSince, r.now)
+		if ifUnready != "" && !workload.Ready(pod) && (!failed || symptom == notReady(r.rules.timeout)) {
+			symptom, failed = ifUnready, true
 		}
 		if !failed || slices.Contains(nodes, pod.Spec.NodeName) || len(nodes) == maxDiagnosed {
 			continue

@@ -91,9 +91,9 @@ func (a *Assignment) reassign(r *v1alpha1.ImageRollout) *v1alpha1.ImageRollout {
 	return r
 }
 
-// differsFromTag is true if an image has a hold, or is pinned to another tag than its own.
+// differsFromTag is true if an image has a hold or a build that may be refused, or is pinned to another tag than its own.
 func differsFromTag(saved *v1alpha1.FollowedImage) bool {
-	return saved.Hold != nil || saved.Pin != "" && !hasWrittenTag(saved.Image, saved.Pin)
+	return saved.Hold != nil || saved.Gated && saved.Waiting != nil || saved.Pin != "" && !hasWrittenTag(saved.Image, saved.Pin)
 }
 
 // runsNewerBuild tells whether a pod that was created with no policy runs well on a build that the record does not know.

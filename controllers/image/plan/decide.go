@@ -2,10 +2,12 @@
 // request, reads no clock and keeps no state. It uses these terms:
 //
 //   - A build is an image with its digest, written repository:tag@digest.
-//   - An image's target is the build that its tag names now.
+//   - An image's candidates are the builds that its rule has named. A gate, such as minAge or approval, keeps a candidate waiting.
+//   - An image's target is the newest candidate that has passed the gates. With no gates, that is what its tag names now.
+//   - An upstream is a policy that this one names in after. It proves a build by being healthy on it.
 //   - A pin is the build that a pod template names for an image. The webhook starts the template's pods on it.
 //   - A delivery writes new pins, and then verifies the rollout that follows.
-//   - Probation is the time after a verified delivery during which a crash loop still leads to a rollback.
+//   - Probation is the time after a verified delivery during which a failure still leads to a rollback.
 //   - A hold keeps a target from one workload. A block keeps it from all workloads of a policy.
 //   - An obstacle is what made a delivery fail, if that was not the image. It leads to a hold, and never to a block.
 //   - A slot is one of the places under a policy's maxConcurrent.
@@ -42,6 +44,8 @@ type Plan struct {
 	Outcome   policy.Outcome
 	RequeueAt time.Time
 	State     State
+	// Health is what the workload adds to the policy's proofs. It is nil if that is not tracked, or not known.
+	Health []WorkloadHealth
 	// DeliveredIn is set when a delivery is verified. It is the time since its digest was first seen.
 	DeliveredIn time.Duration
 
@@ -81,12 +85,18 @@ func Decide(in Input) Plan {
 	startDelivery(d)
 	replacePods(d)
 	expireEvidence(d)
-	outcome := workloadOutcome(d)
+	for _, img := range d.images {
+		img.recordWaiting()
+	}
+	health, outcome := recordHealth(d), workloadOutcome(d)
+	if addProbeWarning(d, &outcome); in.WantsHints {
+		addPatternHint(d, &outcome)
+	}
 
 	if len(d.queries.unanswered) > 0 {
 		return Plan{Queries: d.queries.unanswered}
 	}
-	p := Plan{Outcome: outcome, RequeueAt: d.requeueAt, State: d.state, DeliveredIn: d.deliveredIn}
+	p := Plan{Outcome: outcome, RequeueAt: d.requeueAt, State: d.state, Health: health, DeliveredIn: d.deliveredIn}
 	if in.Policy.Acts() {
 		p.addActions(in, d)
 	}

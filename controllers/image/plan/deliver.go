@@ -8,33 +8,36 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
-	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 const (
 	// batchWindow is how long a delivery waits for the workload's other tags to move, so that one rollout covers them all.
 	batchWindow = 10 * time.Second
+	// longestBatchWait ends that wait if the tags keep moving.
+	longestBatchWait = 30 * time.Second
 	// observeGrace is how long the answer to a check waits for the workload's controller to see the check annotation.
 	observeGrace = 5 * time.Second
 )
 
 // startDelivery starts a rollout if an image is due. It replaces one in progress, because the new image may be the fix.
 func startDelivery(d *draft) {
-	due := filter.Keep(d.images, func(img *followedImage) bool { return img.behind && img.saved.Hold == nil })
+	due := dueImages(d)
 	if len(due) == 0 || d.edit != nil || d.whyPaused() != "" || d.cannotPin() {
 		return
 	}
-	due, oldEnoughAt := filterByMinAge(d, due)
+	// A person who sends a workload back to a build waits for no window and no outage.
+	requested := due[0].requestedBuild != ""
+	batchAt := nextToReachMinAge(d, due)
 	open, opens := d.rules.windows.Open(d.now)
 	switch {
-	case d.now.Before(oldEnoughAt):
-		d.waitsFor = "until " + text.Time(oldEnoughAt) + ", for minAge"
-		d.requeueBy(oldEnoughAt)
-	case !open:
+	case !batchAt.IsZero():
+		d.waitsFor = "until " + text.Time(batchAt) + ", for minAge"
+		d.requeueBy(batchAt)
+	case !open && !requested:
 		d.waitsFor = "for the window at " + text.Time(opens)
 		d.requeueBy(opens)
-	case waitsForOutage(d, due):
+	case waitsForOutage(d, due) && !requested:
 		d.waitsFor, d.waitCause = "for a shared outage to end. If it is the fix, set "+v1alpha1.RetryAnnotation, v1alpha1.CauseSharedOutage
 		d.requeueBy(d.now.Add(diagnosis.OutagePoll))
 	case !d.entry.Acts():
@@ -45,7 +48,7 @@ func startDelivery(d *draft) {
 		d.requeueBy(d.now.Add(diagnosis.OutageUnknownPoll))
 	case d.rollout() == nil && d.record.Rollout != nil:
 		d.waitsFor = "for the rollout of ImageWatch " + d.record.Rollout.Policy
-	case !confirmTargets(d, due, oldEnoughAt):
+	case !confirmTargets(d, due):
 		d.waitsFor = "for one more check of the registry"
 	case !d.workload.Observed:
 		d.waitsFor = "for the workload's controller to see its last change"
@@ -62,25 +65,55 @@ func startDelivery(d *draft) {
 	}
 }
 
-// filterByMinAge returns the images that reach minAge at about the same time as the first, and when the last of them does.
-func filterByMinAge(d *draft, due []*followedImage) ([]*followedImage, time.Time) {
-	if d.rules.minAge == 0 {
-		return due, time.Time{}
+// dueImages returns the images that only a delivery will bring to a target that has passed the gates.
+func dueImages(d *draft) (due []*followedImage) {
+	for _, img := range d.images {
+		if img.behind && img.saved.Hold == nil && img.gate == nil {
+			due = append(due, img)
+			if img.saved.DueSince == nil {
+				img.saved.DueSince = new(apiTime(d.now))
+			}
+		} else if !img.unknown {
+			img.saved.DueSince = nil
+		}
 	}
-	oldEnoughAt := func(img *followedImage) time.Time { return endOfSecond(img.saved.Since.Add(d.rules.minAge)) }
-	slices.SortStableFunc(due, func(a, b *followedImage) int { return oldEnoughAt(a).Compare(oldEnoughAt(b)) })
-	last := deadline.Latest(oldEnoughAt(due[0]).Add(d.rules.Interval+batchWindow), d.now)
-	due = filter.Keep(due, func(img *followedImage) bool { return !oldEnoughAt(img).After(last) })
-	return due, oldEnoughAt(due[len(due)-1])
+	return due
+}
+
+func dueSince(due []*followedImage) (first time.Time) {
+	for _, img := range due {
+		first = deadline.Earliest(first, img.saved.DueSince.Time)
+	}
+	return first
+}
+
+// nextToReachMinAge returns when another image reaches minAge, if that is soon after the first one did. One rollout then covers both.
+func nextToReachMinAge(d *draft, due []*followedImage) (next time.Time) {
+	latest := dueSince(due).Add(d.rules.Interval + batchWindow)
+	for _, img := range d.images {
+		if g := img.waitingGate(); g != nil && g.stage == stageMinAge && !g.until.After(latest) && !slices.Contains(due, img) {
+			next = deadline.Latest(next, g.until)
+		}
+	}
+	return next
 }
 
 // confirmTargets tells whether every answer is recent enough to act on, and asks for a check where one is not.
-func confirmTargets(d *draft, due []*followedImage, after time.Time) bool {
+func confirmTargets(d *draft, due []*followedImage) bool {
+	var after time.Time
 	for _, img := range due {
-		after = deadline.Latest(after, img.confirmAfter)
-		if len(d.images) > 1 {
-			after = deadline.Latest(after, img.saved.Since.Add(min(d.rules.Interval, batchWindow)))
+		// The tag may have moved back just before the build was old enough, or the workload's other tags may be about to move.
+		var settled time.Time
+		if img.requestedBuild == "" {
+			settled = img.oldEnoughAt(v1alpha1.Candidate{Since: img.saved.Since})
 		}
+		if len(d.images) > 1 && img.requestedBuild == "" {
+			settled = deadline.Latest(settled, img.saved.Since.Add(min(d.rules.Interval, batchWindow)))
+		}
+		if latest := dueSince(due).Add(longestBatchWait); settled.After(latest) {
+			settled = latest
+		}
+		after = deadline.Latest(after, deadline.Latest(settled, img.confirmAfter))
 		if released := img.saved.Released; released != nil {
 			// The workload that blocked the digest may have stopped because it saw the tag move first.
 			after = deadline.Latest(after, endOfSecond(released.Time))
@@ -99,6 +132,9 @@ func beginRollout(d *draft, due []*followedImage) {
 	r := &rollout{d, &v1alpha1.ImageRollout{
 		Policy: d.entry.Key.String(), Phase: v1alpha1.RolloutDelivering, Since: apiTime(d.now), WasHealthy: areHealthy(d.activePods, d.now),
 	}}
+	if d.isCronJob() {
+		r.WasHealthy = jobsSucceeded(d, due)
+	}
 	r.Stamp, r.PreviousStamp = r.newStamp(), r.templateStamp()
 	if earlier := d.rollout(); earlier != nil && earlier.Phase != v1alpha1.RolloutReplacing {
 		r.WasHealthy, r.Edited = earlier.WasHealthy, earlier.Edited
@@ -109,6 +145,7 @@ func beginRollout(d *draft, due []*followedImage) {
 	}
 	for _, img := range d.images {
 		img.recordGoodNodes()
+		img.rememberGoodBuild()
 		i := slices.IndexFunc(r.Changes, func(c v1alpha1.ImageChange) bool { return c.Image == img.written })
 		to, kept := img.saved.Target, !slices.Contains(due, img)
 		if kept {

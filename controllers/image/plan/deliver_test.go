@@ -108,15 +108,16 @@ var _ = Describe("deciding on a delivery", func() {
 		Expect(s.outcome.Message).To(ContainSubstring("No pod has started"))
 	})
 
-	It("waits for minAge, anew for each digest, and keeps count across a restart", func() {
+	It("waits for minAge for each digest on its own, and keeps count across a restart", func() {
 		s.watch.Spec.MinAge = "8m"
 		s.pushAndSettle("dev", "B")
-		s.pushAndSettle("dev", "C")
 		s.expect(v1alpha1.StateWaiting, "A", 0)
 		Expect(s.nextPlan().RequeueAt).To(BeTemporally("==", s.pushed["dev"].Add(8*time.Minute+time.Second)))
+		s.pushAndSettle("dev", "C")
+		s.expect(v1alpha1.StateWaiting, "B", 1)
 		s.pushed["dev"] = s.now
 		s.settle()
-		s.expect(v1alpha1.StateCurrent, "C", 1)
+		s.expect(v1alpha1.StateCurrent, "C", 2)
 	})
 
 	It("waits for a window in its time zone", func() {

@@ -19,7 +19,8 @@ type draft struct {
 	entry                             *Policy
 	rules                             *Rules
 	workload                          *workload.Workload
-	hasWebhook, frozen                bool
+	holdRequest                       holdRequest
+	hasWebhook, frozen, tracksHealth  bool
 	atMaxConcurrent, atMaxDisruptions bool
 	watchingSince                     time.Time
 	outage                            diagnosis.Outage
@@ -57,6 +58,7 @@ func newDraft(in Input) *draft {
 		frozen: in.Frozen && in.Policy.Acts(), atMaxConcurrent: in.AtMaxConcurrent, atMaxDisruptions: in.AtMaxDisruptions,
 		activePods: filter.Keep(in.Workload.Pods, workload.Active), revision: currentRevision(in.Workload), queries: queries{answers: in.Answers},
 		record: &v1alpha1.ImageRecord{}, state: in.State.observe(in.Workload, in.Policy, in.Now), watchingSince: in.WatchingSince, outage: in.Outage,
+		tracksHealth: in.TracksHealth, holdRequest: parseHoldRequest(in.Workload.Object.GetAnnotations()),
 	}
 	if in.Record != nil {
 		d.record = in.Record.DeepCopy()

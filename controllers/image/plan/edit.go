@@ -19,6 +19,7 @@ type templateEdit struct {
 	// annotation is the restart annotation, and stamp is its new value.
 	annotation, stamp string
 	isRollback        bool
+	changeCause       string
 }
 
 // Apply implements action.TemplateEdit. It leaves a template with damaged pins unchanged.

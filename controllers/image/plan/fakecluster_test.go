@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -23,6 +24,13 @@ import (
 func (s *simulator) revision() string { return kube.HashTemplate(&s.deployment.Spec.Template) }
 
 func (s *simulator) view() *workload.Workload {
+	if s.isCronJob {
+		cronJob := &batchv1.CronJob{TypeMeta: metav1.TypeMeta{APIVersion: "batch/v1", Kind: "CronJob"}, ObjectMeta: s.deployment.ObjectMeta}
+		cronJob.Spec.JobTemplate.Spec.Template = s.deployment.Spec.Template
+		w := workload.New(cronJob)
+		w.TemplateHash, w.Pods, w.Jobs = s.revision(), s.pods, s.jobs
+		return w
+	}
 	w := workload.New(s.deployment)
 	w.TemplateHash, w.SettingsHash, w.Pods = s.revision(), kube.HashSettings(s.deployment.Spec.Template.Spec), s.pods
 	for i := range s.templates {
@@ -130,7 +138,8 @@ func (s *simulator) runContainers(pod *corev1.Pod) {
 		}
 		build := s.builds[digestOf(status.ImageID)]
 		crashes := strings.HasPrefix(build, "bad") || build == s.brokenBuild || s.allCrash || s.obstructs(pod)
-		if status.Ready = !crashes && build != "hangs"; crashes {
+		hangs := build == "hangs" || build == s.hungBuild && pod.CreationTimestamp.After(s.hungSince)
+		if status.Ready = !crashes && !hangs; crashes {
 			status.RestartCount++
 			status.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{
 				ExitCode: 7, Reason: "Error", StartedAt: metav1.NewTime(s.now), FinishedAt: metav1.NewTime(s.now),

@@ -34,6 +34,10 @@ type fakeRegistry struct {
 	// nodesUnreadable is for an install that cannot read nodes.
 	nodesUnreadable bool
 
+	signed          map[string]bool
+	signatureOutage *imageinfo.Error
+	upstream        Upstream
+
 	blocked map[string][]Block
 	records []types.UID
 	writer  string
@@ -43,6 +47,7 @@ func newFakeRegistry() *fakeRegistry {
 	return &fakeRegistry{
 		now:  time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC),
 		tags: map[string]string{}, builds: map[string]string{}, pushed: map[string]time.Time{}, pruned: map[string]bool{}, blocked: map[string][]Block{},
+		signed: map[string]bool{},
 	}
 }
 
@@ -65,8 +70,9 @@ func (f *fakeRegistry) tag(q TagQuery) imageinfo.Answer {
 		tags, checkedAt = f.cachedTags, f.checkedAt
 	}
 	tag := q.Image.Tag
-	if q.Versions != nil {
-		tag = q.Versions.Highest(tag, slices.Sorted(maps.Keys(tags)))
+	var lower []string
+	if q.Order != nil {
+		tag, lower = imageinfo.HighestFew(q.Order, tag, slices.Sorted(maps.Keys(tags)))
 	}
 	switch {
 	case q.NotBefore.After(checkedAt):
@@ -76,7 +82,7 @@ func (f *fakeRegistry) tag(q TagQuery) imageinfo.Answer {
 	case tags[tag] == "":
 		return imageinfo.Answer{Err: &imageinfo.Error{Reason: imageinfo.NotFound, Message: "no such tag"}, CheckedAt: checkedAt}
 	}
-	return imageinfo.Answer{Tag: tag, Digest: digestFor(tags[tag]), Since: f.pushed[tag], CheckedAt: checkedAt}
+	return imageinfo.Answer{Tag: tag, Lower: lower, Digest: digestFor(tags[tag]), Since: f.pushed[tag], CheckedAt: checkedAt}
 }
 
 func (f *fakeRegistry) has(digest string) bool {
@@ -108,6 +114,12 @@ func (f *fakeRegistry) answer(query Query) (answer Answer) {
 		answer.Registry = f.exists(q.Digest)
 	case CompareQuery:
 		answer.Registry = f.compare(q.ImageID, q.Digest, q.Platform)
+	case SignatureQuery:
+		if answer.Registry.Err = f.signatureOutage; f.signatureOutage == nil && !f.signed[f.builds[q.Digest]] {
+			answer.Registry.Err = &imageinfo.Error{Reason: imageinfo.Unverified, Message: "has no signature"}
+		}
+	case UpstreamQuery:
+		answer.Upstream = f.upstream
 	case PlatformsQuery:
 		if !f.nodesUnreadable {
 			answer.Platforms = map[string]imageinfo.Platform{"node": {OS: "linux", Architecture: "amd64"}}

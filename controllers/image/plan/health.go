@@ -26,6 +26,21 @@ const (
 // pods of a delivery are new.
 var crashLoop = diagnosis.CrashLoop{Restarts: 3, StableAfter: diagnosis.Never}
 
+// crashLoop allows a workload with no probe only one crash. Its new pods count as available between crashes, so its old ones are soon gone.
+func (d *draft) crashLoop() diagnosis.CrashLoop {
+	if d.isUnprobed() {
+		return diagnosis.CrashLoop{Restarts: 1, StableAfter: diagnosis.Never}
+	}
+	return crashLoop
+}
+
+// hasStoppedWorking tells an unready pod that has crashed or has been ready from one that is still starting.
+func hasStoppedWorking(pod *corev1.Pod) bool {
+	return !workload.Ready(pod) && slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool {
+		return diagnosis.LastExit(s) != nil || s.State.Running != nil && diagnosis.ReadinessSince(pod).After(endOfSecond(startedAt(s)))
+	})
+}
+
 func startedAt(status corev1.ContainerStatus) time.Time {
 	if status.State.Running == nil && status.State.Terminated == nil {
 		return diagnosis.StartTime(status.LastTerminationState)
@@ -39,26 +54,31 @@ func isStable(pod *corev1.Pod, now time.Time) bool {
 		filter.All(diagnosis.Statuses(pod), func(s corev1.ContainerStatus) bool { return now.Sub(startedAt(s)) >= stableAfter })
 }
 
-func restartState(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) diagnosis.RestartState {
-	return crashLoop.Check(pod, &status, diagnosis.NewRestartCounter(nil, now))
+func restartState(loop diagnosis.CrashLoop, pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) diagnosis.RestartState {
+	state := loop.Check(pod, &status, diagnosis.NewRestartCounter(nil, now))
+	// A container that has crashed once and is starting again has not repeated that yet.
+	if status.RestartCount == 1 && (status.State.Running != nil || status.Ready) {
+		return min(state, diagnosis.Restarting)
+	}
+	return state
 }
 
-func worstRestartState(pod *corev1.Pod, now time.Time) (worst diagnosis.RestartState) {
+func worstRestartState(loop diagnosis.CrashLoop, pod *corev1.Pod, now time.Time) (worst diagnosis.RestartState) {
 	for _, status := range diagnosis.Statuses(pod) {
-		worst = max(worst, restartState(pod, status, now))
+		worst = max(worst, restartState(loop, pod, status, now))
 	}
 	return worst
 }
 
 // failureOf tells whether a pod has failed, and which limit it has reached. No time before watchingSince counts.
-func failureOf(pod *corev1.Pod, timeout time.Duration, watchingSince, now time.Time) (symptom string, failed bool) {
+func failureOf(pod *corev1.Pod, loop diagnosis.CrashLoop, timeout time.Duration, watchingSince, now time.Time) (symptom string, failed bool) {
 	if workload.Ready(pod) {
 		return "", false
 	}
 	unready := now.Sub(deadline.Latest(diagnosis.ReadinessSince(pod), watchingSince))
 	for _, status := range diagnosis.Statuses(pod) {
 		switch {
-		case restartState(pod, status, now) == diagnosis.CrashLooping:
+		case restartState(loop, pod, status, now) == diagnosis.CrashLooping:
 			return "a container kept crashing", true
 		case diagnosis.CannotPull(status) && unready >= min(pullTimeout, timeout):
 			return "", true
@@ -76,7 +96,7 @@ func crashingContainer(pod *corev1.Pod, now time.Time) *corev1.ContainerStatus {
 	for _, status := range diagnosis.Statuses(pod) {
 		recoveredAt, _ := diagnosis.RecoveredAt(status)
 		hasEnded := diagnosis.LastExit(status) != nil && (status.State.Running == nil || now.Before(recoveredAt))
-		if !status.Ready && hasEnded || restartState(pod, status, now) == diagnosis.CrashLooping {
+		if !status.Ready && hasEnded || restartState(crashLoop, pod, status, now) == diagnosis.CrashLooping {
 			return &status
 		}
 	}
@@ -84,7 +104,7 @@ func crashingContainer(pod *corev1.Pod, now time.Time) *corev1.ContainerStatus {
 }
 
 func isUnhealthy(pod *corev1.Pod, now time.Time) bool {
-	_, failed := failureOf(pod, unhealthyAfter, time.Time{}, now)
+	_, failed := failureOf(pod, crashLoop, unhealthyAfter, time.Time{}, now)
 	return failed
 }
 

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"strings"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
@@ -9,7 +10,28 @@ import (
 
 // deliveryStep is the first step of a delivery in the workload's history.
 func (r *rollout) deliveryStep(result v1alpha1.Result) action.Step {
-	return action.Step{Action: v1alpha1.ActionDeliverImage, Result: result, Cause: v1alpha1.CauseTagMoved, Builds: r.builds()}
+	cause := v1alpha1.CauseTagMoved
+	if r.holdRequest.active {
+		cause = v1alpha1.CauseHeld
+	}
+	return action.Step{Action: v1alpha1.ActionDeliverImage, Result: result, Cause: cause, Builds: r.builds()}
+}
+
+// notice makes an Event about a build an entry of its own. A receiver then hears once of all the workloads that it concerns.
+func notice(event action.Event, build string) action.Event {
+	return event.As(action.Step{Action: event.Reason, Result: v1alpha1.ResultNoticed, Builds: []v1alpha1.BuildChange{{To: build}}, Warning: event.Warning})
+}
+
+// changeCause is what `kubectl rollout history` shows for the revision.
+func (r *rollout) changeCause() string {
+	var builds []string
+	for _, change := range r.builds() {
+		builds = append(builds, cmp.Or(change.To, "the earlier build"))
+	}
+	if r.Phase == v1alpha1.RolloutRollingBack {
+		return "rolled back to " + strings.Join(builds, ", ")
+	}
+	return "delivered " + strings.Join(builds, ", ")
 }
 
 // resultStep ends the history's entry for the delivery or the rollback in progress.

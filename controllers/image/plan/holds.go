@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/action"
 	"shipkeeper.dev/shipkeeper/internal/filter"
@@ -51,6 +53,9 @@ func (img *followedImage) holdAfterUndo() {
 	if previous != nil && previous.BlocksFor != "" {
 		hold.BlocksFor, hold.Since = previous.BlocksFor, previous.Since
 	}
+	if digestOf(saved.Pin) != digestOf(img.plannedBuild()) {
+		img.withdrawProof(saved.Pin)
+	}
 	saved.Pin, saved.Reached = img.pin, nil
 	if !pinChanged {
 		return
@@ -67,17 +72,20 @@ func (img *followedImage) holdAfterUndo() {
 func (img *followedImage) noticeRetry() {
 	var retried bool
 	if retried, img.saved.Retry = img.entry.Retried(img.workload.Object, img.saved.Retry); retried {
-		img.record.FailedReplacements, img.saved.Obstacle = 0, nil
+		img.record.FailedReplacements, img.saved.Obstacle, img.saved.SetAside = 0, nil, nil
+		for i := range img.saved.Candidates {
+			img.saved.Candidates[i].Rejected = false
+		}
 		if img.saved.Hold != nil || img.outage.Active() {
 			img.releaseHold()
 		}
 	}
 }
 
-// resetForNewTarget drops what was decided about the tag's last digest. It also releases the images that were rolled back
+// resetForNewTarget drops what was decided about the last target. It also releases the images that were rolled back
 // only because they shared a rollout with a bad one.
-func (img *followedImage) resetForNewTarget() {
-	img.saved.Hold, img.saved.Obstacle, img.saved.Reached, img.saved.Since = nil, nil, nil, apiTime(img.answer.Since)
+func (img *followedImage) resetForNewTarget(since metav1.Time) {
+	img.saved.Hold, img.saved.Obstacle, img.saved.Reached, img.saved.Since = nil, nil, nil, since
 	img.record.FailedReplacements = 0
 	for _, other := range img.images {
 		if other.saved.Hold != nil && other.saved.Hold.Companion {

@@ -76,6 +76,12 @@ type followedImage struct {
 	// unknown is true if one of the registry's answers is missing, or is err. behind and outdated then mean nothing.
 	unknown bool
 	err     *imageinfo.Error
+	// gate is set if the target itself has not passed the gates. waiting is the gate of the candidate that is to be reported.
+	gate, waiting *gate
+	// gatePending is true if it is not yet known whether some candidate has passed.
+	gatePending bool
+	// requestedBuild is the build that the hold annotation names, or "".
+	requestedBuild string
 	// behind is true if only a delivery will bring the workload to the target.
 	behind bool
 	// outdated is how many containers do not run the target.
@@ -87,6 +93,7 @@ type followedImage struct {
 func newFollowedImage(d *draft, image templateImage) *followedImage {
 	all := containersOf(d.workload, image)
 	img := &followedImage{draft: d, templateImage: image, rule: d.rules.ruleFor(image.image), saved: savedImage(d.record, image.written)}
+	img.requestedBuild = d.holdRequest.requestedBuild(img.saved)
 	img.containers = filter.Keep(all, func(c podContainer) bool { return workload.Active(c.pod) })
 	img.evidence = filter.Keep(all, func(c podContainer) bool {
 		return c.imageID() != "" && d.entry.Covers(c.pod) && (d.isCronJob() || workload.Active(c.pod))

@@ -25,6 +25,10 @@ type Input struct {
 	Frozen bool
 	// Outage is what Policy knows about a shared outage among its workloads.
 	Outage diagnosis.Outage
+	// TracksHealth is true if another policy or a receiver may ask which builds Policy has proven.
+	TracksHealth bool
+	// WantsHints is true for the plugin, which may make requests that the operator saves itself.
+	WantsHints bool
 
 	// Policy is set by Assignment.InputFor.
 	Policy *Policy

@@ -15,7 +15,8 @@ const noWebhook = "this install has no pod webhook to apply a pin: set writeTo: 
 // statesByUrgency orders the states of a workload's images. The workload reports the most urgent.
 var statesByUrgency = []v1alpha1.State{
 	v1alpha1.StateFailed, v1alpha1.StateRolledBack, v1alpha1.StateNotDelivered, v1alpha1.StateReverted, v1alpha1.StateRegistryError,
-	v1alpha1.StateWouldChange, v1alpha1.StatePaused, v1alpha1.StateWaiting, v1alpha1.StateUpdating, v1alpha1.StateCurrent,
+	v1alpha1.StateUnverified, v1alpha1.StateWouldChange, v1alpha1.StatePaused, v1alpha1.StateAwaitingApproval, v1alpha1.StateWaiting,
+	v1alpha1.StateUpdating, v1alpha1.StateHeld, v1alpha1.StateCurrent,
 }
 
 func newOutcome(state v1alpha1.State, format string, args ...any) policy.Outcome {
@@ -103,8 +104,8 @@ func findings(d *draft, state v1alpha1.State) []policy.Finding {
 	if state != v1alpha1.StateCurrent {
 		found = append(found, notUpToDate(state))
 	}
-	if i := slices.IndexFunc(d.images, func(img *followedImage) bool { return img.err != nil }); i >= 0 {
-		err := d.images[i].err
+	if i := slices.IndexFunc(d.images, func(img *followedImage) bool { return img.registryError() != nil }); i >= 0 {
+		err := d.images[i].registryError()
 		found = append(found, policy.Finding{Condition: v1alpha1.ConditionRegistriesReachable, Reason: string(err.Reason), Message: err.Message})
 	}
 	if d.cannotPin() {

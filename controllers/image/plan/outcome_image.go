@@ -7,6 +7,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 	"shipkeeper.dev/shipkeeper/internal/policy"
+	"shipkeeper.dev/shipkeeper/internal/text"
 )
 
 // transientErrors lists the registry errors that end without anyone's help.
@@ -14,25 +15,27 @@ var transientErrors = []imageinfo.Reason{imageinfo.Unreachable, imageinfo.Timeou
 
 // outcome is the state of one image while no rollout is in progress.
 func (img *followedImage) outcome() policy.Outcome {
-	hold, target := img.saved.Hold, shorten(img.saved.Target)
+	hold, target, waiting, err := img.saved.Hold, shorten(img.saved.Target), img.waitingGate(), img.registryError()
 	bad := slices.IndexFunc(img.evidence, func(c podContainer) bool {
 		return !img.isCronJob() && img.isCurrent(c.revision) && img.runsRejectedTarget(c)
 	})
 	switch {
 	case bad >= 0 && hold.State == v1alpha1.StateRolledBack:
 		return newOutcome(v1alpha1.StateFailed, "Pod %s runs %s, which was rolled back: push a fix", img.evidence[bad].pod.Name, target)
-	case img.err != nil:
-		return policy.Outcome{State: v1alpha1.StateRegistryError, Message: img.err.Message, NeedsAttention: !slices.Contains(transientErrors, img.err.Reason)}
+	case err != nil:
+		return policy.Outcome{State: v1alpha1.StateRegistryError, Message: err.Message, NeedsAttention: !slices.Contains(transientErrors, err.Reason)}
 	case hold != nil && (img.unknown || img.behind || img.outdated > 0 || hold.State == v1alpha1.StateFailed):
-		outcome := newOutcome(hold.State, "%s", hold.Message)
-		outcome.Cause = hold.Cause
-		return outcome
+		return img.holdOutcome(waiting)
 	case img.unknown:
 		return newOutcome(v1alpha1.StateWaiting, "Asking the registry about %s", img.written)
-	case img.behind:
-		outcome := img.behindOutcome(target)
+	case img.holdRequest.active:
+		return img.heldOutcome()
+	case img.behind && img.gate == nil:
+		outcome := img.behindOutcome(target, img.waitsFor)
 		outcome.Cause = img.waitCause
 		return outcome
+	case waiting != nil:
+		return img.gateOutcome(waiting)
 	case img.outdated > 0:
 		return img.outdatedOutcome(target)
 	case img.isCronJob():
@@ -43,6 +46,44 @@ func (img *followedImage) outcome() policy.Outcome {
 		return img.noPodOutcome()
 	}
 	return policy.Outcome{State: v1alpha1.StateCurrent}
+}
+
+// registryError returns the failure of a check of the tag, or of one that a gate needs, or nil.
+func (img *followedImage) registryError() *imageinfo.Error {
+	for _, closed := range []*gate{img.waitingGate(), img.gate} {
+		if img.err == nil && closed != nil && closed.err != nil && (closed != img.gate || img.behind) {
+			return closed.err
+		}
+	}
+	return img.err
+}
+
+// holdOutcome is for a target with a hold. If a newer build waits, it may be the fix, so its gate comes first.
+func (img *followedImage) holdOutcome(waiting *gate) policy.Outcome {
+	hold := img.saved.Hold
+	outcome := newOutcome(hold.State, "%s", hold.Message)
+	outcome.Cause = hold.Cause
+	switch {
+	case img.holdRequest.active:
+		outcome.Message = text.Sentences("The workload is held", outcome.Message)
+	case waiting == nil || img.unknown:
+	case hold.State == v1alpha1.StateFailed:
+		outcome.Message = text.Sentences(outcome.Message, waiting.String())
+	default:
+		return img.gateOutcome(waiting)
+	}
+	return outcome
+}
+
+func (img *followedImage) gateOutcome(closed *gate) policy.Outcome {
+	if closed.state == v1alpha1.StateUnverified {
+		return policy.Outcome{State: closed.state, Message: closed.String(), NeedsAttention: closed.needsAttention}
+	}
+	outcome := img.behindOutcome(shorten(closed.Build), closed.waitsFor)
+	if outcome.State == v1alpha1.StateWaiting {
+		outcome.State = closed.state
+	}
+	return outcome
 }
 
 // noPodOutcome says why no pod shows which build the workload runs.
@@ -67,16 +108,16 @@ func (img *followedImage) noPodOutcome() policy.Outcome {
 	return newOutcome(v1alpha1.StateWaiting, "No pod has started on %s yet: %s", img.written, why)
 }
 
-func (img *followedImage) behindOutcome(target string) policy.Outcome {
+func (img *followedImage) behindOutcome(target, waitsFor string) policy.Outcome {
 	switch {
 	case img.whyPaused() != "":
 		return newOutcome(v1alpha1.StatePaused, "%s is not delivered, as %s", target, img.whyPaused())
 	case img.cannotPin():
 		return newOutcome(v1alpha1.StateNotDelivered, "%s is not delivered, as %s", target, noWebhook)
 	case img.entry.Acts():
-		return newOutcome(v1alpha1.StateWaiting, "%s waits %s", target, img.waitsFor)
-	case img.waitsFor != "":
-		return newOutcome(v1alpha1.StateWouldChange, "Would roll to %s, after waiting %s", target, img.waitsFor)
+		return newOutcome(v1alpha1.StateWaiting, "%s waits %s", target, waitsFor)
+	case waitsFor != "":
+		return newOutcome(v1alpha1.StateWouldChange, "Would roll to %s, after waiting %s", target, waitsFor)
 	}
 	return newOutcome(v1alpha1.StateWouldChange, "Would roll to %s", target)
 }

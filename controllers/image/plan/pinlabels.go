@@ -19,7 +19,7 @@ import (
 )
 
 // A pin's label is named after a hash of the image as written, and holds the digest. A second label, which ends in
-// tagSuffix, holds the tag if a semver rule has moved it. Neither names a repository, so neither can change it.
+// tagSuffix, holds the tag if a semver or pattern rule has moved it. Neither names a repository, so neither can change it.
 const tagSuffix = "-tag"
 
 // labelEncoding fits a SHA-256 digest into a label's 63 characters, which hexadecimal does not.

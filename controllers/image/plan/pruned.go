@@ -22,7 +22,7 @@ import (
 // maxCopyNodes bounds the nodes that a record lists and that a pod is told to prefer.
 const maxCopyNodes = 16
 
-// recordPrunedBuilds checks that the registry still serves each build that a new pod may get, other than the target.
+// recordPrunedBuilds checks that the registry still serves each build that a new pod may get, other than the one that its tag names.
 func (img *followedImage) recordPrunedBuilds() {
 	saved := img.saved
 	builds := []string{img.plannedBuild()}
@@ -37,9 +37,9 @@ func (img *followedImage) recordPrunedBuilds() {
 	markServed := func(build string) {
 		saved.Pruned = slices.DeleteFunc(saved.Pruned, func(b v1alpha1.KnownBuild) bool { return digestOf(b.Build) == digestOf(build) })
 	}
-	markServed(saved.Target)
+	markServed("@" + img.answer.Digest)
 	for _, build := range nonEmpty(builds...) {
-		if digestOf(build) == digestOf(saved.Target) {
+		if digestOf(build) == img.answer.Digest {
 			continue
 		}
 		switch answer := img.askDigest(digestOf(build), img.checkNeededAt()); {
@@ -50,7 +50,7 @@ func (img *followedImage) recordPrunedBuilds() {
 		case answer.Err.Unpullable() && prunedBuild(saved, build) == nil:
 			saved.Pruned = appendBounded(saved.Pruned, v1alpha1.KnownBuild{Build: build, Since: apiTime(img.now)})
 			img.addEvent(action.Warning(v1alpha1.ReasonPinDropped, "The registry no longer serves %s, "+
-				"so new pods start from its tag, or from their node's copy while the tag names a rejected build", shorten(build)))
+				"so new pods start from its tag, or from their node's copy while the tag may name a build that must not run", shorten(build)))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (img *followedImage) deleteUnpullablePods() {
 		}
 		outdated := !c.pod.CreationTimestamp.After(pruned.Since.Add(diagnosis.AdmissionLag))
 		if c.fromNodeCopy {
-			outdated = !isRejected(img.saved) && c.pod.CreationTimestamp.Before(&img.saved.Since)
+			outdated = !avoidsTag(img.saved) && c.pod.CreationTimestamp.Before(&img.saved.Since)
 		}
 		if outdated && !includesPod(img.removals, c.pod) {
 			img.removals = append(img.removals, podRemoval{pod: c.pod, why: "the registry no longer serves " + shorten(c.image)})
@@ -140,11 +140,15 @@ func includesPod(removals []podRemoval, pod *corev1.Pod) bool {
 // noCopyOutcome reports a pod that can neither pull the good build nor find it on its node. It has no state if there is none.
 func (img *followedImage) noCopyOutcome() policy.Outcome {
 	for _, c := range img.containers {
-		if isRejected(img.saved) && prunedBuild(img.saved, c.image) != nil && diagnosis.CannotPull(c.status) && !includesPod(img.removals, c.pod) {
-			return newOutcome(v1alpha1.StateFailed, "Pod %s cannot start: the registry no longer serves %s, and it found no copy to use on node %s. "+
-				"The tag names %s, which was rejected. Push a fix, or push the earlier build again",
-				c.pod.Name, shorten(c.image), c.pod.Spec.NodeName, shorten(img.saved.Target))
+		if !avoidsTag(img.saved) || prunedBuild(img.saved, c.image) == nil || !diagnosis.CannotPull(c.status) || includesPod(img.removals, c.pod) {
+			continue
 		}
+		next := "The tag names a build that has not passed the policy's gates. Let it through"
+		if isRejected(img.saved) {
+			next = "The tag names " + shorten(img.saved.Target) + ", which was rejected. Push a fix"
+		}
+		return newOutcome(v1alpha1.StateFailed, "Pod %s cannot start: the registry no longer serves %s, and it found no copy to use on node %s. "+
+			"%s, or push the earlier build again", c.pod.Name, shorten(c.image), c.pod.Spec.NodeName, next)
 	}
 	return policy.Outcome{}
 }

@@ -26,17 +26,37 @@ type Answer struct {
 	Details   diagnosis.Details
 	Events    []diagnosis.Event
 	Log       diagnosis.Log
+	Upstream  Upstream
 	Yes       bool
 	// Known is false if a query about an obstacle could not be answered.
 	Known bool
 }
 
-// TagQuery asks, in Answer.Registry, for the digest of an image's tag. With Versions, it asks for the highest tag in that
-// range. The answer is Pending until the registry has been checked at NotBefore or later.
+// TagQuery asks, in Answer.Registry, for the digest of an image's tag. With Order, it asks for the highest tag in that
+// order. The answer is Pending until the registry has been checked at NotBefore or later.
 type TagQuery struct {
 	Image     imageinfo.Image
-	Versions  *imageinfo.Range
+	Order     imageinfo.TagOrder
 	NotBefore time.Time
+}
+
+// SimilarTagsQuery asks, in Answer.Registry, for the highest tags under the pattern that imageinfo suggests for the image's tag.
+type SimilarTagsQuery struct{ Image imageinfo.Image }
+
+// SignatureQuery asks, in Answer.Registry, whether a digest has a trusted signature. Until it has, the registry is asked again at
+// the policy's interval, or at Interval if that is longer.
+type SignatureQuery struct {
+	Image     imageinfo.Image
+	Digest    string
+	Trust     *imageinfo.Trust
+	Interval  time.Duration
+	NotBefore time.Time
+}
+
+// UpstreamQuery asks, in Answer.Upstream, about a policy's workloads on one repository.
+type UpstreamQuery struct {
+	Policy     types.NamespacedName
+	Repository string
 }
 
 // DigestQuery asks, in Answer.Registry, whether the image's repository still serves a digest.
@@ -103,6 +123,9 @@ func (NoRoomQuery) isQuery()         {}
 func (NodeInUseQuery) isQuery()      {}
 func (ConfigQuery) isQuery()         {}
 func (TagQuery) isQuery()            {}
+func (SimilarTagsQuery) isQuery()    {}
+func (SignatureQuery) isQuery()      {}
+func (UpstreamQuery) isQuery()       {}
 func (DigestQuery) isQuery()         {}
 func (CompareQuery) isQuery()        {}
 func (PlatformsQuery) isQuery()      {}

@@ -24,18 +24,40 @@ func CheckRecord(record *v1alpha1.ImageRecord) error {
 		return nil
 	}
 	for _, saved := range record.Images {
-		builds := []string{saved.Target}
-		for _, known := range slices.Concat(saved.Revisions, saved.Pruned) {
-			builds = append(builds, known.Build)
-		}
-		if err := checkBuilds(saved.Image, append(builds, nonEmpty(saved.Pin, saved.Good)...)); err != nil {
+		if err := cmp.Or(checkBuilds(saved.Image, buildsIn(&saved)), checkHold(saved.Hold)); err != nil {
 			return err
 		}
-		if saved.Hold != nil && !slices.Contains(holdStates, saved.Hold.State) {
-			return fmt.Errorf("%.40q is no reason to hold a build back", saved.Hold.State)
+		if saved.SetAside != nil {
+			if err := cmp.Or(checkBuild(saved.Image, saved.SetAside.Build), checkHold(&saved.SetAside.Hold)); err != nil {
+				return err
+			}
 		}
 	}
 	return cmp.Or(checkRollout(record.Rollout), checkRollout(record.Probation))
+}
+
+func buildsIn(saved *v1alpha1.FollowedImage) []string {
+	builds := append(KnownBuilds(saved), saved.Target)
+	for _, known := range saved.Pruned {
+		builds = append(builds, known.Build)
+	}
+	for _, c := range saved.Candidates {
+		builds = append(builds, c.Build)
+	}
+	for _, h := range saved.Health {
+		builds = append(builds, h.Build)
+	}
+	if saved.Waiting != nil {
+		builds = append(builds, saved.Waiting.Build)
+	}
+	return builds
+}
+
+func checkHold(hold *v1alpha1.ImageHold) error {
+	if hold != nil && !slices.Contains(holdStates, hold.State) {
+		return fmt.Errorf("%.40q is no reason to hold a build back", hold.State)
+	}
+	return nil
 }
 
 func checkRollout(r *v1alpha1.ImageRollout) error {

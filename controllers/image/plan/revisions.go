@@ -63,6 +63,12 @@ func (img *followedImage) recordGoodBuild() {
 	if img.record.Rollout != nil || img.record.Probation != nil {
 		return
 	}
+	if img.isCronJob() {
+		if build := img.plannedBuild(); build != "" && img.lastJobResult() == jobSucceeded {
+			img.saved.Good = build
+		}
+		return
+	}
 	for _, c := range img.evidence {
 		if !workload.Ready(c.pod) || c.status.RestartCount > 0 && !isStable(c.pod, img.now) || img.missedAdmission(c) {
 			continue

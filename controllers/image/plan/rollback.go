@@ -29,10 +29,16 @@ func (r *rollout) fail(failed *verdict) {
 	switch {
 	case !r.rules.rollsBack:
 		state, whatNext = v1alpha1.StateFailed, "rollback.policy is Never: push a fix, or undo the rollout"
-	case !r.WasHealthy && !hasGoodBuilds:
+	case !hasGoodBuilds && (!r.WasHealthy || r.isCronJob()):
 		state, whatNext = v1alpha1.StateFailed, "No earlier build is known to work: push a fix"
 	}
 	r.resume()
+	for _, change := range changed {
+		img := r.followed(change.Image)
+		if img.withdrawProof(change.To); digestOf(change.To) != digestOf(img.saved.Target) {
+			rejectCandidate(img.saved.Candidates, change.To)
+		}
+	}
 	for _, img := range r.imagesOnTarget() {
 		if state == v1alpha1.StateRolledBack && !failed.blamesImage() {
 			whatNext = "Nothing shows that the image is at fault, so other workloads still get it. " + img.noteObstacle(failed)
@@ -88,7 +94,7 @@ func (r *rollout) startRollback() {
 // If that template had no pin, admission starts its new pods on the build that its revision was running.
 func (img *followedImage) rollbackPin(change v1alpha1.ImageChange) string {
 	good := img.saved.Good
-	if good == "" || change.Kept && change.From != "" || change.From == "" && img.rules.writeTo == v1alpha1.WriteToPods {
+	if good == "" || change.Kept && change.From != "" || change.From == "" && img.rules.writeTo == v1alpha1.WriteToPods && !img.isCronJob() {
 		return change.From
 	}
 	return good
@@ -100,7 +106,8 @@ func (r *rollout) verifyRollback() {
 	})
 	w, timedOut := r.workload, r.timedOut()
 	switch {
-	case w.Observed && !badPodsRemain && (w.RolledOut || !r.WasHealthy):
+	// A Job that is running is left to finish.
+	case r.isCronJob(), w.Observed && !badPodsRemain && (w.RolledOut || !r.WasHealthy):
 		r.end()
 		r.addEvent(action.Warning(v1alpha1.ReasonRolledBack, "Returned to %s", describe(r.Changes)).As(r.resultStep(v1alpha1.ResultSucceeded)))
 	case timedOut:

@@ -56,7 +56,7 @@ func (r *rollout) end() { r.record.Rollout = nil }
 func (r *rollout) patchTemplate() {
 	r.edit = &templateEdit{
 		changes: r.Changes, writeTo: r.rules.writeTo, annotation: r.rules.restartAnnotation, stamp: r.Stamp,
-		isRollback: r.Phase == v1alpha1.RolloutRollingBack,
+		isRollback: r.Phase == v1alpha1.RolloutRollingBack, changeCause: r.changeCause(),
 	}
 }
 
@@ -94,11 +94,13 @@ func (r *rollout) noticePatch() {
 	for _, change := range r.Changes {
 		r.followed(change.Image).saved.Pin = change.To
 	}
+	if r.isCronJob() {
+		r.recordBuildsForJobs()
+	}
 	switch builds := describe(r.Changes); {
 	case r.Phase == v1alpha1.RolloutRollingBack:
 	case r.isCronJob():
-		r.end()
-		r.recordBuildsForJobs()
+		r.record.Rollout, r.record.Probation = nil, r.ImageRollout
 		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The next Job runs %s", builds).As(r.deliveryStep(v1alpha1.ResultSucceeded)))
 	case r.workload.OnDelete:
 		r.end()
@@ -110,16 +112,6 @@ func (r *rollout) noticePatch() {
 	}
 }
 
-// recordBuildsForJobs keeps a CronJob's pods on a delivered build even if its template loses all metadata, as it does when
-// a manifest has an empty metadata key. That loss cannot be an undo, because a CronJob has none.
-func (r *rollout) recordBuildsForJobs() {
-	for _, change := range r.Changes {
-		if change.ToLabels != "" {
-			r.followed(change.Image).saved.Revisions = []v1alpha1.KnownBuild{{Build: change.To, Since: apiTime(r.now)}}
-		}
-	}
-}
-
 // retryPatch plans the patch that the record describes, unless the delivery is no longer wanted.
 func (r *rollout) retryPatch() {
 	if r.Phase == v1alpha1.RolloutRollingBack {
@@ -127,9 +119,10 @@ func (r *rollout) retryPatch() {
 		return
 	}
 	open, _ := r.rules.windows.Open(r.now)
+	open = open || r.holdRequest.active
 	wanted := filter.All(changedBuilds(r.Changes), func(c v1alpha1.ImageChange) bool {
 		img := r.followed(c.Image)
-		return c.To != "" && (img.pin == c.To || img.saved.Hold == nil && img.saved.Target == c.To)
+		return c.To != "" && (img.pin == c.To || img.saved.Hold == nil && img.gate == nil && img.saved.Target == c.To)
 	})
 	switch {
 	case r.state.patchFailed && r.now.Sub(r.Since.Time) >= r.rules.timeout:
@@ -141,7 +134,7 @@ func (r *rollout) retryPatch() {
 	}
 }
 
-// imagesOnTarget returns the images for which the rollout delivers what the tag still names.
+// imagesOnTarget returns the images for which the rollout delivers what is still the target.
 func (r *rollout) imagesOnTarget() []*followedImage {
 	var images []*followedImage
 	for _, change := range changedBuilds(r.Changes) {

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -33,7 +34,14 @@ type simulator struct {
 
 	webhookDown, noWebhook, atMaxConcurrent, quotaFull, allCrash, refusePatches, controllerDown, frozen bool
 
+	// isCronJob has the plans see a CronJob with the Deployment's template.
+	isCronJob, tracksHealth bool
+	jobs                    []*batchv1.Job
+
 	brokenBuild string
+	// hungBuild is not ready in the pods that were created after hungSince.
+	hungBuild string
+	hungSince time.Time
 	// obstacle is what keeps the pods that were created after obstacleSince from running, whatever their build.
 	obstacle      v1alpha1.Cause
 	obstacleSince time.Time
@@ -82,7 +90,7 @@ func (s *simulator) input() Input {
 	s.g.Expect(assignment.pinErr).NotTo(HaveOccurred())
 	return assignment.InputFor(entry, Input{
 		Now: s.now, Workload: w, Record: s.record, State: State{patchFailed: s.refusePatches}, HasWebhook: !s.noWebhook,
-		WatchingSince: s.watchingSince, Outage: s.sharedOutage(), Frozen: s.frozen,
+		WatchingSince: s.watchingSince, Outage: s.sharedOutage(), Frozen: s.frozen, TracksHealth: s.tracksHealth,
 	})
 }
 

@@ -25,6 +25,8 @@ type State struct {
 	ownsPins bool
 	// crashingSince is when the workload began to crash on a build that has worked before.
 	crashingSince time.Time
+	// healthSeenAt is when the workload's healthy periods were last brought up to date.
+	healthSeenAt time.Time
 	// obstacleCheckAt is when the obstacle to a delivery is next looked for.
 	obstacleCheckAt time.Time
 }

@@ -3,21 +3,23 @@ package plan
 import (
 	"time"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
 	"shipkeeper.dev/shipkeeper/internal/imageinfo"
 )
 
-// query asks for an image's target. A semver rule starts from the version that was delivered, so that it never moves down.
+// query asks for an image's newest build. An order starts from the tag that was delivered, so that the image never moves down.
 func (r *rule) query(image templateImage, notBefore time.Time) TagQuery {
-	query := TagQuery{Image: image.image, NotBefore: notBefore}
-	if r.Semver != "" {
-		query.Versions = &r.versions
-		if imageinfo.Newer(tagOf(image.pin), query.Image.Tag) {
-			query.Image.Tag = tagOf(image.pin)
-		}
+	query := TagQuery{Image: image.image, Order: r.order, NotBefore: notBefore}
+	if r.order != nil && r.order.Newer(tagOf(image.pin), query.Image.Tag) {
+		query.Image.Tag = tagOf(image.pin)
 	}
 	return query
+}
+
+func (img *followedImage) startTag() string {
+	return img.rule.query(img.templateImage, time.Time{}).Image.Tag
 }
 
 func (img *followedImage) askTag(notBefore time.Time) imageinfo.Answer {
@@ -30,21 +32,58 @@ func (img *followedImage) askDigest(digest string, notBefore time.Time) imageinf
 
 // resolveTarget finds the target. While a newer answer is on its way, the last one is good enough to report.
 func (img *followedImage) resolveTarget() {
+	img.saved.Gated = img.mayRefuse()
 	if img.answer = img.askTag(time.Time{}); !img.answer.Pending {
 		img.requireCheckSince(img.checkNeededAt())
 	}
 	if !img.accept(img.answer) {
 		return
 	}
-	if img.answer.Digest != digestOf(img.saved.Target) {
-		// With other credentials, an answer can be older than the one in the record.
-		if !img.requireCheckSince(img.saved.Since.Time) {
-			img.unknown = true
-			return
-		}
-		img.resetForNewTarget()
+	// With other credentials, an answer can be older than the one in the record.
+	if seen := candidatesOf(img.saved); len(seen) > 0 && img.answer.Digest != digestOf(seen[len(seen)-1].Build) &&
+		!img.requireCheckSince(seen[len(seen)-1].Since.Time) {
+		img.unknown = true
+		return
 	}
-	img.saved.Target = img.image.With(img.answer.Tag, img.answer.Digest)
+	candidates := img.currentCandidates()
+	var target v1alpha1.Candidate
+	if img.holdRequest.active {
+		target, img.gate = img.heldTarget(candidates[len(candidates)-1])
+	} else {
+		target, img.gate = img.chooseTarget(candidates)
+	}
+	if img.gatePending {
+		img.unknown, img.pending = true, true
+	}
+	// The target stays while an answer is on its way, so that a restart of the operator does not change it.
+	if !img.gatePending || img.saved.Target == "" {
+		img.setTarget(target, candidates)
+	}
+	img.storeCandidates(candidates)
+}
+
+func (img *followedImage) setTarget(target v1alpha1.Candidate, candidates []v1alpha1.Candidate) {
+	saved := img.saved
+	if !img.isTarget(target) {
+		switch {
+		case saved.Hold != nil && img.holdRequest.active && saved.SetAside == nil:
+			saved.SetAside = &v1alpha1.HeldBuild{Build: saved.Target, Hold: *saved.Hold}
+		case isRejected(saved) && saved.Hold.Source == "":
+			rejectCandidate(candidates, saved.Target)
+		}
+		if img.requestedBuild != "" && digestOf(target.Build) != digestOf(img.plannedBuild()) {
+			img.withdrawProof(img.plannedBuild())
+		}
+		img.resetForNewTarget(target.Since)
+	}
+	saved.Target = target.Build
+	if aside := saved.SetAside; aside != nil && !img.holdRequest.active {
+		if saved.SetAside = nil; digestOf(aside.Build) == digestOf(target.Build) {
+			saved.Hold = &aside.Hold
+		} else {
+			rejectCandidate(candidates, aside.Build)
+		}
+	}
 }
 
 // accept tells whether an answer can be used. If it is pending or an error, the image's state becomes unknown.

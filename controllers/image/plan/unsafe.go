@@ -31,6 +31,8 @@ func unsafeImage(t templateImage, saved *v1alpha1.FollowedImage) (UnsafeImage, b
 		unsafe.Why = fmt.Sprintf("its next pod goes back from %s to %s", tagOf(t.pin), t.image.Tag)
 	case isRejected(saved) && hasWrittenTag(t.written, saved.Target) && digestOf(unsafe.Build) != digestOf(saved.Target):
 		unsafe.Why = fmt.Sprintf("its next pod may run %s, which was rejected", shorten(saved.Target))
+	case saved.Gated && saved.Waiting != nil && hasWrittenTag(t.written, saved.Waiting.Build):
+		unsafe.Why = fmt.Sprintf("its next pod may run %s, which was kept waiting", shorten(saved.Waiting.Build))
 	default:
 		return UnsafeImage{}, false
 	}

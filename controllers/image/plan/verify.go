@@ -25,7 +25,7 @@ func (r *rollout) verifyDelivery() {
 	w, argo, pods := r.workload, r.workload.Argo(), r.newPods()
 	r.noticeTemplateChange()
 	ready := filter.Keep(pods.right, workload.Ready)
-	failed := r.judge(pods.right, false)
+	failed := r.judge(pods.right, "")
 	if argo.Aborted && (failed == nil || r.waitsForNode(failed)) {
 		r.fail(r.judgeAbort(pods.right))
 		return
@@ -60,7 +60,7 @@ func (r *rollout) verifyProgress(pods newPods, ready []*corev1.Pod, complete boo
 		r.Ready = int32(len(ready))
 		r.restartTimeout()
 	case len(ready) < len(pods.right):
-		r.respond(r.judge(pods.right, true), len(ready))
+		r.respond(r.judge(pods.right, notReady(r.rules.timeout)), len(ready))
 	default:
 		if refused := r.judgeRefusal(); refused != nil {
 			r.fail(refused)
@@ -119,7 +119,7 @@ func (r *rollout) succeed() {
 	}
 	r.Since = apiTime(r.now)
 	r.record.Rollout, r.record.Probation = nil, r.ImageRollout
-	r.requeueBy(r.Since.Add(r.rules.timeout))
+	r.requeueBy(r.Since.Add(r.rules.watchFor))
 	if step := r.resultStep(v1alpha1.ResultSucceeded); partition(r.workload) == 0 {
 		r.addEvent(action.Normal(v1alpha1.ReasonDelivered, "The pods are ready on %s", describe(r.Changes)).As(step))
 	} else {

@@ -38,7 +38,7 @@ func (e *Executor) writeTemplate(ctx context.Context, patch action.PatchTemplate
 		}
 		edit = aware.ForManifest(live.Annotations[corev1.LastAppliedConfigAnnotation])
 	}
-	return e.Workloads.PatchTemplate(ctx, w, edit.Apply)
+	return e.Workloads.PatchTemplate(ctx, w, edit.Apply, patch.ChangeCause)
 }
 
 // isRefusal tells whether a write is known not to have been made. After any other error, such as a timeout, it may have been.

@@ -23,14 +23,14 @@ var (
 	route   = regexp.MustCompile(`^/v2/(.+)/(?:(?:manifests|blobs)/([^/]+)|tags/list)$`)
 )
 
-// Server is a registry that holds manifests, configs and tags, and no layers.
+// Server is a registry that holds manifests, small blobs and tags.
 type Server struct {
 	server *httptest.Server
 	host   string
 
 	mu        sync.Mutex
 	manifests map[string]string            // by path@digest
-	configs   map[string]string            // by path@digest
+	blobs     map[string]string            // by path@digest
 	tags      map[string]map[string]string // by path, then tag
 	requests  []string
 	intercept func(http.ResponseWriter, *http.Request) bool
@@ -55,7 +55,7 @@ func unstarted() *Server {
 		// The certificate of httptest is good for these names.
 		host:      fmt.Sprintf("registry%d.example.com", servers.Add(1)),
 		manifests: map[string]string{},
-		configs:   map[string]string{},
+		blobs:     map[string]string{},
 		tags:      map[string]map[string]string{},
 	}
 	s.server = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
@@ -89,12 +89,17 @@ func (s *Server) Push(path, tag, build string) string { return s.PushFor(path, t
 
 // PushFor is Push for an image whose config names a platform, written os/architecture.
 func (s *Server) PushFor(path, tag, build, platform string) string {
-	config := configOf(build, platform)
-	s.mu.Lock()
-	s.configs[path+"@"+digestOf(config)] = config
-	s.mu.Unlock()
+	config := s.PushBlob(path, configOf(build, platform))
 	return s.PushManifest(path, tag, fmt.Sprintf(
-		`{"schemaVersion":2,"mediaType":"application/vnd.oci.image.manifest.v1+json","config":{"digest":%q},"layers":[]}`, digestOf(config)))
+		`{"schemaVersion":2,"mediaType":"application/vnd.oci.image.manifest.v1+json","config":{"digest":%q},"layers":[]}`, config))
+}
+
+// PushBlob stores any text as a blob, and returns its digest.
+func (s *Server) PushBlob(path, content string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.blobs[path+"@"+digestOf(content)] = content
+	return digestOf(content)
 }
 
 // PushIndex stores an index with a build for each platform, written os/architecture[/variant], and returns its digest.
@@ -181,8 +186,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if strings.HasSuffix(r.URL.Path, "/blobs/"+digest) {
-		if config, ok := s.configs[path+"@"+digest]; ok {
-			_, _ = io.WriteString(w, config)
+		if blob, ok := s.blobs[path+"@"+digest]; ok {
+			_, _ = io.WriteString(w, blob)
 		} else {
 			notFound(w, "BLOB_UNKNOWN")
 		}
