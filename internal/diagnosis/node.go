@@ -72,7 +72,7 @@ func revisionNodes(pod *corev1.Pod, facts Facts) (healthy, failing sets.Set[stri
 	lastRun := LastRun(StatusOf(pod, facts.Crashing))
 	for _, sibling := range facts.Workload.Pods {
 		switch {
-		case sibling.UID == pod.UID || !workload.Active(sibling) || !sameRevision(pod, sibling):
+		case sibling.UID == pod.UID || !workload.Active(sibling) || !SameRevision(pod, sibling):
 		case Healthy(sibling, lastRun, facts.Now):
 			healthy.Insert(sibling.Spec.NodeName)
 		case slices.ContainsFunc(Statuses(sibling), func(s corev1.ContainerStatus) bool { return s.RestartCount > 0 }):
@@ -82,8 +82,8 @@ func revisionNodes(pod *corev1.Pod, facts Facts) (healthy, failing sets.Set[stri
 	return healthy, failing.Difference(healthy)
 }
 
-// sameRevision also compares the builds, because two pods of one template may have pulled a tag at different times.
-func sameRevision(a, b *corev1.Pod) bool {
+// SameRevision tells whether two pods come from one template. It also compares the builds, because two pods of one template may have pulled a tag at different times.
+func SameRevision(a, b *corev1.Pod) bool {
 	ownerA, ownerB := metav1.GetControllerOfNoCopy(a), metav1.GetControllerOfNoCopy(b)
 	sameBuild := func(a, b corev1.ContainerStatus) bool {
 		return a.ImageID == "" || b.ImageID == "" || a.ImageID == b.ImageID

@@ -60,6 +60,8 @@ type Outage struct {
 	Since time.Time
 	// Member is true if the workload is one of those that fail together.
 	Member bool
+	// Uncounted is true if the workload's last outcome had no Failure, so that it may be a member without knowing.
+	Uncounted bool
 	// LeftAt is when a workload that still fails stopped being a member, because too few others still fail.
 	LeftAt time.Time
 }

@@ -99,7 +99,8 @@ func (r *resultStore) outage(key types.NamespacedName, ref kube.Ref, now time.Ti
 		f.complete = !s.awaitsFirstOutcome(ref)
 	}
 	changed := f.refresh(now)
-	return diagnosis.Outage{Unknown: !f.complete, Since: f.since, Member: f.members.Has(ref), LeftAt: f.leftAt[ref]}, changed
+	_, counted := f.failing[ref]
+	return diagnosis.Outage{Unknown: !f.complete, Since: f.since, Member: f.members.Has(ref), Uncounted: !counted, LeftAt: f.leftAt[ref]}, changed
 }
 
 // awaitsFirstOutcome tells whether a target other than the given one has not been reconciled yet.

@@ -72,6 +72,12 @@ func cureByTrial(d *draft, pod *podHealth) {
 	d.record.LastAttemptEnd = nil
 }
 
+// mayBeInOutage is true until the policy's other workloads have been seen and, during an outage, this one's failure has been counted.
+func mayBeInOutage(d *draft) bool {
+	outage := d.outage()
+	return outage.Unknown || outage.Active() && outage.Uncounted && d.failure != nil
+}
+
 // waitForOutage says why no attempt may begin on a looping pod because of a shared outage, or returns "".
 func waitForOutage(d *draft, pod *podHealth) string {
 	outage := d.outage()

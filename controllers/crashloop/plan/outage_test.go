@@ -63,6 +63,13 @@ var _ = Describe("a workload in a shared outage", func() {
 		Expect(c.saves).To(BeZero())
 	})
 
+	It("begins nothing until its own failure has been counted", func() {
+		c.outage = diagnosis.Outage{Since: epoch, Uncounted: true}
+		c.runFor(time.Hour)
+		Expect(c.saves).To(BeZero())
+		Expect(c.outcome.Failure).NotTo(BeNil())
+	})
+
 	It("is treated as any other once it alone still fails", func() {
 		c.runFor(10 * time.Minute)
 		c.outage = diagnosis.Outage{LeftAt: c.now}

@@ -87,7 +87,7 @@ func chooseAttempt(d *draft, state v1alpha1.State, removable []*podHealth) {
 		d.requeueBy(backoffEnd)
 	case ordered && firstUnreadyBefore(first, d.pods) != nil:
 		reportWait("the StatefulSet would not replace it until pod %s is ready", firstUnreadyBefore(first, d.pods).Name)
-	case d.outage().Unknown:
+	case mayBeInOutage(d):
 		reportWait(messageQueued)
 		d.nextPod = first
 		d.requeueBy(d.Now.Add(diagnosis.OutageUnknownPoll))
