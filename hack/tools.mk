@@ -12,6 +12,8 @@ $(eval $(call tool,KUSTOMIZE,kustomize,v5.8.1,sigs.k8s.io/kustomize/kustomize/v5
 $(eval $(call tool,GOLANGCI_LINT,golangci-lint,v2.12.2,github.com/golangci/golangci-lint/v2/cmd/golangci-lint,golangci-lint))
 $(eval $(call tool,HELM,helm,v4.2.0,helm.sh/helm/v4/cmd/helm,kubernetes-helm))
 $(eval $(call tool,ACTIONLINT,actionlint,v1.7.12,github.com/rhysd/actionlint/cmd/actionlint,actionlint))
+$(eval $(call tool,COSIGN_2,cosign,v2.6.0,github.com/sigstore/cosign/v2/cmd/cosign,cosign))
+$(eval $(call tool,COSIGN_3,cosign,v3.0.4,github.com/sigstore/cosign/v3/cmd/cosign,cosign))
 
 # conda-forge and Debian do not package these tools. hack/tools/go.mod pins them, so that they share compiled packages.
 CONTROLLER_GEN := bin/controller-gen

@@ -66,7 +66,7 @@ func (s *session) approve(ctx context.Context, object []string, typed string) er
 	case err != nil:
 		return err
 	}
-	return s.editAnnotation(ctx, ref, v1alpha1.ApprovedAnnotation, func(value string) string { return withDigest(value, digest) },
+	return s.editAnnotation(ctx, ref, v1alpha1.ApprovedAnnotation, func(value string) string { return withDigest(imageplan.SplitDigests(value), digest) },
 		fmt.Sprintf("Approved %s for %s. The policy's other gates still apply.", digest, ref))
 }
 
@@ -98,9 +98,9 @@ func (s *session) approvalTarget(ctx context.Context, object []string) (kube.Ref
 	return ref, followed, err
 }
 
-// withDigest returns a list with a digest at its end.
-func withDigest(list, digest string) string {
-	digests := append(slices.DeleteFunc(imageplan.SplitDigests(list), func(entry string) bool { return entry == digest || entry == v1alpha1.HoldCurrent }), digest)
+// withDigest returns an annotation's value that ends with a digest.
+func withDigest(digests []string, digest string) string {
+	digests = append(slices.DeleteFunc(digests, func(entry string) bool { return entry == digest }), digest)
 	return strings.Join(digests[max(0, len(digests)-maxListedDigests):], ",")
 }
 

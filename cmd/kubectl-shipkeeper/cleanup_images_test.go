@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/record"
 )
 
 var _ = It("cleanup writes the good build only into workloads that no running operator follows, and only on confirmation", func(ctx SpecContext) {
@@ -20,15 +19,7 @@ var _ = It("cleanup writes the good build only into workloads that no running op
 		d := deployment(namespace, name)
 		server.Create(d)
 		followedImage.Image, followedImage.Target, followedImage.Good, followedImage.Hold = tag, bad, good, &v1alpha1.ImageHold{State: v1alpha1.StateRolledBack, Since: now}
-		stored := &v1alpha1.WorkloadRecord{
-			ObjectMeta: metav1.ObjectMeta{
-				Namespace: namespace, Name: record.Name("Deployment", name, d.UID),
-				OwnerReferences: []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: name, UID: d.UID}},
-			},
-			Spec: v1alpha1.WorkloadRecordSpec{Format: v1alpha1.RecordFormat, Images: &v1alpha1.ImageRecord{Images: []v1alpha1.FollowedImage{followedImage}}},
-		}
-		server.Create(stored)
-		DeferCleanup(func() { kubectl("delete workloadrecord --ignore-not-found -n " + namespace + " " + stored.Name) })
+		createImageRecord(d, v1alpha1.ImageRecord{Images: []v1alpha1.FollowedImage{followedImage}})
 		return d
 	}
 	imageOf := func(d *appsv1.Deployment) string {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	imageplan "shipkeeper.dev/shipkeeper/controllers/image/plan"
+	"shipkeeper.dev/shipkeeper/internal/filter"
 )
 
 func (s *session) holdCommand() *cobra.Command {
@@ -52,8 +54,20 @@ func (s *session) holdAt(ctx context.Context, followed []followedImage, typed st
 	} else if err != nil {
 		return err
 	}
-	return s.editAnnotation(ctx, ref, v1alpha1.HoldAnnotation, func(value string) string { return withDigest(value, digest) },
-		fmt.Sprintf("%s is held at %s until unhold. kubectl shipkeeper why shows its way there.", ref, digest))
+	// The digests of the workload's other images stay.
+	var others []string
+	for _, f := range followed {
+		if known := imageplan.KnownBuilds(f.FollowedImage); !hasDigest(known, digest) {
+			others = append(others, known...)
+		}
+	}
+	return s.editAnnotation(ctx, ref, v1alpha1.HoldAnnotation, func(value string) string {
+		return withDigest(filter.Keep(imageplan.SplitDigests(value), func(entry string) bool { return hasDigest(others, entry) }), digest)
+	}, fmt.Sprintf("%s is held at %s until unhold. kubectl shipkeeper why shows its way there.", ref, digest))
+}
+
+func hasDigest(builds []string, digest string) bool {
+	return slices.ContainsFunc(builds, func(build string) bool { return parseBuild(build).Digest == digest })
 }
 
 func (s *session) unholdCommand() *cobra.Command {

@@ -90,6 +90,23 @@ var _ = Describe("the controller, against an API server", Ordered, ContinueOnFai
 		Expect(f.await(watch, "app", v1alpha1.StateReverted)).To(HavePrefix(`"gitops" took`))
 	})
 
+	It("names the build in the change cause, unless the workload's author has written one", func() {
+		const changeCause = "kubernetes.io/change-cause"
+		first := f.push("app", "A")
+		plain, _ := f.deploy("plain", first)
+		authored, _ := f.deploy("authored", first)
+		f.Change(authored, func() { metav1.SetMetaDataAnnotation(&authored.ObjectMeta, changeCause, "release 7") })
+		f.rolledOut(authored)
+		second := f.push("app", "B")
+		watch := f.watch("follow")
+		f.start()
+		for app, want := range map[*appsv1.Deployment]string{plain: "Shipkeeper delivered " + second, authored: "release 7"} {
+			f.await(watch, app.Name, v1alpha1.StateUpdating)
+			f.Reload(app)
+			Expect(app.Annotations).To(HaveKeyWithValue(changeCause, want))
+		}
+	})
+
 	It("starts no pod until its webhook has been reached", func() {
 		_, set := f.deploy("app", f.push("app", "A"))
 		f.push("app", "B")

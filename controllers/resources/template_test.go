@@ -2,7 +2,6 @@ package resources
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"net/http"
 	"strings"

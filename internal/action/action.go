@@ -119,6 +119,9 @@ type Step struct {
 	Message string
 	// Warning has every receiver told of the result, not only those with the severity Info.
 	Warning bool
+	// Replaces drops the earlier entries of the same action of which every receiver has been told. It keeps a notice that comes with
+	// each push from crowding the actions out.
+	Replaces bool
 	// Quiet has no receiver told, because another entry tells them the same.
 	Quiet bool
 }

@@ -122,6 +122,11 @@ func (e *editor) addStep(step action.Step, event action.Event) {
 	if step.Result == v1alpha1.ResultInProgress {
 		e.interrupt("A newer action took its place")
 	}
+	if step.Replaces {
+		e.entries = slices.DeleteFunc(e.entries, func(entry v1alpha1.HistoryEntry) bool {
+			return entry.Kind == e.by.Kind && entry.Action == step.Action && len(entry.Unsent)+len(entry.Firing) == 0
+		})
+	}
 	builds := storedBuilds(step.Builds)
 	entry := e.last(func(entry *v1alpha1.HistoryEntry) bool { return entry.Action == step.Action })
 	// A delivery can have a second result, as when its build begins to crash later.

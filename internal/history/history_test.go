@@ -55,6 +55,15 @@ var _ = Describe("A history", func() {
 		Expect(begun).To(HaveExactElements(entry(v1alpha1.ResultInProgress)), "the earlier version is unchanged")
 	})
 
+	It("replaces a notice only once its receivers have been told", func() {
+		notice := func(entries v1alpha1.History, build string) v1alpha1.History {
+			return history.Add(entries, with(action.Normal("Any", "%s", build).As(action.Step{Action: "Waits", Result: v1alpha1.ResultNoticed, Replaces: true})), now)
+		}
+		entries := notice(notice(begun, "C"), "D")
+		entries[1].Unsent = nil
+		Expect(notice(entries, "E")).To(HaveExactElements(begun[0], HaveField("Messages", ConsistOf("D")), HaveField("Messages", ConsistOf("E"))))
+	})
+
 	It("marks a warning for its receivers before it has a result", func() {
 		rollback := action.Warning("Any", "It failed").As(action.Step{Action: v1alpha1.ActionRollBackImage, Result: v1alpha1.ResultInProgress, Warning: true})
 		Expect(history.Add(nil, with(rollback), now)).To(HaveExactElements(entry(v1alpha1.ResultInProgress, "pager", "chat")))

@@ -17,7 +17,7 @@ var _ = Describe("Defaults", func() {
 	},
 		Entry(taintPolicy, taintPolicy, ``, taints),
 		Entry(resourceDefaultPolicy, resourceDefaultPolicy, ``, `writeTo: Pods, maxConcurrent: 3`),
-		Entry(imageWatch, imageWatch, ``, `interval: 5m, writeTo: Pods, restartAnnotation: shipkeeper.dev/restarted-at, minAge: 0s,`+
+		Entry(imageWatch, imageWatch, ``, `interval: 5m, writeTo: Pods, restartAnnotation: shipkeeper.dev/restarted-at, minAge: 0s, approval: Automatic,`+
 			` maxConcurrent: 3, logLines: 20, rollback: {policy: Automatic, timeout: 10m}`),
 		Entry(crashLoopPolicy, crashLoopPolicy, ``, crashLoop),
 		Entry(crashLoopPolicy+" with secrets", crashLoopPolicy, `secrets: {refresh: true}`, crashLoop+`, secrets: {refresh: true, timeout: 1m}`),

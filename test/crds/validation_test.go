@@ -174,12 +174,23 @@ var _ = Describe("Validation", func() {
 		bad(`windows: [{schedule: "0 2 * * *", duration: 1w}]`, "spec.windows[0].duration", "s, m or h"),
 		bad(`restartAnnotation: "restarted at"`, "spec.restartAnnotation", "such as example.com/name"),
 		bad(`rollback: {policy: Always}`, "spec.rollback.policy", `"Automatic", "Never"`),
+		bad(`rollback: {watchFor: 1d}`, "spec.rollback.watchFor", "24h for a day"),
+		bad(`approval: Manual`, "spec.approval", `"Automatic", "Required"`),
+		bad(`after: []`, "spec.after", "at least 1"),
+		bad(`after: [{name: follow}]`, "spec.after[0].healthyFor", "Required"),
+		bad(`after: [{name: staging/follow, healthyFor: 1h}]`, "spec.after[0].name", "should match"),
+		bad(`shareWith: []`, "spec.shareWith", emptyList),
+		bad(`images: [{verify: {}}]`, "spec.images[0].verify", "list keys or identities"),
+		bad(`images: [{verify: {identities: [{issuer: a, subject: b}]}}]`, "spec.images[0].verify", "need a trustedRoot"),
+		bad(`images: [{verify: {identities: [{subject: b}], trustedRoot: {configMapName: c}}}]`, "identities[0].issuer", "Required"),
 		bad(`rollback: {timeout: soon}`, "spec.rollback.timeout", "such as 30s"),
 		bad(`logLines: 201`, "spec.logLines", "less than or equal to 200"),
 		bad(`writeTo: Git`, "spec.writeTo", `"Pods", "Template"`),
 	)
 	DescribeTable("ImageWatch accepts", accepts(imageWatch),
 		good(`interval: 5s, minAge: 1h30m`),
+		good(`images: [{pattern: 'main-(\d+)', verify: {keys: [a], identities: [{issuer: a, subject: "*"}], trustedRoot: {configMapName: c}}}]`),
+		good(`after: [{namespace: staging, name: follow, healthyFor: 4h}], shareWith: ["prod-*"], approval: Required, rollback: {watchFor: 1h}`),
 		good(`images: [{repository: redis, semver: "~7.4"}], windows: [{schedule: "0 2 * * 1-5", duration: 2h, timeZone: Europe/Berlin}]`),
 	)
 

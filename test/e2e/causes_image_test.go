@@ -58,15 +58,15 @@ var _ = Describe("ImageWatch causes", Label("image", "causes"), func() {
 		namespace = NewNamespace()
 		ref = imagePushed(namespace, "app:dev")
 	})
-	// fullQuota has room for no second pod of a workload that is limited to 10Mi of storage.
+	// fullQuota has room for no second pod of a workload that is limited to 32Mi of memory.
 	fullQuota := func() *corev1.ResourceQuota {
 		quota := Create(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "team"}, Spec: corev1.ResourceQuotaSpec{
-			Hard: corev1.ResourceList{corev1.ResourceRequestsEphemeralStorage: resource.MustParse("10Mi")},
+			Hard: corev1.ResourceList{corev1.ResourceRequestsMemory: resource.MustParse("32Mi")},
 		}})
 		Eventually(func() corev1.ResourceList { return Reload(quota).Status.Used }).ShouldNot(BeEmpty())
 		return quota
 	}
-	takesStorage := limitedTo(corev1.ResourceEphemeralStorage, "10Mi")
+	takesMemory := limitedTo(corev1.ResourceMemory, "32Mi")
 	expectNoBlame := func(t *twoWorkloads, cause v1alpha1.Cause, pattern string, removeObstacle func()) {
 		GinkgoHelper()
 		Registry.Push(ref, App{Build: "B"})
@@ -93,7 +93,7 @@ var _ = Describe("ImageWatch causes", Label("image", "causes"), func() {
 	})
 
 	It("blames no image for a full quota", func(ctx context.Context) {
-		t, quota := newTwoWorkloads(namespace, ref, takesStorage), fullQuota()
+		t, quota := newTwoWorkloads(namespace, ref, takesMemory), fullQuota()
 		expectNoBlame(t, v1alpha1.CauseNoRoom, "exceeded quota: team", func() { Expect(K8s.Delete(ctx, quota)).To(Succeed()) })
 	})
 
@@ -111,7 +111,7 @@ var _ = Describe("ImageWatch causes", Label("image", "causes"), func() {
 		ref = registry.Ref(namespace, "app:dev")
 		registry.Push(ref, App{Build: "A"})
 		// The quota keeps the new pod from being created until the registry is down.
-		t, quota := newTwoWorkloads(namespace, ref, takesStorage), fullQuota()
+		t, quota := newTwoWorkloads(namespace, ref, takesMemory), fullQuota()
 		registry.Push(ref, App{Build: "B"})
 		t.watch.WaitForState("app", v1alpha1.StateUpdating)
 		registry.Stop()

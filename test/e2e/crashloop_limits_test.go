@@ -88,7 +88,9 @@ var _ = Describe("CrashLoopPolicy limits", Label("crashloop"), func() {
 
 	It("leaves a bad push to an ImageWatch: one rollback and no eviction", func() {
 		s := newCrashloopFixture()
-		Create(Deployment(s.namespace, "api", s.image, 1))
+		api := Deployment(s.namespace, "api", s.image, 1)
+		api.Spec.MinReadySeconds = 3
+		Create(api)
 		WaitForBuild(s.namespace, "api", "1")
 		s.policy(v1alpha1.CrashLoopPolicySpec{RestartThreshold: 1, Backoff: "0s"})
 		Apply(s.namespace, `

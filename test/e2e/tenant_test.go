@@ -20,10 +20,11 @@ var _ = Describe("A tenant with edit", Label("freeze", "image"), func() {
 
 	It("cannot get around a mandatory release window, sees why, and can freeze only its own namespace", func() {
 		ref := imagePushed(ns, "api:dev")
-		api := Deployment(ns, "api", ref, 1)
+		api, web := Deployment(ns, "api", ref, 1), Deployment(ns, "web", ref, 1)
 		api.Annotations = map[string]string{v1alpha1.IgnoreKey: "true"}
+		api.Spec.MinReadySeconds, web.Spec.MinReadySeconds = 1, 1
 		Create(api)
-		Create(Deployment(ns, "web", ref, 1))
+		Create(web)
 		platform := imageWatch(OperatorNamespace, imageClosedWindow, func(spec *v1alpha1.ImageWatchSpec) {
 			spec.Mandatory, spec.NamespaceSelector = true, &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: ns}}
 		})

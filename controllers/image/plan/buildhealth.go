@@ -70,20 +70,7 @@ func recordHealth(d *draft) (report []WorkloadHealth) {
 func (img *followedImage) recordPeriods(watched bool) podsState {
 	build, state := img.plannedBuild(), img.stateOfPods()
 	rolling := img.record.Rollout != nil && img.record.Rollout.Phase != v1alpha1.RolloutReplacing
-	for i := range img.saved.Health {
-		h := &img.saved.Health[i]
-		if h.Since == nil {
-			continue
-		}
-		unbroken := digestOf(h.Build) == digestOf(build) && state >= settling && !img.brokeSince(h.Since.Time)
-		if unbroken && !rolling {
-			continue
-		}
-		if seconds := min(img.now.Sub(endOfSecond(h.Since.Time)).Seconds(), math.MaxInt32); unbroken || watched {
-			h.LongestSeconds = max(h.LongestSeconds, int32(seconds))
-		}
-		h.Since, h.Ended = nil, new(apiTime(img.now))
-	}
+	img.endPeriods(state, rolling, watched)
 
 	h := healthOn(img.saved.Health, digestOf(build))
 	switch {
@@ -103,6 +90,25 @@ func (img *followedImage) recordPeriods(watched bool) podsState {
 	h.RanPods = h.RanPods || !img.isCronJob() || img.lastJobResult() == jobSucceeded
 	img.announceProof(h)
 	return state
+}
+
+// endPeriods ends each healthy period that is broken, or whose build is being left. A broken one counts only if it was watched to its end.
+func (img *followedImage) endPeriods(state podsState, rolling, watched bool) {
+	build := img.plannedBuild()
+	for i := range img.saved.Health {
+		h := &img.saved.Health[i]
+		if h.Since == nil {
+			continue
+		}
+		unbroken := digestOf(h.Build) == digestOf(build) && state >= settling && !img.brokeSince(h.Since.Time)
+		if unbroken && !rolling {
+			continue
+		}
+		if seconds := min(img.now.Sub(endOfSecond(h.Since.Time)).Seconds(), math.MaxInt32); unbroken || watched {
+			h.LongestSeconds = max(h.LongestSeconds, int32(seconds))
+		}
+		h.Since, h.Ended = nil, new(apiTime(img.now))
+	}
 }
 
 func (img *followedImage) stateOfPods() podsState {

@@ -40,7 +40,7 @@ func (v *verdict) String() string {
 func (r *rollout) judge(pods []*corev1.Pod, ifUnready string) (waiting *verdict) {
 	var nodes []string
 	for _, pod := range pods {
-		symptom, failed := failureOf(pod, r.crashLoop(), r.rules.timeout, r.watchingSince, r.now)
+		symptom, failed := failureOf(pod, r.crashLoopOf(pod), r.rules.timeout, r.watchingSince, r.now)
 		if ifUnready != "" && !workload.Ready(pod) && (!failed || symptom == notReady(r.rules.timeout)) {
 			symptom, failed = ifUnready, true
 		}

@@ -34,6 +34,28 @@ func (d *draft) crashLoop() diagnosis.CrashLoop {
 	return crashLoop
 }
 
+// crashLoopOf waits for the usual number of crashes while the pod's node may be at fault: a pod on another node, which is as old as
+// this pod's last run, has not crashed. At the first repeated crash, that pod has not yet run long enough to show which it is.
+func (d *draft) crashLoopOf(pod *corev1.Pod) diagnosis.CrashLoop {
+	var lastStart time.Time
+	for _, status := range diagnosis.Statuses(pod) {
+		if exit := diagnosis.LastExit(status); exit != nil {
+			lastStart = deadline.Latest(lastStart, exit.StartedAt.Time)
+		}
+	}
+	doesBetter := func(other *corev1.Pod) bool {
+		return other.Spec.NodeName != "" && other.Spec.NodeName != pod.Spec.NodeName && !other.CreationTimestamp.After(lastStart) &&
+			workload.Active(other) && diagnosis.SameRevision(pod, other) &&
+			filter.All(diagnosis.Statuses(other), func(s corev1.ContainerStatus) bool {
+				return s.RestartCount == 0 && (s.State.Terminated == nil || s.Ready)
+			})
+	}
+	if d.isUnprobed() && slices.ContainsFunc(d.workload.Pods, doesBetter) {
+		return crashLoop
+	}
+	return d.crashLoop()
+}
+
 // hasStoppedWorking tells an unready pod that has crashed or has been ready from one that is still starting.
 func hasStoppedWorking(pod *corev1.Pod) bool {
 	return !workload.Ready(pod) && slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool {

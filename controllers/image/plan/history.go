@@ -19,7 +19,9 @@ func (r *rollout) deliveryStep(result v1alpha1.Result) action.Step {
 
 // notice makes an Event about a build an entry of its own. A receiver then hears once of all the workloads that it concerns.
 func notice(event action.Event, build string) action.Event {
-	return event.As(action.Step{Action: event.Reason, Result: v1alpha1.ResultNoticed, Builds: []v1alpha1.BuildChange{{To: build}}, Warning: event.Warning})
+	return event.As(action.Step{
+		Action: event.Reason, Result: v1alpha1.ResultNoticed, Builds: []v1alpha1.BuildChange{{To: build}}, Warning: event.Warning, Replaces: true,
+	})
 }
 
 // changeCause is what `kubectl rollout history` shows for the revision.

@@ -19,6 +19,9 @@ var _ = Describe("a spec", func() {
 		Expect(err).To(MatchError(MatchRegexp(message)))
 	},
 		Entry("a bad range", spec{Images: []v1alpha1.ImageRule{{}, {Semver: "newest"}}}, `^spec.images\[1\].semver: .*~7.4`),
+		Entry("a bad pattern", spec{Images: []v1alpha1.ImageRule{{Pattern: `main-(\d+`}}}, `^spec.images\[0\].pattern: .*missing closing \)`),
+		Entry("a pattern with tags", spec{Images: []v1alpha1.ImageRule{{Pattern: `(\d+)`, Tags: v1alpha1.Patterns{"*"}}}}, `pattern: give one of`),
+		Entry("a bad key", spec{Images: []v1alpha1.ImageRule{{Verify: &v1alpha1.Verification{Keys: []string{"secret"}}}}}, `^spec.images\[0\].verify: .*PEM`),
 		Entry("a bad cron line", during("nightly", "1h", ""), `^spec.windows\[0\]: .*five fields`),
 		Entry("a cron line with seconds", during("0 0 2 * * *", "1h", ""), "five fields"),
 		Entry("a cron line with a time zone", during("TZ=UTC", "1h", ""), "five fields"),
