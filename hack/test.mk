@@ -34,7 +34,8 @@ else
 	$(TEST_ENV) $(GO_TEST) $(PACKAGES)
 endif
 
-PROCS ?= 10
+# With ten specs at once on two cores, the API server can stall for so long that the operator loses its lease.
+PROCS ?= 7
 
 # $(call e2e,FOLDER[,Ginkgo flags]) runs the suite in a folder on a fresh cluster. Its target needs e2e-tools.
 # The suite is compiled first, because the cluster's network has no route to the module proxy.

@@ -58,10 +58,11 @@ var _ = Describe("ImageWatch causes", Label("image", "causes"), func() {
 		namespace = NewNamespace()
 		ref = imagePushed(namespace, "app:dev")
 	})
-	// fullQuota has room for no second pod of a workload that is limited to 32Mi of memory.
+	// fullQuota has room for no second pod of a workload that is limited to 32Mi of memory. It leaves pods with no limit alone.
 	fullQuota := func() *corev1.ResourceQuota {
 		quota := Create(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "team"}, Spec: corev1.ResourceQuotaSpec{
-			Hard: corev1.ResourceList{corev1.ResourceRequestsMemory: resource.MustParse("32Mi")},
+			Hard:   corev1.ResourceList{corev1.ResourceRequestsMemory: resource.MustParse("32Mi")},
+			Scopes: []corev1.ResourceQuotaScope{corev1.ResourceQuotaScopeNotBestEffort},
 		}})
 		Eventually(func() corev1.ResourceList { return Reload(quota).Status.Used }).ShouldNot(BeEmpty())
 		return quota
