@@ -95,6 +95,14 @@ func atMostOneObject(command *cobra.Command, args []string) error {
 	return oneObject(command, args)
 }
 
+// oneObjectOrAll is atMostOneObject for a command with --all-namespaces.
+func oneObjectOrAll(command *cobra.Command, args []string, all bool) error {
+	if all && len(args) > 0 {
+		return errors.New("name one object or give --all-namespaces, not both")
+	}
+	return atMostOneObject(command, args)
+}
+
 // findDigest returns the one digest among builds that starts as typed. typed may be a whole image, and may lack sha256:.
 func findDigest(typed string, builds []string) (string, error) {
 	prefix := normalDigest(typed)

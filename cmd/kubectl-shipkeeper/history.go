@@ -48,13 +48,10 @@ func (s *session) historyCommand() *cobra.Command {
 		Short:   "List what was done to workloads and nodes, why, and what came of it",
 		Example: "  kubectl shipkeeper history -A --since 12h\n  kubectl shipkeeper history deploy/api -n shop",
 		Args: func(command *cobra.Command, args []string) error {
-			switch {
-			case since < 0:
+			if since < 0 {
 				return errors.New("--since: write a positive duration, such as 12h")
-			case all && len(args) > 0:
-				return errors.New("name one object or give --all-namespaces, not both")
 			}
-			return atMostOneObject(command, args)
+			return oneObjectOrAll(command, args, all)
 		},
 		ValidArgsFunction: s.completeObjects(targetPrefixes),
 		RunE: s.connected(func(ctx context.Context, args []string) error {

@@ -57,10 +57,7 @@ func (s *session) imagesCommand() *cobra.Command {
 		Short:   "List the builds that workloads run and those that wait; for one workload, also its earlier ones",
 		Example: "  kubectl shipkeeper images -A\n  kubectl shipkeeper images deploy/api -n shop",
 		Args: func(command *cobra.Command, args []string) error {
-			if all && len(args) > 0 {
-				return errors.New("name one object or give --all-namespaces, not both")
-			}
-			return atMostOneObject(command, args)
+			return oneObjectOrAll(command, args, all)
 		},
 		ValidArgsFunction: s.completeObjects(workloadPrefixes),
 		RunE: s.connected(func(ctx context.Context, args []string) error {

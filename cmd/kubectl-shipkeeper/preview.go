@@ -158,8 +158,11 @@ func (s *session) withUpstreams(ctx context.Context, namespaces []string, polici
 		}
 		for _, after := range watch.Spec.After {
 			namespace := after.Key(watch.Namespace).Namespace
+			if slices.Contains(namespaces, namespace) {
+				continue
+			}
 			// A preview says so of an upstream that it cannot evaluate.
-			if _, err := s.listPolicies(ctx, v1alpha1.KindImageWatch, namespace); err == nil && !slices.Contains(namespaces, namespace) {
+			if _, err := s.listPolicies(ctx, v1alpha1.KindImageWatch, namespace); err == nil {
 				namespaces = append(namespaces, namespace)
 			}
 		}

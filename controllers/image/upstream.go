@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/controllers/image/plan"
@@ -51,8 +52,7 @@ func (c *controller) tracksHealth(ctx context.Context, entry *plan.Policy) bool 
 
 // enqueueForPolicy has the policies evaluated again that depend on a change to this one, other than through their own spec.
 func (c *controller) enqueueForPolicy(before, after *v1alpha1.ImageWatch) {
-	changed := cmp.Or(after, before)
-	key := types.NamespacedName{Namespace: changed.Namespace, Name: changed.Name}
+	key := client.ObjectKeyFromObject(cmp.Or(after, before))
 	if before != nil && after != nil {
 		if before.Annotations[v1alpha1.ApprovedAnnotation] != after.Annotations[v1alpha1.ApprovedAnnotation] {
 			c.engine.EnqueueAllTargets(key)
@@ -70,7 +70,7 @@ func (c *controller) enqueueForPolicy(before, after *v1alpha1.ImageWatch) {
 	seen := sets.New[types.NamespacedName]()
 	for queue := []types.NamespacedName{key}; len(queue) > 0; queue = queue[1:] {
 		for _, p := range c.downstreamsOf(c.env.Cluster.Context(), queue[0]) {
-			if next := (types.NamespacedName{Namespace: p.Namespace, Name: p.Name}); !seen.Has(next) {
+			if next := client.ObjectKeyFromObject(p); !seen.Has(next) {
 				seen.Insert(next)
 				queue = append(queue, next)
 				c.engine.EnqueueAllTargets(next)

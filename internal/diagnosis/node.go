@@ -82,7 +82,8 @@ func revisionNodes(pod *corev1.Pod, facts Facts) (healthy, failing sets.Set[stri
 	return healthy, failing.Difference(healthy)
 }
 
-// SameRevision tells whether two pods come from one template. It also compares the builds, because two pods of one template may have pulled a tag at different times.
+// SameRevision tells whether two pods come from one template. It also compares the builds, because they may have pulled a tag
+// at different times.
 func SameRevision(a, b *corev1.Pod) bool {
 	ownerA, ownerB := metav1.GetControllerOfNoCopy(a), metav1.GetControllerOfNoCopy(b)
 	sameBuild := func(a, b corev1.ContainerStatus) bool {

@@ -20,8 +20,12 @@ type TagOrder interface {
 // HighestFew returns the result of Highest, and the next few tags that current may move to, the highest first.
 func HighestFew(order TagOrder, current string, tags []string) (highest string, lower []string) {
 	highest = order.Highest(current, tags)
+	if highest == current {
+		return highest, nil
+	}
+	tags = slices.Clone(tags)
 	for last := highest; last != current && len(lower) < maxLower; {
-		tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == last })
+		tags = slices.DeleteFunc(tags, func(tag string) bool { return tag == last })
 		if last = order.Highest(current, tags); last != current {
 			lower = append(lower, last)
 		}

@@ -56,6 +56,7 @@ func (r repository) verify(ctx context.Context, digest string, trust *imageinfo.
 	if err != nil {
 		return failf(imageinfo.Unverified, "cannot be verified, as %s", err)
 	}
+	trustID := trust.ID + kube.Hash(root)
 	best, truncated := signature.Unsigned, false
 	for _, find := range []func(context.Context, string) (signatureList, *checkError){r.signatureTag, r.referrers} {
 		list, err := find(ctx, digest)
@@ -64,7 +65,7 @@ func (r repository) verify(ctx context.Context, digest string, trust *imageinfo.
 			best = max(best, signature.AttestationOnly)
 		}
 		for _, manifest := range list.manifests {
-			key := verdictKey{object{r.path, manifest}, digest, trust.ID + kube.Hash(root)}
+			key := verdictKey{object{r.path, manifest}, digest, trustID}
 			verdict, err := getImmutable(r.check, &r.verdicts, key, func() (signature.Verdict, *checkError) {
 				return r.judge(ctx, verifier, manifest, digest)
 			})

@@ -101,6 +101,7 @@ func nextToReachMinAge(d *draft, due []*followedImage) (next time.Time) {
 // confirmTargets tells whether every answer is recent enough to act on, and asks for a check where one is not.
 func confirmTargets(d *draft, due []*followedImage) bool {
 	var after time.Time
+	latest := dueSince(due).Add(longestBatchWait)
 	for _, img := range due {
 		// The tag may have moved back just before the build was old enough, or the workload's other tags may be about to move.
 		var settled time.Time
@@ -110,10 +111,10 @@ func confirmTargets(d *draft, due []*followedImage) bool {
 		if len(d.images) > 1 && img.requestedBuild == "" {
 			settled = deadline.Latest(settled, img.saved.Since.Add(min(d.rules.Interval, batchWindow)))
 		}
-		if latest := dueSince(due).Add(longestBatchWait); settled.After(latest) {
+		if settled.After(latest) {
 			settled = latest
 		}
-		after = deadline.Latest(after, deadline.Latest(settled, img.confirmAfter))
+		after = deadline.Latest(after, settled, img.confirmAfter)
 		if released := img.saved.Released; released != nil {
 			// The workload that blocked the digest may have stopped because it saw the tag move first.
 			after = deadline.Latest(after, endOfSecond(released.Time))

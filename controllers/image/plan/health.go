@@ -37,6 +37,9 @@ func (d *draft) crashLoop() diagnosis.CrashLoop {
 // crashLoopOf waits for the usual number of crashes while the pod's node may be at fault: a pod on another node, which is as old as
 // this pod's last run, has not crashed. At the first repeated crash, that pod has not yet run long enough to show which it is.
 func (d *draft) crashLoopOf(pod *corev1.Pod) diagnosis.CrashLoop {
+	if !d.isUnprobed() {
+		return crashLoop
+	}
 	var lastStart time.Time
 	for _, status := range diagnosis.Statuses(pod) {
 		if exit := diagnosis.LastExit(status); exit != nil {
@@ -50,7 +53,7 @@ func (d *draft) crashLoopOf(pod *corev1.Pod) diagnosis.CrashLoop {
 				return s.RestartCount == 0 && (s.State.Terminated == nil || s.Ready)
 			})
 	}
-	if d.isUnprobed() && slices.ContainsFunc(d.workload.Pods, doesBetter) {
+	if slices.ContainsFunc(d.workload.Pods, doesBetter) {
 		return crashLoop
 	}
 	return d.crashLoop()
