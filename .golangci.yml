@@ -36,7 +36,7 @@ linters:
           files:
             - "**/controllers/*/plan/*.go"
             - "**/api/**/*.go"
-            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,window,workload}/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,usage,window,workload}/*.go"
             - "!$test"
           allow:
             - $gostd
@@ -57,13 +57,14 @@ linters:
             - shipkeeper.dev/shipkeeper/internal/kube$
             - shipkeeper.dev/shipkeeper/internal/policy$
             - shipkeeper.dev/shipkeeper/internal/text$
+            - shipkeeper.dev/shipkeeper/internal/usage$
             - shipkeeper.dev/shipkeeper/internal/window$
             - shipkeeper.dev/shipkeeper/internal/workload$
         no-io:
           list-mode: lax
           files:
             - "**/controllers/*/plan/*.go"
-            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,window,workload}/*.go"
+            - "**/internal/{action,deadline,diagnosis,filter,history,imageinfo,kube,policy,text,usage,window,workload}/*.go"
             - "!$test"
           deny:
             - {pkg: context, desc: "a pure package makes no request: have observe.go read it, and pass it in Input"}

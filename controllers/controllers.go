@@ -9,12 +9,14 @@ import (
 
 // Options holds the kinds' own settings.
 type Options struct {
-	image imageOptions
+	image     imageOptions
+	resources resourcesOptions
 }
 
 // Bind declares the flags.
 func (o *Options) Bind(flags *flag.FlagSet) {
 	o.image.Bind(flags)
+	o.resources.Bind(flags)
 }
 
 // Setup sets up every kind. At admission they change a pod in this order.

@@ -23,6 +23,18 @@ const (
 	ReasonPatchUndone       = "PatchUndone"
 	ReasonPodsDefaulted     = "PodsDefaulted"
 	ReasonTemplateDefaulted = "TemplateDefaulted"
+	// ReasonDefaultLimitTooLow is the reason of the Event about a container that was OOM-killed at a default limit.
+	ReasonDefaultLimitTooLow = "DefaultLimitTooLow"
+)
+
+// ConditionMetricsUnavailable is true when a ResourceDefaultPolicy needs a workload's use of CPU or memory, and cannot read it.
+const ConditionMetricsUnavailable = "MetricsUnavailable"
+
+// The reasons of ConditionMetricsUnavailable, besides ReasonMissingPermission.
+const (
+	ReasonNoMetricsAPI     = "NoMetricsAPI"
+	ReasonMetricsAPIFailed = "MetricsAPIFailed"
+	ReasonNoPodMetrics     = "NoPodMetrics"
 )
 
 // ResourceDefaultPolicySpec says which containers get which defaults.
@@ -33,7 +45,7 @@ type ResourceDefaultPolicySpec struct {
 	// Containers lists the rules. Only the first rule whose names match a container applies to it. Init containers and sidecars
 	// are included.
 	// ---
-	// The CEL cost budget allows at most 15 rules on an API server that ignores a quantity's maxLength.
+	// The CEL cost budget allows few rules before Kubernetes 1.34, which ignores a quantity's maxLength.
 	// +kubebuilder:validation:MaxItems=15
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",message="list at least one rule, such as {requests: {cpu: 100m, memory: 128Mi}}"
 	// +listType=atomic
@@ -67,9 +79,44 @@ type ContainerDefaults struct {
 	Requests *Resources `json:"requests,omitempty"`
 
 	// Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
-	// than the default.
+	// than the default, or its running pods use more memory than that.
 	// +optional
 	Limits *Resources `json:"limits,omitempty"`
+
+	// Measured takes the default requests from each container's own use over the last week, plus 15%: the 90th percentile of CPU
+	// and the peak of memory. A default limit rises in proportion. It needs the metrics API and writeTo: Pods.
+	// +optional
+	Measured *Measured `json:"measured,omitempty"`
+}
+
+// Measured says which default requests follow a container's use, and within which bounds.
+type Measured struct {
+	// Min holds the lowest requests that measuring may give.
+	// +optional
+	Min *MeasuredResources `json:"min,omitempty"`
+
+	// Max holds the highest requests that measuring may give. Only a resource that is named here is measured.
+	// +kubebuilder:validation:XValidation:rule="has(self.cpu) || has(self.memory)",message="name cpu, memory or both, as in {cpu: 2, memory: 4Gi}"
+	// +required
+	Max MeasuredResources `json:"max"`
+
+	// After is how long a container must have been measured. Until then it gets the fixed defaults.
+	// +kubebuilder:default="1h"
+	// +kubebuilder:validation:XValidation:rule="!self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') || duration(self) <= duration('168h')",message="only the last week is kept: write at most 168h"
+	// +optional
+	After Duration `json:"after,omitempty"`
+}
+
+// MeasuredResources holds an amount for each resource that can be measured.
+type MeasuredResources struct {
+	// CPU is in cores, such as 2 or 100m.
+	// +optional
+	CPU Quantity `json:"cpu,omitempty"`
+
+	// Memory is in bytes, such as 128Mi.
+	// +kubebuilder:validation:XValidation:rule="type(self) in [int] || !self.endsWith('m')",message="m means thousandths of a byte: write Mi, as in 128Mi"
+	// +optional
+	Memory Quantity `json:"memory,omitempty"`
 }
 
 // Resources holds an amount for each resource that can be defaulted.
@@ -79,12 +126,12 @@ type Resources struct {
 	CPU Quantity `json:"cpu,omitempty"`
 
 	// Memory is in bytes, such as 128Mi.
-	// +kubebuilder:validation:XValidation:rule="type(self) == int || !self.endsWith('m')",message="m means thousandths of a byte: write Mi, as in 128Mi"
+	// +kubebuilder:validation:XValidation:rule="type(self) in [int] || !self.endsWith('m')",message="m means thousandths of a byte: write Mi, as in 128Mi"
 	// +optional
 	Memory Quantity `json:"memory,omitempty"`
 
 	// EphemeralStorage is in bytes, such as 1Gi.
-	// +kubebuilder:validation:XValidation:rule="type(self) == int || !self.endsWith('m')",message="m means thousandths of a byte: write Mi, as in 128Mi"
+	// +kubebuilder:validation:XValidation:rule="type(self) in [int] || !self.endsWith('m')",message="m means thousandths of a byte: write Mi, as in 128Mi"
 	// +optional
 	EphemeralStorage Quantity `json:"ephemeral-storage,omitempty"`
 }

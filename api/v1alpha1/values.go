@@ -36,10 +36,12 @@ func (d Duration) Or(fallback time.Duration) time.Duration {
 }
 
 // Quantity is an amount of a resource, such as 100m, 2 or 128Mi.
+// ---
+// Before Kubernetes 1.34, type(self) == int is estimated to cost as much as reading the largest request, and type(self) in [int] is not.
 // +kubebuilder:validation:XIntOrString
 // +kubebuilder:validation:Type=""
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith('-')",message="write a quantity of zero or more, such as 100m or 2 for cpu, and 128Mi or 1Gi for memory and storage"
+// +kubebuilder:validation:XValidation:rule="type(self) in [int] ? int(self) >= 0 : isQuantity(self) && !self.startsWith('-')",message="write a quantity of zero or more, such as 100m or 2 for cpu, and 128Mi or 1Gi for memory and storage"
 type Quantity string
 
 // quantityPattern allows only short exponents, because arithmetic on a value such as 1e999999999 does not finish.

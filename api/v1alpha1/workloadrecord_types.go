@@ -28,6 +28,10 @@ type WorkloadRecordSpec struct {
 	// +optional
 	Resources *ResourceRecord `json:"resources,omitempty"`
 
+	// Usage is what a ResourceDefaultPolicy has measured.
+	// +optional
+	Usage *UsageRecord `json:"usage,omitempty"`
+
 	// History lists the last actions of all kinds on the workload.
 	// +optional
 	History *History `json:"history,omitempty"`

@@ -81,7 +81,7 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 		"The operator's admin namespaces. Default: read from its Deployment, or "+defaultNamespace)
 	root.AddCommand(
 		s.statusCommand(), s.whyCommand(), s.historyCommand(), s.previewCommand(), s.freezeCommand(), s.unfreezeCommand(),
-		s.imagesCommand(), s.approveCommand(), s.holdCommand(), s.unholdCommand(), s.exportCommand(),
+		s.imagesCommand(), s.approveCommand(), s.holdCommand(), s.unholdCommand(), s.exportCommand(), s.sizesCommand(),
 		s.checkCommand(), s.retryCommand(), s.cleanupCommand(), s.migrateCommand(),
 	)
 	s.completeFlags(root)

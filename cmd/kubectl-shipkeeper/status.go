@@ -45,6 +45,7 @@ var unhealthyConditions = []struct {
 	{v1alpha1.ConditionWorkloadsHealthy, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionLimited, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConflicting, metav1.ConditionTrue, healthWarning},
+	{v1alpha1.ConditionMetricsUnavailable, metav1.ConditionTrue, healthWarning},
 	{v1alpha1.ConditionConditionsReported, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionNotificationsDelivered, metav1.ConditionFalse, healthWarning},
 	{v1alpha1.ConditionReadinessProbed, metav1.ConditionFalse, healthWarning},

@@ -14,3 +14,7 @@ spec:
     # No names: any other container.
     - requests: {cpu: 100m, memory: 128Mi}
       limits: {memory: 512Mi}
+      # After an hour, the requests follow each container's own use, within these bounds. This needs metrics-server.
+      measured:
+        min: {cpu: 10m, memory: 32Mi}
+        max: {cpu: "2", memory: 4Gi}

@@ -13,6 +13,7 @@ import (
 var conditions = []policy.Condition{
 	policy.AdmissionReady,
 	{Type: v1alpha1.ConditionConflicting, Usual: metav1.ConditionFalse, Message: "No default is left out or undone"},
+	{Type: v1alpha1.ConditionMetricsUnavailable, Usual: metav1.ConditionFalse, Message: "The metrics API is not needed, or answers"},
 }
 
 var healthyStates = []v1alpha1.State{v1alpha1.StateComplete, v1alpha1.StateDefaulted}

@@ -3,6 +3,7 @@ package resources
 import (
 	"context"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -28,10 +29,12 @@ var _ = BeforeSuite(func() {
 // patchesBeforeGivingUp is how often a policy writes the same defaults into a template that keeps losing them.
 const patchesBeforeGivingUp = 2
 
+const usageInterval = time.Second
+
 func startOperator(changes ...func(*apiserver.Settings)) *apiserver.Operator {
 	GinkgoHelper()
 	return server.StartOperator(func(env *engine.Env) error {
-		_, err := Setup(env)
+		_, err := Setup(env, usageInterval)
 		return err
 	}, changes...)
 }

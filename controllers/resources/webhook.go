@@ -8,14 +8,16 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/engine"
 )
 
-// admitPod gives a new pod its defaults. It reads only from the caches.
+// admitPod gives a new pod its defaults. It reads only from the caches, and never from the metrics API.
 func (c *controller) admitPod(ctx context.Context, request engine.NewPod[*v1alpha1.ResourceDefaultPolicy, plan.Rules]) error {
-	limitRanges, err := c.limitRanges.List(ctx, request.Pod.Namespace)
+	in, err := c.observeDefaults(ctx, request.Workload, request.Pod, request.Policies)
 	if err != nil {
 		return err
 	}
-	// If the autoscalers cannot be read, the pod still gets its defaults, and the policy's status says what was not checked.
-	autoscaler, _ := c.autoscalers.find(ctx, request.Workload, request.Pod)
-	plan.Admit(request.Pod, plan.DefaultsInput{Policies: request.Policies, LimitRanges: limitRanges, Autoscaler: autoscaler})
+	// If the record cannot be read, the pod gets the fixed defaults, and the policy's status says why.
+	if stored, err := c.env.Records.Get(ctx, request.Workload); err == nil {
+		in.Usage = stored.Spec.Usage
+	}
+	plan.Admit(request.Pod, in)
 	return nil
 }

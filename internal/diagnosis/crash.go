@@ -39,7 +39,7 @@ func diagnoseCrash(pod *corev1.Pod, facts Facts) Diagnosis {
 		Cause: v1alpha1.CauseCrashing, Container: facts.Crashing, Reported: true, NextStep: readLog,
 		Evidence: DescribeExit(facts.Crashing, pod.Name, pod.Spec.NodeName, exit.ExitCode, ExitReason(exit)),
 	}
-	if exit.Reason == "OOMKilled" {
+	if exit.Reason == workload.ReasonOOMKilled {
 		return diagnoseOOM(d, pod, facts)
 	}
 	if probe := fatalProbe(facts); probe != "" {

@@ -98,6 +98,9 @@ func (w *workloads[P, R]) Load(ctx context.Context, ref kube.Ref) (Target[P, R, 
 func (w *workloads[P, R]) Watch(enqueue func(kube.Ref)) {
 	w.env.Workloads.OnChange(w.interest, enqueue)
 	w.env.Records.Cache.OnChange(func(before, after *v1alpha1.WorkloadRecord) {
+		if w.kind != v1alpha1.KindResourceDefaultPolicy && record.OnlyUsageChanged(before, after) {
+			return
+		}
 		for _, stored := range []*v1alpha1.WorkloadRecord{before, after} {
 			if stored == nil {
 				continue

@@ -17,6 +17,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
+	metricsclient "k8s.io/metrics/pkg/client/clientset/versioned/typed/metrics/v1beta1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -61,6 +62,8 @@ type Cluster struct {
 	lookups client.Reader
 	// core reads logs, which Client cannot.
 	core corev1client.PodsGetter
+	// metrics needs no discovery, so it works as soon as the metrics API is installed.
+	metrics metricsclient.PodMetricsesGetter
 
 	lifetime  context.Context
 	mutex     sync.Mutex
@@ -93,10 +96,14 @@ func NewCluster(ctx context.Context, config *rest.Config, watched []string) (*Cl
 	if err != nil {
 		return nil, fmt.Errorf("creating the API client for logs: %w", err)
 	}
+	metrics, err := newMetricsClient(config)
+	if err != nil {
+		return nil, fmt.Errorf("creating the API client for metrics: %w", err)
+	}
 	rollout := &unstructured.Unstructured{}
 	rollout.SetGroupVersionKind(kube.RolloutKind)
 
-	c := &Cluster{Client: live, Watched: watched, lookups: lookups, core: core, lifetime: ctx}
+	c := &Cluster{Client: live, Watched: watched, lookups: lookups, core: core, metrics: metrics, lifetime: ctx}
 	c.Nodes = NewStore(c, &corev1.Node{}, kube.TrimNode, ClusterScoped)
 	c.Namespaces = NewStore(c, &corev1.Namespace{}, kube.TrimNamespace, ClusterScoped)
 	c.Pods = NewStore(c, &corev1.Pod{}, kube.TrimPod)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -14,7 +15,7 @@ func (r *Record) SetSection(kind string, from *v1alpha1.WorkloadRecordSpec) {
 	case v1alpha1.KindCrashLoopPolicy:
 		r.Spec.CrashLoop = from.CrashLoop.DeepCopy()
 	case v1alpha1.KindResourceDefaultPolicy:
-		r.Spec.Resources = from.Resources.DeepCopy()
+		r.Spec.Resources, r.Spec.Usage = from.Resources.DeepCopy(), from.Usage.DeepCopy()
 	}
 }
 
@@ -22,7 +23,17 @@ func (r *Record) SetSection(kind string, from *v1alpha1.WorkloadRecordSpec) {
 func HasSection(kind string, spec *v1alpha1.WorkloadRecordSpec) bool {
 	return kind == v1alpha1.KindImageWatch && spec.Images != nil ||
 		kind == v1alpha1.KindCrashLoopPolicy && spec.CrashLoop != nil ||
-		kind == v1alpha1.KindResourceDefaultPolicy && spec.Resources != nil
+		kind == v1alpha1.KindResourceDefaultPolicy && (spec.Resources != nil || spec.Usage != nil)
+}
+
+// OnlyUsageChanged tells whether a change to a record is the hourly save of a workload's use, which one kind alone reads.
+func OnlyUsageChanged(before, after *v1alpha1.WorkloadRecord) bool {
+	if before == nil || after == nil || equality.Semantic.DeepEqual(before.Spec.Usage, after.Spec.Usage) {
+		return false
+	}
+	rest := before.Spec
+	rest.Usage = after.Spec.Usage
+	return equality.Semantic.DeepEqual(rest, after.Spec)
 }
 
 // InProgress tells whether a kind has a rollout or an attempt under way on the workload.

@@ -20,7 +20,8 @@ var AutoscalerKind = schema.GroupVersionKind{Group: "autoscaling.k8s.io", Versio
 // workload, the oldest one does. pod is one of the workload's pods, or nil.
 func (w *Workload) Autoscaler(autoscalers []*unstructured.Unstructured, pod *corev1.Pod) *unstructured.Unstructured {
 	active := filter.Keep(autoscalers, func(a *unstructured.Unstructured) bool {
-		return w.scaledBy(a, pod) && kube.NestedString(a, "spec", "updatePolicy", "updateMode") != "Off"
+		kind, name := kube.NestedString(a, "spec", "targetRef", "kind"), kube.NestedString(a, "spec", "targetRef", "name")
+		return w.IsScaleTarget(kind, name, pod) && kube.NestedString(a, "spec", "updatePolicy", "updateMode") != "Off"
 	})
 	if len(active) == 0 {
 		return nil
@@ -30,10 +31,9 @@ func (w *Workload) Autoscaler(autoscalers []*unstructured.Unstructured, pod *cor
 	})
 }
 
-// scaledBy tells whether an autoscaler's targetRef leads to the workload's pods.
+// IsScaleTarget tells whether the target of a horizontal or a vertical autoscaler leads to the workload's pods.
 // An autoscaler names the topmost controller that can be scaled, and compares only the kind and the name.
-func (w *Workload) scaledBy(autoscaler *unstructured.Unstructured, pod *corev1.Pod) bool {
-	kind, name := kube.NestedString(autoscaler, "spec", "targetRef", "kind"), kube.NestedString(autoscaler, "spec", "targetRef", "name")
+func (w *Workload) IsScaleTarget(kind, name string, pod *corev1.Pod) bool {
 	if kind == "DeploymentConfig" && w.Kind == "ReplicationController" && pod != nil {
 		// OpenShift puts a ReplicationController between a DeploymentConfig and its pods, and names the DeploymentConfig in this label.
 		return pod.Labels["deploymentconfig"] == name

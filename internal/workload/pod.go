@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -17,6 +18,27 @@ func Ready(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
+}
+
+// ReasonOOMKilled is the kubelet's reason for a container that ran out of memory.
+const ReasonOOMKilled = "OOMKilled"
+
+// OOMKills returns, by container, the time of the latest OOM kill that a pod's status still shows.
+func OOMKills(pod *corev1.Pod) (kills map[string]time.Time) {
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
+		for i := range statuses {
+			for _, ended := range []*corev1.ContainerStateTerminated{statuses[i].LastTerminationState.Terminated, statuses[i].State.Terminated} {
+				if ended == nil || ended.Reason != ReasonOOMKilled {
+					continue
+				}
+				if kills == nil {
+					kills = map[string]time.Time{}
+				}
+				kills[statuses[i].Name] = ended.FinishedAt.Time
+			}
+		}
+	}
+	return kills
 }
 
 // EnsureNodeAffinity returns a pod's node affinity, after adding an empty one if it has none.

@@ -22,6 +22,9 @@ var _ = DescribeTable("A pod's event wakes the kinds that read what changed", fu
 },
 	Entry("nothing that is cached", func(*corev1.Pod) {}, false, false),
 	Entry("a restart", func(p *corev1.Pod) { p.Status.ContainerStatuses = []corev1.ContainerStatus{{RestartCount: 1}} }, true, false),
+	Entry("an OOM kill", func(p *corev1.Pod) {
+		p.Status.ContainerStatuses = []corev1.ContainerStatus{{State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "OOMKilled"}}}}
+	}, true, true),
 	Entry("the phase", func(p *corev1.Pod) { p.Status.Phase = corev1.PodFailed }, true, true),
 	Entry("a label", func(p *corev1.Pod) { p.Labels = map[string]string{"a": "b"} }, true, true),
 	Entry("deletion", func(p *corev1.Pod) { p.DeletionTimestamp = new(metav1.Now()) }, true, true),

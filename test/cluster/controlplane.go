@@ -29,6 +29,10 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 			"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 			// The API server calls a webhook's pods directly, so it does not depend on kube-proxy.
 			"--enable-aggregator-routing",
+			// An aggregated API server, such as metrics-server, takes the user's name from a caller with this certificate.
+			"--requestheader-client-ca-file", c.caFile(proxyIdentity), "--requestheader-username-headers=X-Remote-User",
+			"--requestheader-group-headers=X-Remote-Group", "--requestheader-extra-headers-prefix=X-Remote-Extra-",
+			"--proxy-client-cert-file", c.certFile(proxyIdentity), "--proxy-client-key-file", c.keyFile(proxyIdentity),
 		},
 	); err != nil {
 		return err

@@ -23,6 +23,8 @@ const (
 	// The API server and the registries have separate CAs, so that a client that trusts one does not trust the other.
 	apiIdentity      = "api"
 	registryIdentity = "registry"
+	// proxyIdentity is the API server's, as the client of an aggregated API server.
+	proxyIdentity = "proxy"
 )
 
 const kubeconfig = `apiVersion: v1
@@ -54,7 +56,7 @@ func (c *Cluster) Transport() (*http.Transport, error) {
 }
 
 func (c *Cluster) writeCredentials(context.Context) error {
-	for _, identity := range []string{apiIdentity, registryIdentity} {
+	for _, identity := range []string{apiIdentity, registryIdentity, proxyIdentity} {
 		if err := c.writeCertificate(identity); err != nil {
 			return fmt.Errorf("making the %s certificate: %w", identity, err)
 		}
@@ -65,7 +67,7 @@ func (c *Cluster) writeCredentials(context.Context) error {
 	})
 }
 
-// writeCertificate writes a new CA and a serving certificate that it has signed.
+// writeCertificate writes a new CA and a certificate that it has signed.
 func (c *Cluster) writeCertificate(identity string) error {
 	caKey, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -86,7 +88,7 @@ func (c *Cluster) writeCertificate(identity string) error {
 	}
 	certDER, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{
 		Subject: pkix.Name{CommonName: identity}, NotBefore: from, NotAfter: until,
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
 		IPAddresses: []net.IP{net.ParseIP(HubIP), net.ParseIP(apiServiceIP), net.IPv4(127, 0, 0, 1)},
 		DNSNames:    []string{"kubernetes.default.svc", "kubernetes.default.svc.cluster.local"},
 	}, ca, key.Public(), caKey)

@@ -17,6 +17,8 @@ var _ = Describe("Defaults", func() {
 	},
 		Entry(taintPolicy, taintPolicy, ``, taints),
 		Entry(resourceDefaultPolicy, resourceDefaultPolicy, ``, `writeTo: Pods, maxConcurrent: 3`),
+		Entry(resourceDefaultPolicy+" with measured", resourceDefaultPolicy, `containers: [{measured: {max: {cpu: 1}}}]`,
+			`writeTo: Pods, maxConcurrent: 3, containers: [{measured: {max: {cpu: 1}, after: 1h}}]`),
 		Entry(imageWatch, imageWatch, ``, `interval: 5m, writeTo: Pods, restartAnnotation: shipkeeper.dev/restarted-at, minAge: 0s, approval: Automatic,`+
 			` maxConcurrent: 3, logLines: 20, rollback: {policy: Automatic, timeout: 10m}`),
 		Entry(crashLoopPolicy, crashLoopPolicy, ``, crashLoop),

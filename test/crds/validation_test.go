@@ -148,6 +148,12 @@ var _ = Describe("Validation", func() {
 		bad(`containers: [{requests: {memory: 1Gi}, limits: {memory: 1G}}]`, "spec.containers[0]", "memory request is above its limit"),
 		bad(`containers: [{requests: {ephemeral-storage: 2Gi}, limits: {ephemeral-storage: 1Gi}}]`, "spec.containers[0]", "ephemeral-storage request is above"),
 		bad(`writeTo: Deployment`, "spec.writeTo", `"Pods", "Template"`),
+		bad(`containers: [{measured: {}}]`, "measured.max", "Required"),
+		bad(`containers: [{measured: {max: {}}}]`, "measured.max", "name cpu, memory or both"),
+		bad(`containers: [{measured: {max: {memory: 512m}}}]`, "measured.max.memory", "write Mi"),
+		bad(`containers: [{measured: {min: {cpu: -1}, max: {cpu: 1}}}]`, "measured.min.cpu", "zero or more"),
+		bad(`containers: [{measured: {max: {cpu: 1}, after: 1d}}]`, "measured.after", "24h for a day"),
+		bad(`containers: [{measured: {max: {cpu: 1}, after: 169h}}]`, "measured.after", "at most 168h"),
 	)
 	// The rule that compares the request with the limit adds a second error here. The CEL cost budget leaves no room to prevent that.
 	It("ResourceDefaultPolicy gives the hint also for a bad request beside a limit", func(ctx SpecContext) {
@@ -157,6 +163,7 @@ var _ = Describe("Validation", func() {
 	DescribeTable("ResourceDefaultPolicy accepts", accepts(resourceDefaultPolicy),
 		good(`containers: [{requests: {cpu: 1000m, memory: 1G}, limits: {cpu: 1, memory: 1Gi}}]`),
 		good(`containers: [{requests: {cpu: 0, memory: 134217728}, limits: {cpu: "0.5", memory: 1.5Gi, ephemeral-storage: 1e9}}]`),
+		good(`containers: [{measured: {min: {cpu: 10m, memory: 32Mi}, max: {cpu: "2", memory: 4Gi}, after: 168h}}]`),
 		good(`containers: [{names: [exempt]}, {limits: {memory: 1Gi}}]`),
 	)
 

@@ -1,11 +1,14 @@
 package e2e_test
 
 import (
+	"strings"
+
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -60,6 +63,9 @@ spec: {workloads: {names: [oom]}, containers: [{limits: {memory: 32Mi}}]}`)
 		awaitCause(s.status(), "exit", gaveUp, v1alpha1.CauseCrashing, "exit code 7.*Next step: read its log")
 		awaitCause(s.status(), "probe", gaveUp, v1alpha1.CauseFailingProbe, `failing its liveness probe \(TCP port 80\).*Next step: check the probe`)
 		awaitCause(s.status(), "oom", gaveUp, v1alpha1.CauseOutOfMemory, "32Mi, which is Shipkeeper's own default, from ResourceDefaultPolicy .*defaults")
+		Expect(Policy(v1alpha1.KindResourceDefaultPolicy, s.namespace, "defaults").WaitForCondition(v1alpha1.ConditionDegraded, metav1.ConditionTrue).Message).
+			To(ContainSubstring("OOM-killed at a memory limit of 32Mi. That limit is this policy's default"))
+		Expect(strings.Count(Plugin(s.namespace, "", "history", "deploy/oom"), v1alpha1.ReasonDefaultLimitTooLow)).To(Equal(1))
 		Expect(s.countPodsOf("oom")).To(Equal(2), "an OOM-killed pod gets one attempt")
 
 		By("reading the evidence")

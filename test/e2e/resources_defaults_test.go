@@ -57,6 +57,13 @@ func resourcesExpectRunning(namespace, name, values string) (pod corev1.Pod) {
 	return pod
 }
 
+// probePod returns a pod with no controller as the API server would store it, and creates none.
+func probePod(g Gomega, namespace string) *corev1.Pod {
+	probe := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "probe"}, Spec: PodTemplate("probe", Registry.Ref("probe")).Spec}
+	g.Expect(K8s.Create(context.Background(), probe, client.DryRunAll)).To(Succeed())
+	return probe
+}
+
 var _ = Describe("ResourceDefaultPolicy", Label("resources"), func() {
 	var ns, image string
 	BeforeEach(func() {
@@ -157,11 +164,7 @@ var _ = acrossRestarts.Add("ResourceDefaultPolicy lets pods start while the oper
 		Expect(policy.WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionFalse).Message).To(ContainSubstring(missed.Name))
 
 		By("waiting until the API server reaches the webhook again")
-		Eventually(func(g Gomega) {
-			probe := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "probe"}, Spec: PodTemplate("probe", image).Spec}
-			g.Expect(K8s.Create(context.Background(), probe, client.DryRunAll)).To(Succeed())
-			g.Expect(resourcesOf(probe.Spec)).To(Equal(resourcesDefaulted))
-		}).Should(Succeed())
+		Eventually(func(g Gomega) { g.Expect(resourcesOf(probePod(g, ns).Spec)).To(Equal(resourcesDefaulted)) }).Should(Succeed())
 		Kubectl("rollout", "restart", "deployment/api", "--namespace", ns)
 		policy.WaitForState("api", v1alpha1.StateDefaulted)
 		policy.WaitForCondition(v1alpha1.ConditionAdmissionReady, metav1.ConditionTrue)

@@ -1,14 +1,17 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -42,6 +45,15 @@ func FindAutoscaler(objects []*unstructured.Unstructured, w *workload.Workload, 
 		return nil, fmt.Errorf("reading VerticalPodAutoscaler %s: %w", object.GetName(), err)
 	}
 	return a, nil
+}
+
+// FindHorizontalAutoscalers returns those that scale a workload, by name. pod is one of the workload's pods, or nil.
+func FindHorizontalAutoscalers(all []*autoscalingv2.HorizontalPodAutoscaler, w *workload.Workload, pod *corev1.Pod) []*autoscalingv2.HorizontalPodAutoscaler {
+	found := filter.Keep(all, func(a *autoscalingv2.HorizontalPodAutoscaler) bool {
+		return w.IsScaleTarget(a.Spec.ScaleTargetRef.Kind, a.Spec.ScaleTargetRef.Name, pod)
+	})
+	slices.SortFunc(found, func(a, b *autoscalingv2.HorizontalPodAutoscaler) int { return cmp.Compare(a.Name, b.Name) })
+	return found
 }
 
 // whyNoLimit says why a container must get no default limit, or returns "". With RequestsOnly, an autoscaler never

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
@@ -22,7 +24,10 @@ type defaulter struct {
 // containerDefaults is what the winning policy has for one container.
 type containerDefaults struct {
 	policy string
-	values corev1.ResourceRequirements
+	// values has the measured defaults where there are any, and otherwise those in fixed.
+	values, fixed corev1.ResourceRequirements
+	// usedMemory is the use that was seen above a default limit, in bytes, or 0.
+	usedMemory int64
 }
 
 // newDefaulter takes each container's defaults from the policy that wins it, if that policy is enforced and has the given
@@ -43,7 +48,9 @@ func newDefaulter(in DefaultsInput, spec *corev1.PodSpec, to v1alpha1.WriteTo, a
 		}
 		if winner != nil && WriteTo(winner) == to && (winner == assumeEnforced || enforced(winner)) {
 			r, _ := winner.Rules.find(c.Name)
-			d.byContainer[c.Name] = containerDefaults{policy: winner.Key.String(), values: r.defaults}
+			d.byContainer[c.Name] = containerDefaults{
+				policy: winner.Key.String(), values: r.defaultsFor(in, c.Name), fixed: r.defaults, usedMemory: storedMemoryUse(in.Usage, c.Name),
+			}
 		}
 	}
 	return d
@@ -85,12 +92,15 @@ func (d defaulter) choose(spec *corev1.PodSpec) choice {
 	}
 	for _, name := range resourceNames {
 		before := podResourceOf(spec, name)
-		f := fitter{constraints: constraintsOf(d.limitRanges, name), limitRangesFirst: d.limitRangesFirst}
-		for _, c := range before {
-			f.defaults = append(f.defaults, pairOf(d.byContainer[c.name].values, name))
-			f.whyNoLimit = append(f.whyNoLimit, d.autoscaler.whyNoLimit(spec, c.name, name))
-		}
+		f := d.fitter(spec, name, func(c containerDefaults) corev1.ResourceRequirements { return c.values })
 		after := f.fit(before)
+		if len(f.constraints.items) > 0 {
+			// A measured value that a LimitRange refuses gives way to the fixed one, which the pod may need to be admitted.
+			fixed := d.fitter(spec, name, func(c containerDefaults) corev1.ResourceRequirements { return c.fixed })
+			if withFixed := fixed.fit(before); withFixed.count() > after.count() {
+				f, after = fixed, withFixed
+			}
+		}
 		for i, c := range after {
 			v := value{policy: d.byContainer[c.name].policy, container: c.name, resource: name}
 			chosen.added = append(chosen.added, addedValues(v, before[i].pair, c.pair)...)
@@ -103,6 +113,18 @@ func (d defaulter) choose(spec *corev1.PodSpec) choice {
 		}
 	}
 	return chosen
+}
+
+// fitter returns the fitter for one resource, with the defaults that pick takes from each container's.
+func (d defaulter) fitter(spec *corev1.PodSpec, name corev1.ResourceName, pick func(containerDefaults) corev1.ResourceRequirements) fitter {
+	f := fitter{constraints: constraintsOf(d.limitRanges, name), limitRangesFirst: d.limitRangesFirst}
+	for _, c := range workload.Containers(spec) {
+		defaults := d.byContainer[c.Name]
+		values := pairOf(pick(defaults), name)
+		f.defaults = append(f.defaults, values)
+		f.whyNoLimit = append(f.whyNoLimit, cmp.Or(d.autoscaler.whyNoLimit(spec, c.Name, name), whyLimitTooLow(defaults.usedMemory, name, values[limit])))
+	}
+	return f
 }
 
 // addedValues lists the values that are in after and not in before. base names their policy, container and resource.

@@ -22,6 +22,8 @@ const autoscalerRecheck = time.Minute
 // outcome is one policy's outcome on the workload, while it is being put together.
 type outcome struct {
 	policy.Outcome
+	// newPods is what a new pod gets under writeTo: Pods.
+	newPods []value
 	leftOut []omission
 	// cappingLimits holds default limits that were given earlier, and that keep a VerticalPodAutoscaler from raising a request.
 	cappingLimits []value
@@ -45,6 +47,7 @@ func (p *Plan) setOutcomes(in Input, history patchHistory) {
 			continue
 		}
 		o := outcomeOf(each, in, history)
+		o.addOOMKills(findOOMKills(each, in, history))
 		p.Result.Set(each.Key, o.Outcome)
 		p.Result.RequeueBy(in.Now, o.requeueAt)
 		p.State.NeedsAttention = p.State.NeedsAttention || o.NeedsAttention
@@ -75,6 +78,7 @@ func outcomeOf(p *Policy, in Input, history patchHistory) outcome {
 		o.addConflict("Left out " + describeOmissions(o.leftOut))
 	}
 	o.addAutoscalerNotes(p, in)
+	o.addUsageNotes(p, in, won)
 	for _, c := range workload.Containers(specs[0]) {
 		if isIstioPlaceholder(c) && slices.Contains(won, c.Name) {
 			o.addNote(fmt.Sprintf("Container %s has image: auto, so it is left alone until Istio has injected it into a pod", c.Name))

@@ -42,7 +42,7 @@ func podsOutcome(p *Policy, in Input) outcome {
 	default:
 		o = newOutcome(v1alpha1.StateDefaulted, "New pods get %s", values)
 	}
-	o.leftOut, o.cappingLimits = summary.newPods.leftOut, summary.cappingLimits
+	o.newPods, o.leftOut, o.cappingLimits = summary.newPods.added, summary.newPods.leftOut, summary.cappingLimits
 	return o
 }
 
@@ -77,6 +77,9 @@ func summarizePods(p *Policy, in Input, pods []*corev1.Pod) podsSummary {
 		}
 		addPerPod(s.addedRequests, d.addedRequests(&pod.Spec, missing.added), int32(len(group)))
 		capping, others := in.Autoscaler.splitCappingLimits(&pod.Spec, givenBy(p, given))
+		others = slices.DeleteFunc(others, func(v value) bool {
+			return slices.ContainsFunc(s.newPods.leftOut, func(o omission) bool { return o.sameField(v) })
+		})
 		s.newPods.added = mergeValues(s.newPods.added, missing.added, others)
 		s.newPods.leftOut = append(s.newPods.leftOut, missing.leftOut...)
 		s.cappingLimits = mergeValues(s.cappingLimits, capping)
@@ -100,7 +103,7 @@ func groupAlikePods(pods []*corev1.Pod) (groups [][]*corev1.Pod) {
 
 // checkAdmission reports that admission is broken if the newest pod should have got defaults and got none.
 func (o *outcome) checkAdmission(in Input, newest *corev1.Pod, outdated []*corev1.Pod) {
-	changedAt := deadline.Latest(in.NamespaceChangedAt, in.State.policiesChangedAt)
+	changedAt := deadline.Latest(in.NamespaceChangedAt, in.State.defaultsChangedAt, in.Sampling.savedAt)
 	for _, p := range in.Policies {
 		changedAt = deadline.Latest(changedAt, p.ChangedAt())
 	}

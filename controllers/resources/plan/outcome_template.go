@@ -47,6 +47,8 @@ func templateOutcome(p *Policy, in Input, history patchHistory) outcome {
 		o.requeueAt = wait.until
 	case in.Frozen:
 		o = newOutcome(v1alpha1.StateQueued, "It waits for the freeze to end, to get %s", values)
+	case in.awaitsReadings(p):
+		o = newOutcome(v1alpha1.StateQueued, "It waits for the metrics API to say what its pods use, to get %s", values)
 	case in.atMaxDisruptions:
 		o = newOutcome(v1alpha1.StateQueued, "It waits for its turn under the operator's --max-disruptions, to get %s", values)
 	default:

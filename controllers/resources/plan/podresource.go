@@ -35,10 +35,26 @@ type podResource []containerResource
 func podResourceOf(spec *corev1.PodSpec, name corev1.ResourceName) podResource {
 	var pod podResource
 	for i, c := range workload.Containers(spec) {
-		sidecar := c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
-		pod = append(pod, containerResource{name: c.Name, runsToCompletion: i < len(spec.InitContainers) && !sidecar, pair: pairOf(c.Resources, name)})
+		pod = append(pod, containerResource{name: c.Name, runsToCompletion: i < len(spec.InitContainers) && !isSidecar(c), pair: pairOf(c.Resources, name)})
 	}
 	return pod
+}
+
+// isSidecar tells whether an init container keeps running.
+func isSidecar(c *corev1.Container) bool {
+	return c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+}
+
+// count returns how many requests and limits are set.
+func (pod podResource) count() (n int) {
+	for _, c := range pod {
+		for _, amount := range c.pair {
+			if amount != nil {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // with returns a copy in which container i has the given values too.

@@ -24,6 +24,8 @@ type Rules []rule
 type rule struct {
 	names    v1alpha1.Patterns
 	defaults corev1.ResourceRequirements
+	// measured is nil if the defaults are fixed.
+	measured *measuredRule
 }
 
 // Compile parses a policy's rules. It returns all of them even with an error, so that the containers
@@ -34,8 +36,9 @@ func Compile(p *v1alpha1.ResourceDefaultPolicy) (Rules, error) {
 	for i, given := range p.Spec.Containers {
 		requests, requestsErr := parseAmounts(given.Requests)
 		limits, limitsErr := parseAmounts(given.Limits)
-		r := rule{names: given.Names, defaults: corev1.ResourceRequirements{Requests: requests, Limits: limits}}
-		if err := cmp.Or(requestsErr, limitsErr, r.validate()); err != nil && firstErr == nil {
+		measured, measuredErr := parseMeasured(given.Measured, p.Spec.WriteTo)
+		r := rule{names: given.Names, defaults: corev1.ResourceRequirements{Requests: requests, Limits: limits}, measured: measured}
+		if err := cmp.Or(requestsErr, limitsErr, measuredErr, r.validate()); err != nil && firstErr == nil {
 			firstErr = fmt.Errorf("spec.containers[%d]: %w", i, err)
 		}
 		rules = append(rules, r)

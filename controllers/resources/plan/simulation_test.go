@@ -103,8 +103,8 @@ func (s *simulation) count(matches func(*simulatedDeployment) bool) int {
 func (s *simulation) reconcile(t *rapid.T, d *simulatedDeployment) {
 	fields := fmt.Sprintf("%s writeTo: Template, maxConcurrent: %d, containers: [{requests: {cpu: %dm, memory: 128Mi}}]", s.inactive, s.maxConcurrent, s.cpu)
 	in := Input{
-		DefaultsInput: DefaultsInput{Policies: onePolicy(fields)}, Workload: workload.New(d.DeepCopy()),
-		Record: &v1alpha1.WorkloadRecordSpec{Resources: d.record.DeepCopy()}, State: d.state, Now: s.now,
+		DefaultsInput: DefaultsInput{Policies: onePolicy(fields), Now: s.now}, Workload: workload.New(d.DeepCopy()),
+		Record: &v1alpha1.WorkloadRecordSpec{Resources: d.record.DeepCopy()}, State: d.state,
 	}
 	p := Decide(in)
 	s.g.Expect(in.Record.Resources).To(Equal(d.record), "the plan changed the record in its input")

@@ -21,9 +21,9 @@ type State struct {
 	// seen is false before the workload's first plan.
 	seen     bool
 	policies []types.NamespacedName
-	// policiesChangedAt is when the set of policies that select the workload last changed. No object stores this time,
-	// and without it an older pod would look like a sign of a broken webhook.
-	policiesChangedAt time.Time
+	// defaultsChangedAt is when the set of policies that select the workload last changed, or the use above a limit did.
+	// No object stores this time, and without it an older pod would look like a sign of a broken webhook.
+	defaultsChangedAt time.Time
 	// reported holds, for each policy, the values in its last PodsDefaulted Event.
 	reported map[types.NamespacedName]string
 
@@ -41,7 +41,7 @@ func (s State) withPolicies(policies Policies, now time.Time) State {
 			s.policies[i] = p.Key
 		}
 		if s.seen {
-			s.policiesChangedAt = now
+			s.defaultsChangedAt = now
 		}
 	}
 	s.seen = true

@@ -33,8 +33,8 @@ func newInput(fields string) Input {
 	d := fixture.Deployment("shop", "api", 1)
 	d.Generation = 5
 	return Input{
-		DefaultsInput: DefaultsInput{Policies: onePolicy(fields)},
-		Workload:      workload.New(d), Record: &v1alpha1.WorkloadRecordSpec{}, Now: noon,
+		DefaultsInput: DefaultsInput{Policies: onePolicy(fields), Now: noon},
+		Workload:      workload.New(d), Record: &v1alpha1.WorkloadRecordSpec{},
 	}
 }
 

@@ -49,6 +49,8 @@ func (p *Plan) planTemplate(in Input, history patchHistory) patchHistory {
 		p.State.stopWaiting()
 	case in.Frozen:
 		history.record, cause = history.recordWithoutPatch(), "the patch waits for the freeze to end"
+	case slices.ContainsFunc(in.Policies, func(by *Policy) bool { return in.awaitsReadings(by) && len(givenBy(by, missing)) > 0 }):
+		history.record, cause = history.recordWithoutPatch(), "the patch waits for the metrics API"
 	default:
 		p.planPatch(in, history, missing)
 		return history
@@ -104,7 +106,7 @@ func (p *Plan) planPatch(in Input, history patchHistory, missing []value) {
 	p.Actions = append(p.Actions, action.Action{
 		Policy: action.PolicyOf(by), Target: w.Object, Type: action.WriteDefaults, Cause: "the template lacks defaults",
 		Disruptive: true, MaxConcurrent: max(by.Policy.Spec.MaxConcurrent, 1),
-		Record: &v1alpha1.WorkloadRecordSpec{Resources: record},
+		Record: &v1alpha1.WorkloadRecordSpec{Resources: record, Usage: in.Usage},
 		Change: action.PatchTemplate{Workload: w, Edit: templateEdit{values: missing}},
 		Events: events,
 	})
@@ -113,6 +115,7 @@ func (p *Plan) planPatch(in Input, history patchHistory, missing []value) {
 // AfterPatch returns what is left to do after the actions of a plan that PatchesTemplate. in is that plan's input.
 // Keep the new State only once the new actions have succeeded, so that a back-off never delays the release of a slot.
 func AfterPatch(in Input, before Plan, result action.Result) Plan {
+	in.Usage = before.usage
 	if !result.Saved {
 		// The patch was not sent, usually because the policy is at maxConcurrent.
 		before.Actions, before.patch = nil, nil
@@ -149,11 +152,11 @@ func AfterPatch(in Input, before Plan, result action.Result) Plan {
 	return p
 }
 
-// updateRecord returns the action that saves a record, or removes it if it is nil. by may be nil.
+// updateRecord returns the action that saves a record along with in.Usage, or removes whichever is nil. by may be nil.
 func updateRecord(in Input, by *Policy, cause string, record *v1alpha1.ResourceRecord) action.Action {
 	return action.Action{
 		Policy: action.PolicyOf(by), Target: in.Workload.Object, Type: action.UpdateRecord, Cause: cause,
-		Record: &v1alpha1.WorkloadRecordSpec{Resources: record},
+		Record: &v1alpha1.WorkloadRecordSpec{Resources: record, Usage: in.Usage},
 	}
 }
 

@@ -85,9 +85,11 @@ func compareSchemas(path string, before, after schema) []string {
 	return breaks
 }
 
-// loosenedRules lists the rules of release 0.1.0 that stood in the way of new triggers and of readiness.k8s.io/ keys. OLM v1 refuses
-// that edit, and docs/install.md says what its users do. No later release has these rules, so the next one is checked in full again.
-var loosenedRules = []string{
+// editedRules lists the rules of release 0.1.0 that stood in the way of new triggers, of readiness.k8s.io/ keys, and of installing on
+// Kubernetes before 1.34. OLM v1 refuses that edit, and docs/install.md says what its users do. No later release has these rules, so
+// the next one is checked in full again.
+var editedRules = []string{
+	`type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith('-')`,
 	`has(self.condition) != has(self.daemonSetNotReady)`,
 	`!self.matches('^(([^/]*[.])?(kubernetes[.]io|k8s[.]io|karpenter[.]sh)/|(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$)')` +
 		` || self.matches('^(node-role|(startup|status)-taint[.]cluster-autoscaler)[.]kubernetes[.]io/')`,
@@ -100,7 +102,7 @@ func revertSafeChanges(before schema, after *schema) {
 	if subset(after.Required, before.Required) {
 		after.Required = before.Required
 	}
-	if slices.ContainsFunc(before.XValidations, func(rule apiextensions.ValidationRule) bool { return slices.Contains(loosenedRules, rule.Rule) }) {
+	if slices.ContainsFunc(before.XValidations, func(rule apiextensions.ValidationRule) bool { return slices.Contains(editedRules, rule.Rule) }) {
 		after.XValidations = before.XValidations
 	}
 	if len(before.Enum) > 0 && subset(before.Enum, after.Enum) {
