@@ -8,6 +8,7 @@ demo-binaries:
 	@echo 'Building the operator. The first time, that takes some minutes.'
 	@GOOS=linux GOARCH=$(ARCH) go build -ldflags '-s -w' -o bin/demo/manager .
 	@GOOS=linux GOARCH=$(ARCH) go build -ldflags '-s -w' -o bin/demo/app ./test/demo/app
+	@go build -ldflags '-s -w' -o bin/demo/kubectl-shipkeeper ./cmd/kubectl-shipkeeper
 	@go build -ldflags '-s -w' -o bin/demo/play ./test/demo
 
 .PHONY: demo

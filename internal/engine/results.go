@@ -272,12 +272,14 @@ func (r *resultStore) rowOf(key types.NamespacedName, ref kube.Ref) (found *row,
 	return nil, true
 }
 
-// targetsIn returns the targets in a namespace, or all for "".
-func (r *resultStore) targetsIn(namespace string) (refs []kube.Ref) {
+// targetsIn returns the targets in a namespace, or in any for "". It leaves out those that all of their policies have in one of the states.
+func (r *resultStore) targetsIn(namespace string, except []v1alpha1.State) (refs []kube.Ref) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for ref := range r.targets {
-		if namespace == "" || ref.Namespace == namespace {
+	for ref, target := range r.targets {
+		if (namespace == "" || ref.Namespace == namespace) && slices.ContainsFunc(target.policies, func(key types.NamespacedName) bool {
+			return !slices.Contains(except, r.forPolicy(key).rows[ref].State)
+		}) {
 			refs = append(refs, ref)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/freeze"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -14,17 +15,22 @@ import (
 
 // This file connects a kind to what stops all kinds: freezes and --max-disruptions.
 
-// freezeChanged queues the targets of a namespace, or all for "", and the policies that may have some there.
+// freezeChanged queues the policies that may have targets in a namespace, or in any for "", and then those targets.
 func (e *Engine[P, R, T]) freezeChanged(namespace string) {
-	for _, ref := range e.results.targetsIn(namespace) {
-		e.Enqueue(ref)
-	}
 	// If the policies have never been readable, there is no status to update.
 	entries, _ := e.config.Policies.List(kubeclient.WithLastKnown(e.env.Cluster.Context()), "")
 	for _, entry := range entries {
 		if namespace == "" || entry.Key.Namespace == namespace || entry.SelectsNamespaces() {
 			e.EnqueuePolicy(entry.Key)
 		}
+	}
+	// The start of a freeze changes nothing for a healthy target, and planning them all again would delay the policies' status.
+	var unaffected []v1alpha1.State
+	if e.env.Freezes.Covers(e.env.Cluster.Context(), namespace) {
+		unaffected = e.config.HealthyStates
+	}
+	for _, ref := range e.results.targetsIn(namespace, unaffected) {
+		e.Enqueue(ref)
 	}
 }
 

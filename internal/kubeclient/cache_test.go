@@ -7,6 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/randfill"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
@@ -37,23 +39,41 @@ var _ = Describe("A cached pod", func() {
 		}
 	})
 
-	It("shares its containers with a sibling only if they are equal", func() {
-		packer := newPodPacker()
-		held := []packed[*corev1.Pod]{packer.pack(newPod("a")), packer.pack(newPod("a")), packer.pack(newPod("b"))}
-		first, same, other := held[0].unpack(), held[1].unpack(), held[2].unpack()
-		Expect(&same.Spec.Containers[0]).To(BeIdenticalTo(&first.Spec.Containers[0]))
-		Expect([]string{same.Spec.Containers[0].Image, other.Spec.Containers[0].Image}).To(Equal([]string{"a", "b"}))
+	packer := protobufPacker[corev1.Pod, *corev1.Pod]{kind: corev1.SchemeGroupVersion.WithKind("Pod"), decoded: lru.New(2)}
+
+	It("shares its memory with a sibling that differs only in its name, node and times", func() {
+		running := func(image, name string, started int64) *packed {
+			pod, at := newPod(image), metav1.Unix(started, 0)
+			pod.Name, pod.UID, pod.ResourceVersion, pod.CreationTimestamp, pod.Spec.NodeName = name, types.UID(name), name, at, name
+			pod.Status = corev1.PodStatus{
+				StartTime: &at, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, LastTransitionTime: at}},
+				ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: at}}}},
+			}
+			return packer.pack(pod)
+		}
+		first, sibling, other := running("a", "first", 1), running("a", "sibling", 2), running("b", "other", 3)
+		Expect(sibling.rest == first.rest).To(BeTrue())
+		Expect(other.rest == first.rest).To(BeFalse())
+		pods := []*corev1.Pod{packer.unpack(first), packer.unpack(sibling)}
+		Expect([]int64{pods[0].Status.StartTime.Unix(), pods[1].Status.StartTime.Unix()}).To(Equal([]int64{1, 2}))
+		Expect(first.equals(running("a", "first", 1))).To(BeTrue())
+		Expect(first.equals(running("a", "first", 2))).To(BeFalse())
 	})
 
-	It("comes out of its packed form with every field that trimming keeps", func() {
-		packer, filler := newPodPacker(), randfill.NewWithSeed(1).NilChance(0.1).NumElements(1, 2)
+	It("comes out of its packed form as the API server sent it, but for what trimming drops", func() {
+		filler := randfill.NewWithSeed(1).NilChance(0.1).NumElements(1, 2)
 		for range 50 {
-			pod := &corev1.Pod{}
-			filler.Fill(pod)
-			pod.TypeMeta, pod.OwnerReferences = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, newPod("").OwnerReferences
-			pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady})
+			filled, pod := &corev1.Pod{}, &corev1.Pod{}
+			filler.Fill(filled)
+			filled.Status.Conditions = append(filled.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady})
+			sent, err := filled.Marshal()
+			Expect(err).NotTo(HaveOccurred())
+			Expect(pod.Unmarshal(sent)).To(Succeed())
+			pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
 			kube.TrimPod(pod)
-			Expect(packer.pack(pod.DeepCopy()).unpack()).To(Equal(pod))
+			given := pod.DeepCopy()
+			Expect(packer.unpack(packer.pack(given))).To(BeComparableTo(pod))
+			Expect(given).To(Equal(pod))
 		}
 	})
 })

@@ -106,14 +106,13 @@ func NewCluster(ctx context.Context, config *rest.Config, watched []string) (*Cl
 	c := &Cluster{Client: live, Watched: watched, lookups: lookups, core: core, metrics: metrics, lifetime: ctx}
 	c.Nodes = NewStore(c, &corev1.Node{}, kube.TrimNode, ClusterScoped)
 	c.Namespaces = NewStore(c, &corev1.Namespace{}, kube.TrimNamespace, ClusterScoped)
-	c.Pods = NewStore(c, &corev1.Pod{}, kube.TrimPod)
-	c.Pods.pack = newPodPacker().pack
-	c.ReplicaSets = NewStore(c, &appsv1.ReplicaSet{}, kube.TrimReplicaSet)
-	c.Deployments = NewStore(c, &appsv1.Deployment{}, kube.TrimDeployment)
-	c.StatefulSets = NewStore(c, &appsv1.StatefulSet{}, kube.TrimStatefulSet)
+	c.Pods = newPackedStore(c, kube.TrimPod)
+	c.ReplicaSets = newPackedStore(c, kube.TrimReplicaSet)
+	c.Deployments = newPackedStore(c, kube.TrimDeployment)
+	c.StatefulSets = newPackedStore(c, kube.TrimStatefulSet)
 	c.DaemonSets = NewStore(c, &appsv1.DaemonSet{}, kube.TrimDaemonSet)
-	c.Jobs = NewStore(c, &batchv1.Job{}, kube.TrimJob)
-	c.CronJobs = NewStore(c, &batchv1.CronJob{}, kube.TrimCronJob)
+	c.Jobs = newPackedStore(c, kube.TrimJob)
+	c.CronJobs = newPackedStore(c, kube.TrimCronJob)
 	c.Rollouts = NewStore(c, rollout, nil, Optional)
 	return c, nil
 }

@@ -181,7 +181,7 @@ func (f *namespaceInformer[T]) get(key string) (T, bool) {
 	// The overlay is read first: an entry leaves it only after the informer has the object.
 	write, written := f.overlay.get(key)
 	item, found, _ := f.shared.GetIndexer().GetByKey(key)
-	cached := unpack[T](item)
+	cached := f.store.unpack(item)
 	if written && (!found || write.supersedes(cached)) {
 		return write.object, !write.deleted
 	}
@@ -202,7 +202,7 @@ func (f *namespaceInformer[T]) find(index, value string) []T {
 	}
 	found := make([]T, 0, len(items))
 	for _, item := range items {
-		object := unpack[T](item)
+		object := f.store.unpack(item)
 		if len(writes) == 0 || !writes.has(object) {
 			found = append(found, object)
 		}
@@ -222,9 +222,12 @@ func (f *namespaceInformer[T]) OnAdd(item any, _ bool) {
 
 // OnUpdate implements cache.ResourceEventHandler.
 func (f *namespaceInformer[T]) OnUpdate(before, after any) {
-	object := unpack[T](after)
+	object := f.store.unpack(after)
 	f.overlay.observe(object, false)
-	f.store.notify(unpack[T](before), object)
+	if was, isPacked := before.(*packed); isPacked && was.equals(after.(*packed)) {
+		return
+	}
+	f.store.notify(f.store.unpack(before), object)
 }
 
 // OnDelete implements cache.ResourceEventHandler.
@@ -234,7 +237,7 @@ func (f *namespaceInformer[T]) OnDelete(item any) {
 	}
 	if item != nil {
 		var none T
-		object := unpack[T](item)
+		object := f.store.unpack(item)
 		f.overlay.observe(object, true)
 		f.store.notify(object, none)
 	}

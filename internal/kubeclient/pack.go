@@ -1,120 +1,147 @@
 package kubeclient
 
 import (
-	"maps"
-	"reflect"
 	"slices"
-	"weak"
+	"time"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// rememberedOwners is enough for the workloads of the largest cluster. With more, pods only share less memory.
-const rememberedOwners = 20000
+// recentlyDecoded is how many objects of a kind stay decoded. One event or one plan reads the same few several times.
+const recentlyDecoded = 32
 
-// packed is an object in a smaller form than its Go type, for a cache to hold.
-type packed[T any] interface {
+// packed is how a cache holds a pod or a workload. Their Go types take several times the memory of their protobuf, mostly for
+// empty fields and small maps.
+type packed struct {
+	namespace     unique.Handle[string]
+	name, version string
+	uid           types.UID
+	// node and times are taken out of a pod, so that the rest is the same for all healthy pods of a controller.
+	node  unique.Handle[string]
+	times []int64
+	// rest is the protobuf of all other fields. Equal ones are held once.
+	rest unique.Handle[string]
+}
+
+// GetObjectMeta gives an informer what it needs to file the object.
+func (p *packed) GetObjectMeta() metav1.Object {
+	return &metav1.ObjectMeta{Namespace: p.namespace.Value(), Name: p.name, UID: p.uid, ResourceVersion: p.version}
+}
+
+func (*packed) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
+
+// DeepCopyObject copies nothing, because a packed object is never changed.
+func (p *packed) DeepCopyObject() runtime.Object { return p }
+
+// equals ignores the resource version.
+func (p *packed) equals(other *packed) bool {
+	return p.rest == other.rest && p.uid == other.uid && p.node == other.node && slices.Equal(p.times, other.times)
+}
+
+// packer converts between a trimmed object and its packed form. It changes no argument.
+type packer[T any] interface {
+	pack(T) *packed
+	unpack(*packed) T
+}
+
+type protobufObject[O any] interface {
+	*O
 	client.Object
-	unpack() T
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
 }
 
-// packedPod holds the fields that kube.TrimPod keeps. It is smaller than an empty corev1.Pod.
-type packedPod struct {
-	metav1.ObjectMeta
-	// spec has no node name, so that siblings can share it.
-	spec     *corev1.PodSpec
-	nodeName string
-
-	phase                  corev1.PodPhase
-	reason                 string
-	startTime              *metav1.Time
-	conditions             []corev1.PodCondition
-	initStatuses, statuses []corev1.ContainerStatus
+type protobufPacker[O any, T protobufObject[O]] struct {
+	kind    schema.GroupVersionKind
+	decoded *lru.Cache
 }
 
-func (*packedPod) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
-
-func (p *packedPod) DeepCopyObject() runtime.Object { return packPod(p.unpack().DeepCopy()) }
-
-func packPod(trimmed *corev1.Pod) *packedPod {
-	spec, status := trimmed.Spec, &trimmed.Status
-	spec.NodeName = ""
-	return &packedPod{
-		ObjectMeta: trimmed.ObjectMeta, spec: &spec, nodeName: trimmed.Spec.NodeName,
-		phase: status.Phase, reason: status.Reason, startTime: status.StartTime, conditions: status.Conditions,
-		initStatuses: status.InitContainerStatuses, statuses: status.ContainerStatuses,
-	}
+// newPackedStore is NewStore for a built-in kind of which a cluster has many objects.
+func newPackedStore[O any, T protobufObject[O]](cluster *Cluster, trim func(T)) *Store[T] {
+	s := NewStore(cluster, T(new(O)), trim)
+	s.packer = protobufPacker[O, T]{kind: s.kind, decoded: lru.New(recentlyDecoded)}
+	return s
 }
 
-func (p *packedPod) unpack() *corev1.Pod {
-	pod := &corev1.Pod{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: p.ObjectMeta, Spec: *p.spec,
-		Status: corev1.PodStatus{
-			Phase: p.phase, Reason: p.reason, StartTime: p.startTime, Conditions: p.conditions,
-			InitContainerStatuses: p.initStatuses, ContainerStatuses: p.statuses,
-		},
-	}
-	pod.Spec.NodeName = p.nodeName
-	return pod
-}
-
-// podPacker lets the pods of one controller share the memory of the fields in which they are equal.
-type podPacker struct {
-	// latest holds a weak pointer to each controller's last pod, so that a deleted pod can be freed.
-	latest *lru.Cache
-}
-
-func newPodPacker() podPacker {
-	return podPacker{latest: lru.New(rememberedOwners)}
-}
-
-func (k podPacker) pack(trimmed *corev1.Pod) packed[*corev1.Pod] {
-	pod := packPod(trimmed)
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
-		if sibling := k.last(owner.UID); sibling != nil {
-			pod.share(sibling)
+func (protobufPacker[O, T]) pack(object T) *packed {
+	p := &packed{namespace: unique.Make(object.GetNamespace()), name: object.GetName(), version: object.GetResourceVersion(), uid: object.GetUID()}
+	rest := T(new(*object))
+	setIdentity(rest, "", "", "")
+	if pod, isPod := client.Object(rest).(*corev1.Pod); isPod {
+		p.node, pod.Spec.NodeName = unique.Make(pod.Spec.NodeName), ""
+		times := detachTimes(pod)
+		p.times = make([]int64, len(times))
+		for i, t := range times {
+			p.times[i], *t = t.Unix(), metav1.Time{}
 		}
-		k.latest.Add(owner.UID, weak.Make(pod))
 	}
-	return pod
+	encoded, err := rest.Marshal()
+	utilruntime.Must(err) // The generated code fails for no value.
+	p.rest = unique.Make(string(encoded))
+	return p
 }
 
-func (k podPacker) last(owner types.UID) *packedPod {
-	if found, known := k.latest.Get(owner); known {
-		return found.(weak.Pointer[packedPod]).Value()
+func (k protobufPacker[O, T]) unpack(p *packed) T {
+	object := T(new(*k.decode(p.rest)))
+	setIdentity(object, p.name, p.uid, p.version)
+	if pod, isPod := client.Object(object).(*corev1.Pod); isPod {
+		pod.Spec.NodeName = p.node.Value()
+		for i, t := range detachTimes(pod) {
+			if stored := time.Unix(p.times[i], 0); !stored.IsZero() {
+				t.Time = stored
+			}
+		}
 	}
-	return nil
+	return object
 }
 
-func (p *packedPod) share(sibling *packedPod) {
-	shareValue(&p.Namespace, sibling.Namespace)
-	shareValue(&p.phase, sibling.phase)
-	if maps.Equal(p.Labels, sibling.Labels) {
-		p.Labels = sibling.Labels
+func (k protobufPacker[O, T]) decode(rest unique.Handle[string]) T {
+	if found, known := k.decoded.Get(rest); known {
+		return found.(T)
 	}
-	if maps.Equal(p.Annotations, sibling.Annotations) {
-		p.Annotations = sibling.Annotations
-	}
-	if reflect.DeepEqual(p.OwnerReferences, sibling.OwnerReferences) {
-		// The slice is clipped, so that an append for one pod cannot change another.
-		p.OwnerReferences = slices.Clip(sibling.OwnerReferences)
-	}
-	if reflect.DeepEqual(p.spec, sibling.spec) {
-		p.spec = sibling.spec
-	}
-	for i := range min(len(p.statuses), len(sibling.statuses)) {
-		shareValue(&p.statuses[i].ImageID, sibling.statuses[i].ImageID)
-	}
+	object := T(new(O))
+	utilruntime.Must(object.Unmarshal([]byte(rest.Value()))) // pack has encoded it.
+	object.GetObjectKind().SetGroupVersionKind(k.kind)
+	k.decoded.Add(rest, object)
+	return object
 }
 
-func shareValue[S ~string](own *S, other S) {
-	if *own == other {
-		*own = other
+func setIdentity(object metav1.Object, name string, uid types.UID, version string) {
+	object.SetName(name)
+	object.SetUID(uid)
+	object.SetResourceVersion(version)
+}
+
+// detachTimes gives a pod a status of its own, and returns the times in which siblings differ, always in the same order.
+func detachTimes(pod *corev1.Pod) []*metav1.Time {
+	status := &pod.Status
+	*status = *status.DeepCopy()
+	times := append(make([]*metav1.Time, 0, 8), &pod.CreationTimestamp)
+	if status.StartTime != nil {
+		times = append(times, status.StartTime)
 	}
+	for i := range status.Conditions {
+		times = append(times, &status.Conditions[i].LastTransitionTime)
+	}
+	for _, statuses := range [][]corev1.ContainerStatus{status.InitContainerStatuses, status.ContainerStatuses} {
+		for i := range statuses {
+			for _, state := range []corev1.ContainerState{statuses[i].State, statuses[i].LastTerminationState} {
+				if state.Running != nil {
+					times = append(times, &state.Running.StartedAt)
+				}
+				if state.Terminated != nil {
+					times = append(times, &state.Terminated.StartedAt, &state.Terminated.FinishedAt)
+				}
+			}
+		}
+	}
+	return times
 }

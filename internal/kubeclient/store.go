@@ -35,8 +35,8 @@ type Store[T client.Object] struct {
 	cluster *Cluster
 	kind    schema.GroupVersionKind
 	trim    func(T)
-	// pack, if set, gives the form in which a trimmed object is held.
-	pack      func(T) packed[T]
+	// packer is nil if trimmed objects are held as they are.
+	packer    packer[T]
 	informers map[string]*namespaceInformer[T]
 	start     sync.Once
 
@@ -129,7 +129,7 @@ func (s *Store[T]) Ready(ctx context.Context) error {
 }
 
 // OnChange calls listener for each change, without starting the Store.
-// before is nil for a new object, and after is nil for a deleted one.
+// before is nil for a new object, and after is nil for a deleted one. A change to fields that are dropped may go unreported.
 func (s *Store[T]) OnChange(listener func(before, after T)) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -140,7 +140,7 @@ func (s *Store[T]) OnChange(listener func(before, after T)) {
 func (s *Store[T]) AddIndex(name string, index func(T) []string) {
 	for _, informer := range s.informers {
 		utilruntime.Must(informer.shared.AddIndexers(cache.Indexers{
-			name: func(object any) ([]string, error) { return index(unpack[T](object)), nil },
+			name: func(object any) ([]string, error) { return index(s.unpack(object)), nil },
 		}))
 	}
 }
@@ -207,8 +207,16 @@ func (s *Store[T]) Each(ctx context.Context, visit func(T)) error {
 		return err
 	}
 	for _, informer := range s.informers {
-		for _, item := range informer.shared.GetIndexer().List() {
-			visit(unpack[T](item))
+		// Siblings are decoded only once if they come close together.
+		indexer := informer.shared.GetIndexer()
+		for _, namespace := range indexer.ListIndexFuncValues(cache.NamespaceIndex) {
+			items, err := indexer.ByIndex(cache.NamespaceIndex, namespace)
+			if err != nil {
+				return err
+			}
+			for _, item := range items {
+				visit(s.unpack(item))
+			}
 		}
 	}
 	return nil
@@ -253,16 +261,16 @@ func (s *Store[T]) prepare(object T) {
 
 // toCached returns an object in the form in which an informer holds it.
 func (s *Store[T]) toCached(object T) runtime.Object {
-	if s.prepare(object); s.pack != nil {
-		return s.pack(object)
+	if s.prepare(object); s.packer != nil {
+		return s.packer.pack(object)
 	}
 	return object
 }
 
 // unpack returns the object that an informer's item stands for.
-func unpack[T client.Object](item any) T {
-	if p, ok := item.(packed[T]); ok {
-		return p.unpack()
+func (s *Store[T]) unpack(item any) T {
+	if p, ok := item.(*packed); ok {
+		return s.packer.unpack(p)
 	}
 	object, _ := item.(T)
 	return object

@@ -56,6 +56,10 @@ type sender struct {
 func startSender(ctx context.Context, n *Notifier, p Policy, receiver v1alpha1.Receiver, source Source) *sender {
 	s := &sender{notifier: n, policy: p, receiver: receiver, source: source, sent: map[string]bool{}, firing: map[alertLabels]alert{}}
 	ctx, s.stop = context.WithCancel(log.IntoContext(ctx, log.FromContext(ctx).WithValues("kind", p.Kind, "policy", p.Key.String())))
+	// A rate misses the first increase of a series that does not start at zero.
+	for _, result := range []string{"sent", "failed", "expired"} {
+		notificationsTotal.WithLabelValues(string(receiver.Format), result)
+	}
 	go s.run(ctx)
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -33,11 +34,12 @@ type apiServer struct {
 	// admin is not audited.
 	admin, bare client.WithWatch
 	// kubeconfig is the operator's. It has only the shipped roles.
-	kubeconfig, auditLog string
+	kubeconfig               string
+	bareKubeconfig, auditLog string
 }
 
 func (b *bench) startServers(ctx context.Context) (err error) {
-	if b.registry, err = startRegistry(ctx, b.nodes/10); err != nil {
+	if b.registry, err = startRegistry(ctx, b.workloads/10); err != nil {
 		return err
 	}
 	policyFile := filepath.Join(b.dir, "audit.yaml")
@@ -50,7 +52,11 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 		ControlPlaneStopTimeout:  2 * time.Minute,
 		WebhookInstallOptions:    envtest.WebhookInstallOptions{Paths: []string{"config/webhook/manifests.yaml"}},
 	}
-	a := &apiServer{env: env, kubeconfig: filepath.Join(b.dir, "kubeconfig"), auditLog: filepath.Join(b.dir, "audit.log")}
+	a := &apiServer{
+		env: env, kubeconfig: filepath.Join(b.dir, "kubeconfig"), bareKubeconfig: filepath.Join(b.dir, "bare"), auditLog: filepath.Join(b.dir, "audit.log"),
+	}
+	env.ControlPlane.Etcd = &envtest.Etcd{}
+	env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30)))
 	env.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", policyFile).Set("audit-log-path", a.auditLog).Set("advertise-address", hostIP)
 	if _, err := env.Start(); err != nil {
 		return err
@@ -85,11 +91,13 @@ func (a *apiServer) addUsers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	kubeconfig, err := operator.KubeConfig()
-	if err != nil {
-		return err
+	for file, user := range map[string]*envtest.AuthenticatedUser{a.kubeconfig: operator, a.bareKubeconfig: bare} {
+		kubeconfig, err := user.KubeConfig()
+		if err := errors.Join(err, os.WriteFile(file, kubeconfig, 0o600)); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(a.kubeconfig, kubeconfig, 0o600)
+	return nil
 }
 
 func (a *apiServer) stop() error {

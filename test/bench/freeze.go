@@ -25,7 +25,7 @@ func (b *bench) measureFreeze(ctx context.Context) error {
 	if err := b.awaitFrozen(ctx, true); err != nil {
 		return err
 	}
-	b.freezeTime = time.Since(began)
+	b.report("Freeze, until the policies show it", rounded(time.Since(began)))
 	// The pause lets the operator rewrite the tenants' reports before the next step is timed.
 	return errors.Join(b.api.admin.Delete(ctx, freeze), b.awaitFrozen(ctx, false), pause(ctx, 2*settling))
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -66,14 +68,15 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 	}
 	defer stop()
 	began := time.Now()
-	turns := []*[]time.Duration{&b.withOurs, &b.withIdle, &b.withCanned}
+	var withOurs, withIdle, withCanned []time.Duration
+	turns := []*[]time.Duration{&withOurs, &withIdle, &withCanned}
 	for i := range len(turns) * (warmUps + admissions) {
 		round, times := i/len(turns), turns[i%len(turns)]
-		pod := newPod(b.fleet.replicaSets[round%b.nodes])
-		if times != &b.withOurs {
+		pod := newPod(b.fleet.replicaSets[round%b.workloads])
+		if times != &withOurs {
 			pod.Labels[policy.OwnLabel] = policy.OwnLabelValue
 		}
-		patching.Store(times == &b.withCanned)
+		patching.Store(times == &withCanned)
 		sent := time.Now()
 		if err := b.api.admin.Create(ctx, pod); err != nil {
 			return err
@@ -81,7 +84,7 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 		if round >= warmUps {
 			*times = append(*times, time.Since(sent))
 		}
-		if changed := len(pod.Spec.Containers[0].Resources.Limits) > 0; changed != (times != &b.withIdle) {
+		if changed := len(pod.Spec.Containers[0].Resources.Limits) > 0; changed != (times != &withIdle) {
 			return errors.New("a pod went through the wrong webhook")
 		}
 		// The pause lets the operator handle this pod's events before the next pod is timed.
@@ -89,17 +92,30 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 			return err
 		}
 	}
-	b.admissionReads, err = b.api.count(began, func(c auditedRequest) bool {
+	reads, err := b.api.count(began, func(c auditedRequest) bool {
 		// Discovery names no resource, and registry checks read ServiceAccounts at their own pace.
 		return c.Verb == "get" && c.ObjectRef.Resource != "" && c.ObjectRef.Resource != "serviceaccounts"
 	})
+	for _, baseline := range []struct {
+		name  string
+		times []time.Duration
+	}{{"a canned patch", withCanned}, {"an idle webhook", withIdle}} {
+		for _, p := range []int{50, 99} {
+			b.report(fmt.Sprintf("Pod creation against %s, p%d", baseline.name, p), ratio(percentile(withOurs, p), percentile(baseline.times, p), 100*time.Microsecond))
+		}
+	}
+	b.report("Pod creation: API reads but registry checks'", fmt.Sprint(reads))
 	return err
 }
 
 // measureReaction measures the time from the status update that crosses the threshold to the pod's eviction.
 func (b *bench) measureReaction(ctx context.Context) error {
+	var reactions []time.Duration
 	for i := range crashLoops {
-		pod := b.fleet.pods[i*podsPerWorkload]
+		pod := b.fleet.pod(i * podsPerWorkload)
+		if err := b.api.admin.Get(ctx, client.ObjectKeyFromObject(pod), pod); err != nil {
+			return err
+		}
 		var crossed time.Time
 		for restarts := range int32(restartThreshold) {
 			setLooping(pod, restarts+1)
@@ -115,7 +131,8 @@ func (b *bench) measureReaction(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		b.reactions = append(b.reactions, time.Since(crossed))
+		reactions = append(reactions, time.Since(crossed))
 	}
+	b.report("Crash loop to eviction, slowest of ten", rounded(slices.Max(reactions)))
 	return nil
 }

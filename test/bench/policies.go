@@ -20,11 +20,11 @@ func adminPolicy() metav1.ObjectMeta {
 }
 
 // awaitCount waits until a policy is Ready with every target in one state.
-func (b *bench) awaitCount(ctx context.Context, p v1alpha1.Policy, state v1alpha1.State) error {
+func (b *bench) awaitCount(ctx context.Context, p v1alpha1.Policy, state v1alpha1.State, targets int) error {
 	err := until(ctx, fmt.Sprintf("all targets of the %s to be %s", p.PolicyKind(), state), func(ctx context.Context) (bool, error) {
 		err := b.api.admin.Get(ctx, client.ObjectKeyFromObject(p), p)
 		status := p.CommonStatus()
-		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) && int(status.Counts[state]) == b.nodes, err
+		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) && int(status.Counts[state]) == targets, err
 	})
 	if err != nil {
 		return fmt.Errorf("%w; the counts are %v", err, p.CommonStatus().Counts)
@@ -33,6 +33,11 @@ func (b *bench) awaitCount(ctx context.Context, p v1alpha1.Policy, state v1alpha
 }
 
 func (b *bench) applyPolicies(ctx context.Context) error {
+	// The step that measures tainting leaves this policy in place.
+	taints := newTaintPolicy()
+	if err := errors.Join(client.IgnoreAlreadyExists(b.api.admin.Create(ctx, taints)), b.awaitCount(ctx, taints, v1alpha1.StateTainted, b.nodes)); err != nil {
+		return err
+	}
 	tenants := v1alpha1.WorkloadScope{NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"tenant": "true"}}}
 	for state, p := range map[v1alpha1.State]v1alpha1.Policy{
 		v1alpha1.StateAwaitingRestart: &v1alpha1.ResourceDefaultPolicy{ObjectMeta: adminPolicy(), Spec: v1alpha1.ResourceDefaultPolicySpec{
@@ -48,7 +53,7 @@ func (b *bench) applyPolicies(ctx context.Context) error {
 		if err := b.api.admin.Create(ctx, p); err != nil {
 			return err
 		}
-		if err := errors.Join(b.awaitCount(ctx, p, state), b.awaitReports(ctx, p.PolicyKind(), state)); err != nil {
+		if err := errors.Join(b.awaitCount(ctx, p, state, b.workloads), b.awaitReports(ctx, p.PolicyKind(), state)); err != nil {
 			return err
 		}
 	}
@@ -66,6 +71,6 @@ func (b *bench) awaitReports(ctx context.Context, kind string, state v1alpha1.St
 				reported += int(report.Status.Counts[state])
 			}
 		}
-		return reported == b.nodes, err
+		return reported == b.workloads, err
 	})
 }

@@ -23,7 +23,8 @@ const (
 	shippedLimit = "768Mi"
 )
 
-type operatorProcess struct {
+// process is the operator, or the bare informer.
+type process struct {
 	command *exec.Cmd
 	log     string
 }
@@ -31,7 +32,7 @@ type operatorProcess struct {
 // startOperator returns once the operator is ready.
 func (b *bench) startOperator(ctx context.Context) error {
 	hooks := &b.api.env.WebhookInstallOptions
-	o := &operatorProcess{log: filepath.Join(b.dir, "operator.log"), command: exec.CommandContext(ctx, b.manager,
+	o := &process{log: filepath.Join(b.dir, "operator.log"), command: exec.CommandContext(ctx, b.manager,
 		"--kubeconfig", b.api.kubeconfig, "--namespace", install.Namespace, "--memory-limit", shippedLimit,
 		"--health-probe-bind-address", probeAddress, "--insecure-registries", registryHost,
 		"--webhook-bind-address", fmt.Sprintf("%s:%d", hooks.LocalServingHost, hooks.LocalServingPort), "--webhook-cert-dir", hooks.LocalServingCertDir,
@@ -62,24 +63,36 @@ func (b *bench) startOperator(ctx context.Context) error {
 	})
 }
 
-func until(ctx context.Context, what string, done wait.ConditionWithContextFunc) error {
-	if err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 5*time.Minute, true, done); err != nil {
-		return fmt.Errorf("waiting for %s: %w", what, err)
+// until polls. After a slow check it waits longer, so that polling takes at most a fifth of the API server's time.
+func until(ctx context.Context, what string, check wait.ConditionWithContextFunc) error {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
+	for {
+		began := time.Now()
+		done, err := check(ctx)
+		if done && err == nil {
+			return nil
+		}
+		if err == nil {
+			err = pause(ctx, max(50*time.Millisecond, 4*time.Since(began)))
+		}
+		if err != nil {
+			return fmt.Errorf("waiting for %s: %w", what, err)
+		}
 	}
-	return nil
 }
 
-func (o *operatorProcess) stop() {
-	if o != nil && o.command.Process.Signal(syscall.SIGTERM) == nil {
-		_ = o.command.Wait() // The exit status does not matter to the benchmark.
+func (p *process) stop() {
+	if p != nil && p.command.Process.Signal(syscall.SIGTERM) == nil {
+		_ = p.command.Wait() // The exit status does not matter to the benchmark.
 	}
 }
 
-func (o *operatorProcess) logTail() string {
-	if o == nil {
+func (p *process) logTail() string {
+	if p == nil {
 		return ""
 	}
-	log, _ := os.ReadFile(o.log)
+	log, _ := os.ReadFile(p.log)
 	return "\nThe operator's log ends:\n" + string(log[max(0, len(log)-2000):])
 }
 
@@ -90,8 +103,8 @@ type usage struct {
 	cpu                       time.Duration
 }
 
-func (o *operatorProcess) usage() (usage, error) {
-	proc := "/proc/" + strconv.Itoa(o.command.Process.Pid)
+func (p *process) usage() (usage, error) {
+	proc := "/proc/" + strconv.Itoa(p.command.Process.Pid)
 	status, err := os.ReadFile(proc + "/status")
 	if err != nil {
 		return usage{}, err

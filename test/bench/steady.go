@@ -27,11 +27,12 @@ func pause(ctx context.Context, length time.Duration) error {
 	}
 }
 
-func (b *bench) measureEmpty(ctx context.Context) (err error) {
-	if err := errors.Join(b.startOperator(ctx), pause(ctx, settling)); err != nil {
+func (b *bench) measureEmpty(ctx context.Context) error {
+	if err := pause(ctx, settling); err != nil {
 		return err
 	}
-	b.empty, err = b.operator.usage()
+	empty, err := b.operator.usage()
+	b.report("Resident memory with no policy", fmt.Sprintf("%.0f MiB (%.0f of heap and stacks)", empty.resident, empty.anonymous))
 	return err
 }
 
@@ -42,17 +43,25 @@ func (b *bench) measureRestart(ctx context.Context) error {
 	if err := b.startOperator(ctx); err != nil {
 		return err
 	}
+	b.report("Restart: ready after", rounded(time.Since(began)))
 	if err := until(ctx, "every tag to be checked", func(context.Context) (bool, error) { return b.registry.allChecked(), nil }); err != nil {
 		return err
 	}
-	b.recheckTime = time.Since(began)
-	if err := pause(ctx, 2*settling); err != nil {
+	b.report("Restart: every tag checked after", rounded(time.Since(began)))
+	if err := until(ctx, "the operator to have planned for every target", func(ctx context.Context) (bool, error) {
+		s, err := b.watchOperator(ctx, time.Second)
+		return s.percent() < 15, err
+	}); err != nil {
 		return err
 	}
-	var usageErr, countErr error
-	b.startUp, usageErr = b.operator.usage()
-	b.restartWrites, countErr = b.api.count(began, func(c auditedRequest) bool { return c.writes() && c.ObjectRef.Resource != "events" })
-	return errors.Join(usageErr, countErr)
+	writes, err := b.api.count(began, func(c auditedRequest) bool { return c.writes() && c.ObjectRef.Resource != "events" })
+	if err != nil {
+		return err
+	}
+	b.startUp, err = b.operator.usage()
+	b.report("Restart: writes but the lease and its Event", fmt.Sprint(writes))
+	b.report("Restart: CPU time", rounded(b.startUp.cpu))
+	return err
 }
 
 // The conditions of a simulated pod, by their place in its status.
@@ -63,68 +72,100 @@ const (
 	unreadCondition = 1
 )
 
-func (b *bench) measureIdle(ctx context.Context) (err error) {
-	b.registry.reset()
-	began := time.Now()
-	if b.idling, err = b.sendUpdates(ctx, b.idle, readyCondition); err != nil {
+func (b *bench) measureIdle(ctx context.Context) error {
+	bare, err := b.startBareInformer(ctx)
+	defer bare.stop()
+	if err != nil {
 		return err
 	}
-	b.idleTraffic = b.registry.reset()
-	b.idleWrites, err = b.api.count(began, auditedRequest.writes)
-	return err
+	var idle idleUsage
+	b.registry.reset()
+	began := time.Now()
+	bareBefore, beforeErr := bare.usage()
+	err = b.profiled("idle", b.idle, func(ctx context.Context) (err error) {
+		idle, err = b.sendUpdates(ctx, b.idle, readyCondition)
+		return err
+	})(ctx)
+	bareAfter, afterErr := bare.usage()
+	traffic := b.registry.reset()
+	writes, countErr := b.api.count(began, auditedRequest.writes)
+	if err := errors.Join(beforeErr, err, afterErr, countErr); err != nil {
+		return err
+	}
+	baseline := idleUsage{took: idle.took, cpu: bareAfter.cpu - bareBefore.cpu}
+	checks := float64(len(b.registry.digests)) * idle.took.Seconds() / checkInterval.Seconds()
+	b.report("Resident memory, steady", fmt.Sprintf("%.0f MiB (%.0f of heap and stacks)", idle.steady, idle.anonymous))
+	b.report("Resident memory, peak at start-up", fmt.Sprintf("%.0f MiB (%.2f x steady)", b.startUp.peak, b.startUp.peak/idle.steady))
+	b.report("Resident memory of the bare informer", fmt.Sprintf("%.0f MiB", bareAfter.resident))
+	b.report("Idle: share of a core against the bare informer",
+		fmt.Sprintf("%.2f x (%.1f%% against %.1f%%)", idle.percent()/baseline.percent(), idle.percent(), baseline.percent()))
+	b.report("Idle: writes but the lease", fmt.Sprint(writes))
+	b.report("Idle: HEADs per tag and interval; GETs; new tokens", fmt.Sprintf("%.2f; %d; %d", float64(traffic.heads)/checks, traffic.gets, traffic.tokens))
+	return nil
 }
 
-func (b *bench) measureWatching(ctx context.Context) (err error) {
-	b.watching, err = b.sendUpdates(ctx, min(b.idle, checkInterval), unreadCondition)
+func (b *bench) measureWatching(ctx context.Context) error {
+	watching, err := b.sendUpdates(ctx, min(b.idle, checkInterval), unreadCondition)
+	b.report("Idle: share of a core, with updates that no kind reads", fmt.Sprintf("%.1f%%", watching.percent()))
 	return err
 }
 
 // idleUsage is the memory and CPU time that the operator used while no action was needed.
 type idleUsage struct {
 	took, cpu         time.Duration
-	podEvents         int
+	metricsReads      int
 	steady, anonymous float64
 }
 
-func (s idleUsage) coreShare() string {
-	return fmt.Sprintf("%.1f%%", 100*s.cpu.Seconds()/s.took.Seconds())
+// percent is the share of a core.
+func (s idleUsage) percent() float64 { return 100 * s.cpu.Seconds() / s.took.Seconds() }
+
+// repeated is work to do at an interval. Its argument counts the calls.
+type repeated struct {
+	interval time.Duration
+	work     func(ctx context.Context, i int) error
 }
 
 // sendUpdates sends node heartbeats, and updates to one condition of pods.
 func (b *bench) sendUpdates(ctx context.Context, length time.Duration, condition int) (idleUsage, error) {
+	return b.watchOperator(ctx, length,
+		repeated{time.Second / podUpdatesPerSecond, func(ctx context.Context, i int) error {
+			return b.touch(ctx, b.fleet.pod(i*7919%len(b.fleet.pods)), condition, "lastTransitionTime")
+		}},
+		repeated{heartbeatInterval / time.Duration(b.nodes), func(ctx context.Context, i int) error {
+			return b.touch(ctx, b.fleet.nodes[i%b.nodes], 0, "lastHeartbeatTime")
+		}})
+}
+
+// watchOperator measures what the operator uses for a time, under some load.
+func (b *bench) watchOperator(ctx context.Context, length time.Duration, load ...repeated) (idleUsage, error) {
 	var s idleUsage
 	before, err := b.operator.usage()
 	if err != nil {
 		return s, err
 	}
-	began := time.Now()
+	began, readsBefore := time.Now(), b.metrics.Requests(namespaceName(0))
 	var residents []float64
-	group, groupCtx := errgroup.WithContext(ctx)
-	every := func(interval time.Duration, work func(i int) error) {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, r := range append(load, repeated{time.Second, func(context.Context, int) error {
+		now, err := b.operator.usage()
+		residents = append(residents, now.resident)
+		return err
+	}}) {
 		group.Go(func() error {
-			for i := 0; time.Duration(i)*interval < length; i++ {
-				if err := errors.Join(work(i), pause(groupCtx, time.Until(began.Add(time.Duration(i+1)*interval)))); err != nil {
+			for i := 0; time.Duration(i)*r.interval < length; i++ {
+				if err := errors.Join(r.work(ctx, i), pause(ctx, time.Until(began.Add(time.Duration(i+1)*r.interval)))); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	every(time.Second/podUpdatesPerSecond, func(i int) error {
-		s.podEvents++
-		return b.touch(groupCtx, b.fleet.pods[i*7919%len(b.fleet.pods)], condition, "lastTransitionTime")
-	})
-	every(heartbeatInterval/time.Duration(b.nodes), func(i int) error { return b.touch(groupCtx, b.fleet.nodes[i%b.nodes], 0, "lastHeartbeatTime") })
-	every(time.Second, func(int) error {
-		now, err := b.operator.usage()
-		residents = append(residents, now.resident)
-		return err
-	})
 	if err := group.Wait(); err != nil {
 		return s, err
 	}
 	after, err := b.operator.usage()
-	s.took, s.cpu = time.Since(began), after.cpu-before.cpu
+	s.took, s.cpu, s.metricsReads = time.Since(began), after.cpu-before.cpu, b.metrics.Requests(namespaceName(0))-readsBefore
 	s.steady, s.anonymous = percentile(residents[len(residents)/2:], 50), after.anonymous
 	return s, err
 }

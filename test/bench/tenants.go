@@ -19,6 +19,7 @@ import (
 
 const (
 	noisyNamespace = "noisy"
+	noisyPolicies  = 1000
 	// All of 10.77.0.0/16 is local to this network namespace, so one listener on this port stands in for any number of hosts.
 	silentPort = 5001
 )
@@ -31,7 +32,7 @@ func newWatch(namespace, name string) *v1alpha1.ImageWatch {
 }
 
 // measureNeighbours measures how soon other tenants' new policies are Ready while one tenant is noisy. That tenant creates
-// one policy for each node in the cluster, and its workloads name the same number of registries, none of which answers.
+// 1,000 policies, and its workloads name the same number of registries, none of which answers.
 func (b *bench) measureNeighbours(ctx context.Context) error {
 	// The kernel accepts connections for a listener, and nothing here ever reads from them.
 	silent, err := new(net.ListenConfig).Listen(ctx, "tcp", ":"+strconv.Itoa(silentPort))
@@ -42,7 +43,7 @@ func (b *bench) measureNeighbours(ctx context.Context) error {
 	if err := b.api.admin.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: noisyNamespace}}); err != nil {
 		return err
 	}
-	if err := tenAtATime(ctx, b.nodes/10, func(ctx context.Context, i int) error {
+	if err := tenAtATime(ctx, noisyPolicies/10, func(ctx context.Context, i int) error {
 		deployment := newDeployment(noisyNamespace, fmt.Sprint("service-", i), "")
 		spec := &deployment.Spec.Template.Spec
 		spec.Containers = nil
@@ -57,28 +58,30 @@ func (b *bench) measureNeighbours(ctx context.Context) error {
 	var flood sync.WaitGroup
 	var floodErr error
 	flood.Go(func() {
-		floodErr = tenAtATime(ctx, b.nodes, func(ctx context.Context, i int) error {
+		floodErr = tenAtATime(ctx, noisyPolicies, func(ctx context.Context, i int) error {
 			return b.api.admin.Create(ctx, newWatch(noisyNamespace, fmt.Sprint("watch-", i)))
 		})
 	})
+	var slowest time.Duration
 	for i := 0; i < 10 && err == nil; i++ {
-		err = errors.Join(pause(ctx, time.Second), b.timeNewPolicy(ctx, newWatch(namespaceName(i%(b.nodes/workloadsPerNamespace)), fmt.Sprint("own-", i))))
+		err = pause(ctx, time.Second)
+		began := time.Now()
+		err = errors.Join(err, b.createAndAwait(ctx, newWatch(namespaceName(i), fmt.Sprint("own-", i))))
+		slowest = max(slowest, time.Since(began))
 	}
+	b.report("New policy beside a noisy tenant, slowest of ten", rounded(slowest))
 	flood.Wait()
 	return errors.Join(err, floodErr)
 }
 
-// timeNewPolicy also requests a check, so that the policy cannot be Ready without asking the registry.
-func (b *bench) timeNewPolicy(ctx context.Context, p *v1alpha1.ImageWatch) error {
+// createAndAwait also requests a check, so that the policy cannot be Ready without asking the registry.
+func (b *bench) createAndAwait(ctx context.Context, p *v1alpha1.ImageWatch) error {
 	p.Annotations = map[string]string{v1alpha1.CheckAnnotation: p.Name}
-	began := time.Now()
 	if err := b.api.admin.Create(ctx, p); err != nil {
 		return err
 	}
-	err := until(ctx, "a neighbour's policy to be Ready", func(ctx context.Context) (bool, error) {
+	return until(ctx, "a neighbour's policy to be Ready", func(ctx context.Context) (bool, error) {
 		err := b.api.admin.Get(ctx, client.ObjectKeyFromObject(p), p)
 		return meta.IsStatusConditionTrue(p.Status.Conditions, v1alpha1.ConditionReady), err
 	})
-	b.neighbours = append(b.neighbours, time.Since(began))
-	return err
 }

@@ -43,6 +43,7 @@ type nodeSettings struct {
 	Name, Home, IP, PodCIDR, Cgroup      string
 	HubIP, ClusterCIDR, Kubeconfig, Logs string
 	PauseImage, Registries, CNIPlugins   string
+	KubeletMinor                         int
 }
 
 // StaticPodDir is where a node's kubelet looks for static pods.
@@ -60,6 +61,14 @@ func (c *Cluster) StartNode(ctx context.Context, node Node) error {
 	if slot >= maxNodes {
 		return fmt.Errorf("this cluster has used the addresses of all its %d nodes", maxNodes)
 	}
+	version, err := output(ctx, "kubelet", "--version")
+	if err != nil {
+		return err
+	}
+	var minor int
+	if _, err := fmt.Sscanf(version, "Kubernetes v1.%d.", &minor); err != nil {
+		return fmt.Errorf("reading the kubelet's version from %q: %w", version, err)
+	}
 	scope, home := c.nodeScope(node.Name), c.path("nodes", node.Name)
 	if err := run(ctx, "ip", "netns", "add", scope); err != nil {
 		return err
@@ -71,7 +80,7 @@ func (c *Cluster) StartNode(ctx context.Context, node Node) error {
 		writeNodeFiles(nodeSettings{
 			Name: node.Name, Home: home, IP: nodeIP(slot), PodCIDR: nodePodCIDR(slot), Cgroup: scope,
 			HubIP: HubIP, ClusterCIDR: podCIDR, Kubeconfig: c.Kubeconfig(), Logs: c.path("log"),
-			PauseImage: pauseImage, Registries: c.path("registries"), CNIPlugins: cniDir(),
+			PauseImage: pauseImage, Registries: c.path("registries"), CNIPlugins: cniDir(), KubeletMinor: minor,
 		}),
 	); err != nil {
 		return fmt.Errorf("preparing %s: %w", node.Name, err)

@@ -68,8 +68,7 @@ func (d *demo) showDefaults(ctx context.Context) error {
 }
 
 func (d *demo) showImageWatch(ctx context.Context) error {
-	running := []string{"logs", "--namespace", namespace, "--selector=app=web"}
-	if _, err := d.await(ctx, "web to run v1", is("v1"), running...); err != nil {
+	if err := d.awaitBuild(ctx, "v1"); err != nil {
 		return err
 	}
 	if err := d.applyPolicy(ctx, namespace, "ImageWatch", "follow", "{workloads: {names: [web]}, images: [{tags: [demo-app]}], interval: 5s}"); err != nil {
@@ -79,7 +78,7 @@ func (d *demo) showImageWatch(ctx context.Context) error {
 		return err
 	}
 	say("ImageWatch", "web runs v1 under IfNotPresent; pushed v2 to the same tag")
-	if _, err := d.await(ctx, "web to run v2", is("v2"), running...); err != nil {
+	if err := d.awaitBuild(ctx, "v2"); err != nil {
 		return err
 	}
 	if err := d.awaitState(ctx, "imagewatch/follow", "web", "Current"); err != nil {
@@ -132,6 +131,12 @@ func (d *demo) showCrashLoops(ctx context.Context) error {
 	return nil
 }
 
+// awaitBuild waits until web has one pod, which runs the build.
+func (d *demo) awaitBuild(ctx context.Context, build string) error {
+	_, err := d.await(ctx, "web to run "+build, is(build), "logs", "--namespace", namespace, "--selector=app=web")
+	return err
+}
+
 func (d *demo) awaitState(ctx context.Context, policy, target, state string) error {
 	_, err := d.await(ctx, target+" to be "+state, is(state),
 		"get", policy, "--namespace", namespace, `--output=jsonpath={.status.targets[?(@.name=="`+target+`")].state}`)
@@ -152,6 +157,7 @@ func (d *demo) deploy(ctx context.Context, name, containerField string) error {
 kind: Deployment
 metadata: {name: %[1]s}
 spec:
+  minReadySeconds: 3
   selector: {matchLabels: {app: %[1]s}}
   template:
     metadata: {labels: {app: %[1]s}}

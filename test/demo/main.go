@@ -1,4 +1,4 @@
-// Command demo installs Shipkeeper and has each kind do its main job. It fails if one does not.
+// Command demo installs Shipkeeper and shows each kind's main job, a rollback, a freeze, a cause and the history. It fails if one does not work.
 // It changes one cluster and one registry: a temporary pair, or those that -context and -repository name.
 package main
 
@@ -40,7 +40,7 @@ func main() {
 	var d demo
 	flag.StringVar(&d.context, "context", "", "The kubectl context to use. Empty: the throwaway cluster that this runs in.")
 	flag.StringVar(&d.repository, "repository", "", "With -context, a repository to push to that its nodes can pull from.")
-	flag.StringVar(&d.binaries, "binaries", "bin/demo", "The folder with manager and app, built for the nodes.")
+	flag.StringVar(&d.binaries, "binaries", "bin/demo", "The folder with the plugin, and with manager and app built for the nodes.")
 	flag.StringVar(&d.arch, "arch", "", "The nodes' architecture, if it is not this machine's.")
 	flag.BoolVar(&d.keep, "keep", false, "Leave everything installed.")
 	flag.Parse()
@@ -58,7 +58,9 @@ func main() {
 }
 
 func (d *demo) runSteps(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{d.checkCluster, d.install, d.showTaints, d.showDefaults, d.showImageWatch, d.showCrashLoops} {
+	for _, step := range []func(context.Context) error{
+		d.checkCluster, d.install, d.showTaints, d.showDefaults, d.showImageWatch, d.showRollback, d.showFreeze, d.showCrashLoops, d.showCause, d.showHistory,
+	} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"path/filepath"
@@ -47,6 +48,18 @@ func matches(pattern, text string) (groups []string) {
 	return groups
 }
 
+// declared returns what a pattern's group matches in the API's source.
+func declared(pattern string) (found []string) {
+	GinkgoHelper()
+	sources, err := filepath.Glob(apiserver.RepoPath("api", "v1alpha1", "*.go"))
+	Expect(err).NotTo(HaveOccurred())
+	for _, source := range sources {
+		found = append(found, matches(pattern, read("api", "v1alpha1", filepath.Base(source)))...)
+	}
+	Expect(found).NotTo(BeEmpty())
+	return found
+}
+
 var _ = Describe("The manual", func() {
 	It("links only to files that exist, and the README to every page", func() {
 		for page, text := range pages() {
@@ -57,6 +70,26 @@ var _ = Describe("The manual", func() {
 				Expect(read("README.md")).To(ContainSubstring("(" + page + ")"))
 			}
 		}
+	})
+
+	It("links only to headings that exist", func() {
+		all := pages()
+		for page, text := range all {
+			for _, link := range matches(`\]\(([^):#]*#[^)]+)\)`, text) {
+				file, anchor, _ := strings.Cut(link, "#")
+				var anchors []string
+				for _, heading := range matches(`(?m)^#+ (.*)`, all[filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))]) {
+					anchors = append(anchors, regexp.MustCompile(`[^\w-]`).ReplaceAllString(strings.ToLower(strings.ReplaceAll(heading, " ", "-")), ""))
+				}
+				Expect(anchors).To(ContainElement(anchor), "the link %s in %s", link, page)
+			}
+		}
+	})
+
+	It("has a dashboard that shows every condition but Reconciling", func() {
+		conditions := declared(`\sCondition\w+ += "(\w+)"`)
+		shown := matches(`(\w+)`, read("config", "components", "monitoring", "shipkeeper.json"))
+		Expect(slices.DeleteFunc(conditions, func(condition string) bool { return slices.Contains(shown, condition) })).To(ConsistOf("Reconciling"))
 	})
 
 	It("describes every flag", func() {
@@ -80,13 +113,7 @@ var _ = Describe("The manual", func() {
 	})
 
 	It("explains every reason that the API declares", func() {
-		sources, err := filepath.Glob(apiserver.RepoPath("api", "v1alpha1", "*.go"))
-		Expect(err).NotTo(HaveOccurred())
-		var reasons []string
-		for _, source := range sources {
-			reasons = append(reasons, matches(`\sReason\w+ += "(\w+)"`, read("api", "v1alpha1", filepath.Base(source)))...)
-		}
-		Expect(reasons).NotTo(BeEmpty())
+		reasons := declared(`\sReason\w+ += "(\w+)"`)
 		var explained []string
 		for _, text := range pages() {
 			explained = append(explained, matches("`(\\w+)`", text)...)

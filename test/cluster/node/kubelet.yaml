@@ -14,13 +14,16 @@ authorization: {mode: AlwaysAllow}
 # The node shares its machine, whose swap, memory and disk are not its business.
 oomScoreAdj: 0
 failSwapOn: false
-failCgroupV1: false
 evictionHard: {memory.available: 1Mi}
 imageGCHighThresholdPercent: 100
 localStorageCapacityIsolation: false
 
 # Tests wait for restarts and pulls.
-featureGates: {KubeletCrashLoopBackOffMax: true}
-crashLoopBackOff: {maxContainerRestartPeriod: 5s}
 serializeImagePulls: false
 registryPullQPS: 0
+{{- if ge .KubeletMinor 32}}
+featureGates: {KubeletCrashLoopBackOffMax: true}
+crashLoopBackOff: {maxContainerRestartPeriod: 5s}
+
+failCgroupV1: false
+{{- end}}
