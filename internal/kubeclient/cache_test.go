@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/randfill"
 
 	"shipkeeper.dev/shipkeeper/internal/kube"
@@ -39,7 +38,7 @@ var _ = Describe("A cached pod", func() {
 		}
 	})
 
-	packer := protobufPacker[corev1.Pod, *corev1.Pod]{kind: corev1.SchemeGroupVersion.WithKind("Pod"), decoded: lru.New(2)}
+	packer := newPacker[corev1.Pod](corev1.SchemeGroupVersion.WithKind("Pod"))
 
 	It("shares its memory with a sibling that differs only in its name, node and times", func() {
 		running := func(image, name string, started int64) *packed {

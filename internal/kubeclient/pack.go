@@ -60,14 +60,19 @@ type protobufObject[O any] interface {
 }
 
 type protobufPacker[O any, T protobufObject[O]] struct {
-	kind    schema.GroupVersionKind
-	decoded *lru.Cache
+	kind schema.GroupVersionKind
+	// decoded holds objects by their rest, and unpacked holds them by their packed form.
+	decoded, unpacked *lru.Cache
+}
+
+func newPacker[O any, T protobufObject[O]](kind schema.GroupVersionKind) packer[T] {
+	return protobufPacker[O, T]{kind: kind, decoded: lru.New(recentlyDecoded), unpacked: lru.New(recentlyDecoded)}
 }
 
 // newPackedStore is NewStore for a built-in kind of which a cluster has many objects.
 func newPackedStore[O any, T protobufObject[O]](cluster *Cluster, trim func(T)) *Store[T] {
 	s := NewStore(cluster, T(new(O)), trim)
-	s.packer = protobufPacker[O, T]{kind: s.kind, decoded: lru.New(recentlyDecoded)}
+	s.packer = newPacker[O, T](s.kind)
 	return s
 }
 
@@ -90,6 +95,9 @@ func (protobufPacker[O, T]) pack(object T) *packed {
 }
 
 func (k protobufPacker[O, T]) unpack(p *packed) T {
+	if found, known := k.unpacked.Get(p); known {
+		return found.(T)
+	}
 	object := T(new(*k.decode(p.rest)))
 	setIdentity(object, p.name, p.uid, p.version)
 	if pod, isPod := client.Object(object).(*corev1.Pod); isPod {
@@ -100,6 +108,7 @@ func (k protobufPacker[O, T]) unpack(p *packed) T {
 			}
 		}
 	}
+	k.unpacked.Add(p, object)
 	return object
 }
 

@@ -29,6 +29,8 @@ const migratedMark = "migrated in memory"
 // is newer, or that cannot be migrated, is left as it is.
 func (f formats) prepare(stored *v1alpha1.WorkloadRecord) {
 	stored.ManagedFields = nil
+	// Decoding leaves spare room in every slice, and a copy does not.
+	stored.Spec = *stored.Spec.DeepCopy()
 	if stored.Spec.Format >= f.current {
 		return
 	}
