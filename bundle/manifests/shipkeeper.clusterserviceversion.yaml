@@ -95,6 +95,16 @@ metadata:
                 "limits": {
                   "memory": "512Mi"
                 },
+                "measured": {
+                  "max": {
+                    "cpu": "2",
+                    "memory": "4Gi"
+                  },
+                  "min": {
+                    "cpu": "10m",
+                    "memory": "32Mi"
+                  }
+                },
                 "requests": {
                   "cpu": "100m",
                   "memory": "128Mi"
@@ -741,7 +751,8 @@ spec:
         displayName: Containers
         path: containers
       - description: Limits holds the default limits. A container gets one if it has
-          no limit for that resource, unless its request is higher than the default.
+          no limit for that resource, unless its request is higher than the default,
+          or its running pods use more memory than that.
         displayName: Limits
         path: containers[0].limits
       - description: CPU is in cores, such as 2 or 100m.
@@ -757,6 +768,45 @@ spec:
       - description: Memory is in bytes, such as 128Mi.
         displayName: Memory
         path: containers[0].limits.memory
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: 'Measured takes the default requests from each container''s own
+          use over the last week, plus 15%: the 90th percentile of CPU and the peak
+          of memory. A default limit rises in proportion. It needs the metrics API
+          and writeTo: Pods.'
+        displayName: Measured
+        path: containers[0].measured
+      - description: Max holds the highest requests that measuring may give. Only
+          a resource that is named here is measured.
+        displayName: Max
+        path: containers[0].measured.max
+      - description: CPU is in cores, such as 2 or 100m.
+        displayName: CPU
+        path: containers[0].measured.max.cpu
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Memory is in bytes, such as 128Mi.
+        displayName: Memory
+        path: containers[0].measured.max.memory
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: After is how long a container must have been measured. Until
+          then it gets the fixed defaults.
+        displayName: After
+        path: containers[0].measured.after
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Min holds the lowest requests that measuring may give.
+        displayName: Min
+        path: containers[0].measured.min
+      - description: CPU is in cores, such as 2 or 100m.
+        displayName: CPU
+        path: containers[0].measured.min.cpu
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Memory is in bytes, such as 128Mi.
+        displayName: Memory
+        path: containers[0].measured.min.memory
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: Names lists patterns for the container's name. If omitted, any
@@ -2581,6 +2631,76 @@ spec:
         path: resources.written
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Usage is what a ResourceDefaultPolicy has measured.
+        displayName: Usage
+        path: usage
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: AboveLimit lists the containers that were seen to use more memory
+          than a default limit.
+        displayName: Above Limit
+        path: usage.aboveLimit
+      - description: Bytes is the largest working set among the workload's pods.
+        displayName: Bytes
+        path: usage.aboveLimit[0].bytes
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Container is the container's name.
+        displayName: Container
+        path: usage.aboveLimit[0].container
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Containers holds the last week of each container that a rule
+          with measured matches.
+        displayName: Containers
+        path: usage.containers
+      - description: CPURequest is the request that fits the use, in thousandths of
+          a core, before any policy's min and max.
+        displayName: Cpu Request
+        path: usage.containers[0].cpuRequest
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Days holds today and the seven days before, the oldest first.
+          A day with no reading is left out.
+        displayName: Days
+        path: usage.containers[0].days
+      - description: Day counts the days since 1 January 1970, in UTC.
+        displayName: Day
+        path: usage.containers[0].days[0].day
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: PeakMemory is the largest working set, in bytes.
+        displayName: Peak Memory
+        path: usage.containers[0].days[0].peakMemory
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Seconds is for how long the container was measured.
+        displayName: Seconds
+        path: usage.containers[0].days[0].seconds
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: 'CPU is a histogram. It holds two unsigned varints for each bucket
+          that is not empty: the bucket''s number n, and how many readings were at
+          most 1.05^n thousandths of a core and did not fit the bucket before.'
+        displayName: CPU
+        path: usage.containers[0].days[0].cpu
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: MemoryRequest is the same for memory, in bytes.
+        displayName: Memory Request
+        path: usage.containers[0].memoryRequest
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: Name is the container's name.
+        displayName: Name
+        path: usage.containers[0].name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: SavedAt is when readings were last added to Containers.
+        displayName: Saved At
+        path: usage.savedAt
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       version: v1alpha1
   description: |
     Shipkeeper does four chores that cluster owners otherwise do by hand. It does nothing until you create a policy.
@@ -2755,6 +2875,13 @@ spec:
           verbs:
           - patch
         - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - autoscaling.k8s.io
           resources:
           - verticalpodautoscalers
@@ -2785,6 +2912,12 @@ spec:
           verbs:
           - list
           - patch
+        - apiGroups:
+          - metrics.k8s.io
+          resources:
+          - pods
+          verbs:
+          - list
         - apiGroups:
           - policy
           resources:

@@ -154,7 +154,8 @@ spec:
                     x-kubernetes-validations:
                     - message: write a quantity of zero or more, such as 100m or 2
                         for cpu, and 128Mi or 1Gi for memory and storage
-                      rule: 'type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith(''-'')'
+                      rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                        && !self.startsWith(''-'')'
                 required:
                 - max
                 type: object

@@ -72,7 +72,7 @@ spec:
                     limits:
                       description: |-
                         Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
-                        than the default.
+                        than the default, or its running pods use more memory than that.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -81,7 +81,7 @@ spec:
                           x-kubernetes-validations:
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         ephemeral-storage:
                           description: EphemeralStorage is in bytes, such as 1Gi.
@@ -90,10 +90,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         memory:
                           description: Memory is in bytes, such as 128Mi.
@@ -102,11 +102,92 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
+                      type: object
+                    measured:
+                      description: |-
+                        Measured takes the default requests from each container's own use over the last week, plus 15%: the 90th percentile of CPU
+                        and the peak of memory. A default limit rises in proportion. It needs the metrics API and writeTo: Pods.
+                      properties:
+                        after:
+                          default: 1h
+                          description: After is how long a container must have been
+                            measured. Until then it gets the fixed defaults.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'only the last week is kept: write at most 168h'
+                            rule: '!self.matches(''^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$'')
+                              || duration(self) <= duration(''168h'')'
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        max:
+                          description: Max holds the highest requests that measuring
+                            may give. Only a resource that is named here is measured.
+                          properties:
+                            cpu:
+                              description: CPU is in cores, such as 2 or 100m.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                            memory:
+                              description: Memory is in bytes, such as 128Mi.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: 'm means thousandths of a byte: write Mi,
+                                  as in 128Mi'
+                                rule: type(self) in [int] || !self.endsWith('m')
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'name cpu, memory or both, as in {cpu: 2, memory:
+                              4Gi}'
+                            rule: has(self.cpu) || has(self.memory)
+                        min:
+                          description: Min holds the lowest requests that measuring
+                            may give.
+                          properties:
+                            cpu:
+                              description: CPU is in cores, such as 2 or 100m.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                            memory:
+                              description: Memory is in bytes, such as 128Mi.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: 'm means thousandths of a byte: write Mi,
+                                  as in 128Mi'
+                                rule: type(self) in [int] || !self.endsWith('m')
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                          type: object
+                      required:
+                      - max
                       type: object
                     names:
                       description: Names lists patterns for the container's name.
@@ -134,7 +215,7 @@ spec:
                           x-kubernetes-validations:
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         ephemeral-storage:
                           description: EphemeralStorage is in bytes, such as 1Gi.
@@ -143,10 +224,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         memory:
                           description: Memory is in bytes, such as 128Mi.
@@ -155,10 +236,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                       type: object
                   type: object

@@ -1569,6 +1569,103 @@ spec:
                 - patchedAt
                 - patches
                 type: object
+              usage:
+                description: Usage is what a ResourceDefaultPolicy has measured.
+                properties:
+                  aboveLimit:
+                    description: AboveLimit lists the containers that were seen to
+                      use more memory than a default limit.
+                    items:
+                      description: MemoryUse is one reading of a container's memory.
+                      properties:
+                        bytes:
+                          description: Bytes is the largest working set among the
+                            workload's pods.
+                          format: int64
+                          type: integer
+                        container:
+                          description: Container is the container's name.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - bytes
+                      - container
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  containers:
+                    description: Containers holds the last week of each container
+                      that a rule with measured matches.
+                    items:
+                      description: ContainerUsage is the use of one container, over
+                        all of a workload's pods.
+                      properties:
+                        cpuRequest:
+                          description: CPURequest is the request that fits the use,
+                            in thousandths of a core, before any policy's min and
+                            max.
+                          format: int64
+                          type: integer
+                        days:
+                          description: Days holds today and the seven days before,
+                            the oldest first. A day with no reading is left out.
+                          items:
+                            description: DailyUsage sums up the readings of one container
+                              that were saved on one day.
+                            properties:
+                              cpu:
+                                description: |-
+                                  CPU is a histogram. It holds two unsigned varints for each bucket that is not empty: the bucket's number n, and how many
+                                  readings were at most 1.05^n thousandths of a core and did not fit the bucket before.
+                                format: byte
+                                maxLength: 2400
+                                type: string
+                              day:
+                                description: Day counts the days since 1 January 1970,
+                                  in UTC.
+                                format: int32
+                                type: integer
+                              peakMemory:
+                                description: PeakMemory is the largest working set,
+                                  in bytes.
+                                format: int64
+                                type: integer
+                              seconds:
+                                description: Seconds is for how long the container
+                                  was measured.
+                                format: int32
+                                type: integer
+                            required:
+                            - day
+                            - peakMemory
+                            - seconds
+                            type: object
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        memoryRequest:
+                          description: MemoryRequest is the same for memory, in bytes.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is the container's name.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - cpuRequest
+                      - days
+                      - memoryRequest
+                      - name
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  savedAt:
+                    description: SavedAt is when readings were last added to Containers.
+                    format: date-time
+                    type: string
+                type: object
             required:
             - format
             type: object

@@ -51,8 +51,8 @@ var _ = Describe("A cached pod", func() {
 			return packer.pack(pod)
 		}
 		first, sibling, other := running("a", "first", 1), running("a", "sibling", 2), running("b", "other", 3)
-		Expect(sibling.rest == first.rest).To(BeTrue())
-		Expect(other.rest == first.rest).To(BeFalse())
+		Expect(sibling.rest).To(BeIdenticalTo(first.rest))
+		Expect(other.rest).NotTo(BeIdenticalTo(first.rest))
 		pods := []*corev1.Pod{packer.unpack(first), packer.unpack(sibling)}
 		Expect([]int64{pods[0].Status.StartTime.Unix(), pods[1].Status.StartTime.Unix()}).To(Equal([]int64{1, 2}))
 		Expect(first.equals(running("a", "first", 1))).To(BeTrue())

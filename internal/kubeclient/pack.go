@@ -47,9 +47,9 @@ func (p *packed) equals(other *packed) bool {
 }
 
 // packer converts between a trimmed object and its packed form. It changes no argument.
-type packer[T any] interface {
-	pack(T) *packed
-	unpack(*packed) T
+type packer[T client.Object] struct {
+	pack   func(T) *packed
+	unpack func(*packed) T
 }
 
 type protobufObject[O any] interface {
@@ -65,8 +65,9 @@ type protobufPacker[O any, T protobufObject[O]] struct {
 	decoded, unpacked *lru.Cache
 }
 
-func newPacker[O any, T protobufObject[O]](kind schema.GroupVersionKind) packer[T] {
-	return protobufPacker[O, T]{kind: kind, decoded: lru.New(recentlyDecoded), unpacked: lru.New(recentlyDecoded)}
+func newPacker[O any, T protobufObject[O]](kind schema.GroupVersionKind) *packer[T] {
+	k := protobufPacker[O, T]{kind: kind, decoded: lru.New(recentlyDecoded), unpacked: lru.New(recentlyDecoded)}
+	return &packer[T]{pack: k.pack, unpack: k.unpack}
 }
 
 // newPackedStore is NewStore for a built-in kind of which a cluster has many objects.

@@ -36,7 +36,7 @@ type Store[T client.Object] struct {
 	kind    schema.GroupVersionKind
 	trim    func(T)
 	// packer is nil if trimmed objects are held as they are.
-	packer    packer[T]
+	packer    *packer[T]
 	informers map[string]*namespaceInformer[T]
 	start     sync.Once
 

@@ -155,7 +155,8 @@ spec:
                     x-kubernetes-validations:
                     - message: write a quantity of zero or more, such as 100m or 2
                         for cpu, and 128Mi or 1Gi for memory and storage
-                      rule: 'type(self) == int ? self >= 0 : isQuantity(self) && !self.startsWith(''-'')'
+                      rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                        && !self.startsWith(''-'')'
                 required:
                 - max
                 type: object
@@ -1626,7 +1627,7 @@ spec:
                     limits:
                       description: |-
                         Limits holds the default limits. A container gets one if it has no limit for that resource, unless its request is higher
-                        than the default.
+                        than the default, or its running pods use more memory than that.
                       properties:
                         cpu:
                           description: CPU is in cores, such as 2 or 100m.
@@ -1635,7 +1636,7 @@ spec:
                           x-kubernetes-validations:
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         ephemeral-storage:
                           description: EphemeralStorage is in bytes, such as 1Gi.
@@ -1644,10 +1645,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         memory:
                           description: Memory is in bytes, such as 128Mi.
@@ -1656,11 +1657,92 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
+                      type: object
+                    measured:
+                      description: |-
+                        Measured takes the default requests from each container's own use over the last week, plus 15%: the 90th percentile of CPU
+                        and the peak of memory. A default limit rises in proportion. It needs the metrics API and writeTo: Pods.
+                      properties:
+                        after:
+                          default: 1h
+                          description: After is how long a container must have been
+                            measured. Until then it gets the fixed defaults.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'only the last week is kept: write at most 168h'
+                            rule: '!self.matches(''^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$'')
+                              || duration(self) <= duration(''168h'')'
+                          - message: write a duration in s, m or h, such as 30s, 5m
+                              or 24h for a day
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        max:
+                          description: Max holds the highest requests that measuring
+                            may give. Only a resource that is named here is measured.
+                          properties:
+                            cpu:
+                              description: CPU is in cores, such as 2 or 100m.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                            memory:
+                              description: Memory is in bytes, such as 128Mi.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: 'm means thousandths of a byte: write Mi,
+                                  as in 128Mi'
+                                rule: type(self) in [int] || !self.endsWith('m')
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'name cpu, memory or both, as in {cpu: 2, memory:
+                              4Gi}'
+                            rule: has(self.cpu) || has(self.memory)
+                        min:
+                          description: Min holds the lowest requests that measuring
+                            may give.
+                          properties:
+                            cpu:
+                              description: CPU is in cores, such as 2 or 100m.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                            memory:
+                              description: Memory is in bytes, such as 128Mi.
+                              maxLength: 32
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: 'm means thousandths of a byte: write Mi,
+                                  as in 128Mi'
+                                rule: type(self) in [int] || !self.endsWith('m')
+                              - message: write a quantity of zero or more, such as
+                                  100m or 2 for cpu, and 128Mi or 1Gi for memory and
+                                  storage
+                                rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
+                                  && !self.startsWith(''-'')'
+                          type: object
+                      required:
+                      - max
                       type: object
                     names:
                       description: Names lists patterns for the container's name.
@@ -1688,7 +1770,7 @@ spec:
                           x-kubernetes-validations:
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         ephemeral-storage:
                           description: EphemeralStorage is in bytes, such as 1Gi.
@@ -1697,10 +1779,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                         memory:
                           description: Memory is in bytes, such as 128Mi.
@@ -1709,10 +1791,10 @@ spec:
                           x-kubernetes-validations:
                           - message: 'm means thousandths of a byte: write Mi, as
                               in 128Mi'
-                            rule: type(self) == int || !self.endsWith('m')
+                            rule: type(self) in [int] || !self.endsWith('m')
                           - message: write a quantity of zero or more, such as 100m
                               or 2 for cpu, and 128Mi or 1Gi for memory and storage
-                            rule: 'type(self) == int ? self >= 0 : isQuantity(self)
+                            rule: 'type(self) in [int] ? int(self) >= 0 : isQuantity(self)
                               && !self.startsWith(''-'')'
                       type: object
                   type: object
@@ -4530,6 +4612,103 @@ spec:
                 - generation
                 - patchedAt
                 - patches
+                type: object
+              usage:
+                description: Usage is what a ResourceDefaultPolicy has measured.
+                properties:
+                  aboveLimit:
+                    description: AboveLimit lists the containers that were seen to
+                      use more memory than a default limit.
+                    items:
+                      description: MemoryUse is one reading of a container's memory.
+                      properties:
+                        bytes:
+                          description: Bytes is the largest working set among the
+                            workload's pods.
+                          format: int64
+                          type: integer
+                        container:
+                          description: Container is the container's name.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - bytes
+                      - container
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  containers:
+                    description: Containers holds the last week of each container
+                      that a rule with measured matches.
+                    items:
+                      description: ContainerUsage is the use of one container, over
+                        all of a workload's pods.
+                      properties:
+                        cpuRequest:
+                          description: CPURequest is the request that fits the use,
+                            in thousandths of a core, before any policy's min and
+                            max.
+                          format: int64
+                          type: integer
+                        days:
+                          description: Days holds today and the seven days before,
+                            the oldest first. A day with no reading is left out.
+                          items:
+                            description: DailyUsage sums up the readings of one container
+                              that were saved on one day.
+                            properties:
+                              cpu:
+                                description: |-
+                                  CPU is a histogram. It holds two unsigned varints for each bucket that is not empty: the bucket's number n, and how many
+                                  readings were at most 1.05^n thousandths of a core and did not fit the bucket before.
+                                format: byte
+                                maxLength: 2400
+                                type: string
+                              day:
+                                description: Day counts the days since 1 January 1970,
+                                  in UTC.
+                                format: int32
+                                type: integer
+                              peakMemory:
+                                description: PeakMemory is the largest working set,
+                                  in bytes.
+                                format: int64
+                                type: integer
+                              seconds:
+                                description: Seconds is for how long the container
+                                  was measured.
+                                format: int32
+                                type: integer
+                            required:
+                            - day
+                            - peakMemory
+                            - seconds
+                            type: object
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        memoryRequest:
+                          description: MemoryRequest is the same for memory, in bytes.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is the container's name.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - cpuRequest
+                      - days
+                      - memoryRequest
+                      - name
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  savedAt:
+                    description: SavedAt is when readings were last added to Containers.
+                    format: date-time
+                    type: string
                 type: object
             required:
             - format

@@ -99,11 +99,55 @@ data:
           ]
         },
         {
+          "id": 15,
+          "title": "Targets that need a person",
+          "type": "timeseries",
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "gridPos": {"x": 0, "y": 12, "w": 12, "h": 8},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0}},
+          "targets": [
+            {"refId": "A", "expr": "max by (target_kind, target_namespace, target, state, cause) (shipkeeper_target_needs_attention)", "legendFormat": "{{target_kind}} {{target_namespace}}/{{target}}: {{state}} {{cause}}"}
+          ]
+        },
+        {
+          "id": 16,
+          "title": "Policies that are held back",
+          "type": "timeseries",
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "gridPos": {"x": 12, "y": 12, "w": 12, "h": 8},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0}},
+          "targets": [
+            {"refId": "A", "expr": "sum by (condition) (max by (kind, policy_namespace, policy, condition) (shipkeeper_policy_condition{condition=~\"Frozen|SharedOutage|Limited|Conflicting|MetricsUnavailable\"}))", "legendFormat": "{{condition}}"}
+          ]
+        },
+        {
+          "id": 17,
+          "title": "Policies with a warning",
+          "type": "timeseries",
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "gridPos": {"x": 0, "y": 20, "w": 12, "h": 8},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0}},
+          "targets": [
+            {"refId": "A", "expr": "sum by (condition) (1 - max by (kind, policy_namespace, policy, condition) (shipkeeper_policy_condition{condition=~\"AdmissionReady|RegistriesReachable|NotificationsDelivered|WorkloadsHealthy|UpToDate|ReadinessProbed|ConditionsReported\"}))", "legendFormat": "not {{condition}}"}
+          ]
+        },
+        {
+          "id": 18,
+          "title": "Notifications",
+          "type": "timeseries",
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "gridPos": {"x": 12, "y": 20, "w": 12, "h": 8},
+          "fieldConfig": {"defaults": {"unit": "ops", "min": 0}},
+          "targets": [
+            {"refId": "A", "expr": "sum by (format, result) (rate(shipkeeper_notifications_total[$__rate_interval]))", "legendFormat": "{{format}}: {{result}}"}
+          ]
+        },
+        {
           "id": 7,
           "title": "Actions",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 0, "y": 12, "w": 12, "h": 8},
+          "gridPos": {"x": 0, "y": 28, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "ops", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "sum by (kind, action, result) (rate(shipkeeper_actions_total[$__rate_interval]))", "legendFormat": "{{kind}} {{action}} ({{result}})"},
@@ -115,7 +159,7 @@ data:
           "title": "From a new digest to ready pods, over the last hour",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 12, "y": 12, "w": 12, "h": 8},
+          "gridPos": {"x": 12, "y": 28, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "s", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "histogram_quantile(0.5, sum by (le) (rate(shipkeeper_image_delivery_duration_seconds_bucket[1h])))", "legendFormat": "median"},
@@ -127,7 +171,7 @@ data:
           "title": "Registry requests",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 0, "y": 20, "w": 12, "h": 8},
+          "gridPos": {"x": 0, "y": 36, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "reqps", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "sum by (registry, result) (rate(shipkeeper_registry_requests_total[$__rate_interval]))", "legendFormat": "{{registry}} {{result}}"}
@@ -138,7 +182,7 @@ data:
           "title": "Admission latency",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 12, "y": 20, "w": 12, "h": 8},
+          "gridPos": {"x": 12, "y": 36, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "s", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "histogram_quantile(0.5, sum by (resource, le) (rate(shipkeeper_admission_duration_seconds_bucket[$__rate_interval])))", "legendFormat": "{{resource}}, median"},
@@ -150,7 +194,7 @@ data:
           "title": "Work waiting",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 0, "y": 28, "w": 12, "h": 8},
+          "gridPos": {"x": 0, "y": 44, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "short", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "sum by (name) (workqueue_depth{job=\"shipkeeper-metrics\"})", "legendFormat": "{{name}}"}
@@ -161,7 +205,7 @@ data:
           "title": "Evaluations that failed",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 12, "y": 28, "w": 12, "h": 8},
+          "gridPos": {"x": 12, "y": 44, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "ops", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "sum by (controller) (rate(controller_runtime_reconcile_errors_total{job=\"shipkeeper-metrics\"}[$__rate_interval]))", "legendFormat": "{{controller}}"}
@@ -172,7 +216,7 @@ data:
           "title": "CPU, in cores",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 0, "y": 36, "w": 12, "h": 8},
+          "gridPos": {"x": 0, "y": 52, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "short", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "rate(process_cpu_seconds_total{job=\"shipkeeper-metrics\"}[$__rate_interval])", "legendFormat": "{{pod}}"}
@@ -183,7 +227,7 @@ data:
           "title": "Memory",
           "type": "timeseries",
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "gridPos": {"x": 12, "y": 36, "w": 12, "h": 8},
+          "gridPos": {"x": 12, "y": 52, "w": 12, "h": 8},
           "fieldConfig": {"defaults": {"unit": "bytes", "min": 0}},
           "targets": [
             {"refId": "A", "expr": "process_resident_memory_bytes{job=\"shipkeeper-metrics\"}", "legendFormat": "{{pod}}"}

@@ -135,7 +135,11 @@ spec:
 	})
 
 	It("waits for the promotion of a blue-green Rollout, and keeps a bad build from its active Service", func() {
-		Apply(a.namespace, "{apiVersion: v1, kind: Service, metadata: {name: active}, spec: {selector: {app: app}, ports: [{port: 80}]}}")
+		Apply(a.namespace, `
+apiVersion: v1
+kind: Service
+metadata: {name: active}
+spec: {selector: {app: app}, ports: [{port: 80}]}`)
 		createRollout("{blueGreen: {activeService: active, autoPromotionEnabled: false, scaleDownDelaySeconds: 1}}", "template: "+a.template())
 		a.follow("")
 		active := a.field("service/active", ".spec.selector.rollouts-pod-template-hash")

@@ -121,7 +121,9 @@ apiVersion: shipkeeper.dev/v1alpha1
 kind: ResourceDefaultPolicy
 metadata: {name: defaults}
 spec: {writeTo: Template, containers: [{requests: {cpu: 7m}}]}`)
-		container := func(field string) func() string { return a.field("deployment/app", ".spec.template.spec.containers[0]."+field) }
+		container := func(field string) func() string {
+			return a.field("deployment/app", ".spec.template.spec.containers[0]."+field)
+		}
 		Eventually(container("resources.requests.cpu")).Should(Equal("7m"))
 		WaitForRollout(a.namespace, "app")
 		a.follow("writeTo: Template")
