@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -33,6 +34,7 @@ type settings struct {
 	only              []string
 	idle              time.Duration
 	taintRounds       int
+	memoryGiB         float64
 	manager, profiles string
 }
 
@@ -53,8 +55,9 @@ type bench struct {
 
 func main() {
 	s := settings{taintRounds: 5}
-	flag.IntVar(&s.nodes, "nodes", 1000, "The number of nodes, and of workloads. A multiple of 100.")
-	largest := flag.Bool("largest", false, "Measure the largest cluster that Kubernetes supports: 5,000 nodes and 150,000 pods. It needs 16 GiB.")
+	flag.IntVar(&s.nodes, "nodes", 1000, "The number of nodes. A multiple of 100; Kubernetes supports 5000.")
+	dense := flag.Bool("dense", false, "Put 30 pods on each node instead of 10, as in Kubernetes' largest cluster. It runs fewer steps by default.")
+	flag.Float64Var(&s.memoryGiB, "memory", 8, "Stop if the run uses more GiB than this.")
 	only := flag.String("only", "", "The optional steps to run, comma-separated: "+strings.Join(optionalSteps(), ", ")+". Default: all.")
 	flag.DurationVar(&s.idle, "idle", 5*time.Minute, "How long to watch the idle operator.")
 	flag.StringVar(&s.manager, "manager", "bin/manager", "The operator's binary.")
@@ -65,8 +68,8 @@ func main() {
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 
 	s.workloads, s.only = s.nodes, strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })
-	if *largest {
-		s.nodes, s.workloads, s.taintRounds = 5000, 15000, 1
+	if *dense {
+		s.workloads, s.taintRounds = 3*s.nodes, 1
 		if len(s.only) == 0 {
 			s.only = []string{"empty", "idle", "crashes", "freeze"}
 		}
@@ -126,6 +129,9 @@ func optionalSteps() (names []string) {
 
 // run prints the figures that it has, also if a step fails.
 func (b *bench) run(ctx context.Context) (err error) {
+	if ctx, err = limitMemory(ctx, b.memoryGiB); err != nil {
+		return err
+	}
 	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return err
 	}
@@ -142,7 +148,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		began := time.Now()
 		fmt.Fprintf(os.Stderr, "%s ... ", s.title)
 		if err := s.run(ctx); err != nil {
-			return fmt.Errorf("%s: %w%s", s.title, err, b.operator.logTail())
+			return fmt.Errorf("%s: %w%s", s.title, cmp.Or(context.Cause(ctx), err), b.operator.logTail())
 		}
 		fmt.Fprintf(os.Stderr, "%.0f s\n", time.Since(began).Seconds())
 	}

@@ -73,35 +73,46 @@ const (
 )
 
 func (b *bench) measureIdle(ctx context.Context) error {
+	if len(b.fleet.pods) > bareInformerPods {
+		_, err := b.reportIdle(ctx)
+		return err
+	}
 	bare, err := b.startBareInformer(ctx)
 	defer bare.stop()
 	if err != nil {
 		return err
 	}
-	var idle idleUsage
+	before, beforeErr := bare.usage()
+	idle, err := b.reportIdle(ctx)
+	after, afterErr := bare.usage()
+	if err := errors.Join(beforeErr, err, afterErr); err != nil {
+		return err
+	}
+	baseline := idleUsage{took: idle.took, cpu: after.cpu - before.cpu}
+	b.report("Idle: share of a core against the bare informer", fmt.Sprintf("%.2f x (its share is %.1f%%)", idle.percent()/baseline.percent(), baseline.percent()))
+	b.report("Resident memory of the bare informer", fmt.Sprintf("%.0f MiB", after.resident))
+	return nil
+}
+
+func (b *bench) reportIdle(ctx context.Context) (idle idleUsage, err error) {
 	b.registry.reset()
 	began := time.Now()
-	bareBefore, beforeErr := bare.usage()
 	err = b.profiled("idle", b.idle, func(ctx context.Context) (err error) {
 		idle, err = b.sendUpdates(ctx, b.idle, readyCondition)
 		return err
 	})(ctx)
-	bareAfter, afterErr := bare.usage()
 	traffic := b.registry.reset()
 	writes, countErr := b.api.count(began, auditedRequest.writes)
-	if err := errors.Join(beforeErr, err, afterErr, countErr); err != nil {
-		return err
+	if err := errors.Join(err, countErr); err != nil {
+		return idle, err
 	}
-	baseline := idleUsage{took: idle.took, cpu: bareAfter.cpu - bareBefore.cpu}
 	checks := float64(len(b.registry.digests)) * idle.took.Seconds() / checkInterval.Seconds()
 	b.report("Resident memory, steady", fmt.Sprintf("%.0f MiB (%.0f of heap and stacks)", idle.steady, idle.anonymous))
 	b.report("Resident memory, peak at start-up", fmt.Sprintf("%.0f MiB (%.2f x steady)", b.startUp.peak, b.startUp.peak/idle.steady))
-	b.report("Resident memory of the bare informer", fmt.Sprintf("%.0f MiB", bareAfter.resident))
-	b.report("Idle: share of a core against the bare informer",
-		fmt.Sprintf("%.2f x (%.1f%% against %.1f%%)", idle.percent()/baseline.percent(), idle.percent(), baseline.percent()))
 	b.report("Idle: writes but the lease", fmt.Sprint(writes))
 	b.report("Idle: HEADs per tag and interval; GETs; new tokens", fmt.Sprintf("%.2f; %d; %d", float64(traffic.heads)/checks, traffic.gets, traffic.tokens))
-	return nil
+	b.report("Idle: share of a core", fmt.Sprintf("%.1f%%", idle.percent()))
+	return idle, nil
 }
 
 func (b *bench) measureWatching(ctx context.Context) error {
