@@ -58,6 +58,9 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 	env.ControlPlane.Etcd = &envtest.Etcd{}
 	env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30)))
 	env.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", policyFile).Set("audit-log-path", a.auditLog).Set("advertise-address", hostIP)
+	if b.workloads*podsPerWorkload > wholePodsCached {
+		env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "pods#0")
+	}
 	if err := withMemoryLimit(0.6*b.memoryGiB, func() error { _, err := env.Start(); return err }); err != nil {
 		return err
 	}

@@ -15,11 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-const (
-	bareInformerFlag = "bare-informer"
-	// bareInformerPods is the most pods for which the bare informer is run. It takes 35 KiB for each.
-	bareInformerPods = 20000
-)
+const bareInformerFlag = "bare-informer"
 
 // runBareInformer is the baseline for idle CPU: client-go's informers on pods and nodes, over protobuf, with no handler.
 // It prints a line once they are full.

@@ -10,6 +10,10 @@ import (
 	"github.com/prometheus/procfs"
 )
 
+// wholePodsCached is the most pods for which the bare informer runs and the API server has its watch cache of pods. Each takes
+// 35 KiB or more for a pod.
+const wholePodsCached = 20000
+
 // limitMemory returns a context that ends once the machine uses gib more memory than it does now. A run that is too large then
 // fails with its figures so far, and does not take the machine down.
 func limitMemory(ctx context.Context, gib float64) (context.Context, error) {

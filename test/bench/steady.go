@@ -73,7 +73,7 @@ const (
 )
 
 func (b *bench) measureIdle(ctx context.Context) error {
-	if len(b.fleet.pods) > bareInformerPods {
+	if len(b.fleet.pods) > wholePodsCached {
 		_, err := b.reportIdle(ctx)
 		return err
 	}
