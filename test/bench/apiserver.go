@@ -56,12 +56,13 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 		env: env, kubeconfig: filepath.Join(b.dir, "kubeconfig"), bareKubeconfig: filepath.Join(b.dir, "bare"), auditLog: filepath.Join(b.dir, "audit.log"),
 	}
 	env.ControlPlane.Etcd = &envtest.Etcd{}
-	env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30)))
+	// etcd keeps every write in memory until its next snapshot.
+	env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30))).Set("snapshot-count", "2000")
 	env.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", policyFile).Set("audit-log-path", a.auditLog).Set("advertise-address", hostIP)
 	if b.workloads*podsPerWorkload > wholePodsCached {
 		env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "pods#0")
 	}
-	if err := withMemoryLimit(0.6*b.memoryGiB, func() error { _, err := env.Start(); return err }); err != nil {
+	if err := withMemoryLimit(b.memoryGiB/2, func() error { _, err := env.Start(); return err }); err != nil {
 		return err
 	}
 	b.api, env.Config.QPS = a, -1
