@@ -85,7 +85,7 @@ spec:
               cpu: 100m
               memory: 128Mi
             limits:
-              memory: 768Mi
+              memory: 1Gi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
+	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/kubeclient"
 	"shipkeeper.dev/shipkeeper/internal/policy"
@@ -27,6 +28,9 @@ const (
 	slowTargetTimeout = 30 * time.Second
 	// writeInterval is the shortest time between two status writes of one policy.
 	writeInterval = 500 * time.Millisecond
+	// pausePerRow spaces out the summaries of a policy that is still being evaluated. Each one reads every row, so back to back they
+	// would take the CPU from the targets that they wait for.
+	pausePerRow = time.Millisecond
 )
 
 // +kubebuilder:rbac:groups=shipkeeper.dev,resources=taintpolicies/status;resourcedefaultpolicies/status;imagewatches/status;crashlooppolicies/status,verbs=patch
@@ -68,6 +72,7 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 		}
 	}
 	summary := e.summarize(ctx, entry, e.results.rows(key), policyErr)
+	e.results.rowsSummed(key, time.Now())
 	summary.evaluated = progress.pending == 0 || policyErr != nil
 	summary.freeze = e.freezeOf(ctx, entry, summary)
 	status := summary.status(entry.Policy, entry.Policy.CommonStatus(), e.config.Conditions, e.env.Clock.Now())
@@ -126,9 +131,7 @@ func delayStatus[P policy.Object, R any](entry *policy.Entry[P, R], progress pro
 		if entry.Policy.CommonStatus().ObservedGeneration != entry.Policy.GetGeneration() {
 			timeout = reconcilingAfter
 		}
-		if due := progress.began.Add(timeout); due.After(until) {
-			until = due
-		}
+		until = deadline.Latest(until, progress.began.Add(timeout), progress.summed.Add(time.Duration(progress.answered)*pausePerRow))
 	}
 	wait := time.Until(until)
 	return wait, wait > 0

@@ -44,7 +44,10 @@ type progress struct {
 	began   time.Time
 	// written is when status was last written for this version.
 	written time.Time
-	pending int
+	// summed is when the rows were last summed up for this version, whether or not that changed the status.
+	summed time.Time
+	// pending counts the targets that have yet to answer, and answered those that have a row.
+	pending, answered int
 }
 
 // version changes whenever all of a policy's targets must be evaluated again.
@@ -135,7 +138,7 @@ func (r *resultStore) startEvaluation(key types.NamespacedName, v version, candi
 	r.sequence++
 	s := r.forPolicy(key)
 	if s.version != v {
-		s.written = time.Time{}
+		s.written, s.summed = time.Time{}, time.Time{}
 	}
 	if s.version != v || len(s.waiting) == 0 {
 		s.began = now
@@ -248,7 +251,7 @@ func (r *resultStore) progress(key types.NamespacedName) progress {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	s := r.forPolicy(key)
-	s.pending = len(s.waiting)
+	s.pending, s.answered = len(s.waiting), len(s.rows)
 	return s.progress
 }
 
@@ -290,6 +293,12 @@ func (r *resultStore) statusWritten(key types.NamespacedName, now time.Time) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.forPolicy(key).written = now
+}
+
+func (r *resultStore) rowsSummed(key types.NamespacedName, now time.Time) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.forPolicy(key).summed = now
 }
 
 func compareKeys(a, b types.NamespacedName) int {

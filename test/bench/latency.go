@@ -120,8 +120,14 @@ func (b *bench) measureReaction(ctx context.Context) error {
 		for restarts := range int32(restartThreshold) {
 			setLooping(pod, restarts+1)
 			crossed = time.Now()
-			if err := errors.Join(b.api.admin.Status().Update(ctx, pod), pause(ctx, 20*time.Millisecond)); err != nil {
+			if err := b.api.admin.Status().Update(ctx, pod); err != nil {
 				return err
+			}
+			// An old pod's restarts count from the first that the operator sees. A kubelet's are ten seconds apart or more.
+			if restarts == 0 {
+				if err := pause(ctx, 2*time.Second); err != nil {
+					return err
+				}
 			}
 		}
 		if err := until(ctx, "an eviction", func(ctx context.Context) (bool, error) {

@@ -20,7 +20,7 @@ import (
 const (
 	probeAddress = "127.0.0.1:8081"
 	// shippedLimit is the memory limit in config/manager.
-	shippedLimit = "768Mi"
+	shippedLimit = "1Gi"
 )
 
 // process is the operator, or the bare informer.

@@ -44,14 +44,16 @@ func (b *bench) measureRestart(ctx context.Context) error {
 		return err
 	}
 	b.report("Restart: ready after", rounded(time.Since(began)))
-	if err := until(ctx, "every tag to be checked", func(context.Context) (bool, error) { return b.registry.allChecked(), nil }); err != nil {
-		return err
-	}
-	b.report("Restart: every tag checked after", rounded(time.Since(began)))
-	if err := until(ctx, "the operator to have planned for every target", func(ctx context.Context) (bool, error) {
-		s, err := b.watchOperator(ctx, time.Second)
-		return s.percent() < 15, err
-	}); err != nil {
+	if err := b.profiled("restart", 6*settling, func(ctx context.Context) error {
+		if err := until(ctx, "every tag to be checked", func(context.Context) (bool, error) { return b.registry.allChecked(), nil }); err != nil {
+			return err
+		}
+		b.report("Restart: every tag checked after", rounded(time.Since(began)))
+		return until(ctx, "the operator to have planned for every target", func(ctx context.Context) (bool, error) {
+			s, err := b.watchOperator(ctx, time.Second)
+			return s.percent() < 15, err
+		})
+	})(ctx); err != nil {
 		return err
 	}
 	writes, err := b.api.count(began, func(c auditedRequest) bool { return c.writes() && c.ObjectRef.Resource != "events" })
