@@ -3050,7 +3050,7 @@ spec:
                   timeoutSeconds: 5
                 resources:
                   limits:
-                    memory: 768Mi
+                    memory: 1Gi
                   requests:
                     cpu: 100m
                     memory: 128Mi
