@@ -26,7 +26,7 @@ func (d *demo) showRollback(ctx context.Context) error {
 }
 
 func (d *demo) showFreeze(ctx context.Context) error {
-	if err := d.showPlugin(ctx, "frozen", "freeze", "--reason=drill"); err != nil {
+	if err := d.showPlugin(ctx, "Froze namespace", "freeze", "--reason=drill"); err != nil {
 		return err
 	}
 	if err := d.pushApp(ctx, "v3"); err != nil {
