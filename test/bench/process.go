@@ -2,16 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
@@ -104,27 +104,21 @@ type usage struct {
 }
 
 func (p *process) usage() (usage, error) {
-	proc := "/proc/" + strconv.Itoa(p.command.Process.Pid)
-	status, err := os.ReadFile(proc + "/status")
+	proc, err := procfs.NewProc(p.command.Process.Pid)
 	if err != nil {
 		return usage{}, err
 	}
-	stat, err := os.ReadFile(proc + "/stat")
-	if err != nil {
+	status, statusErr := proc.NewStatus()
+	stat, statErr := proc.Stat()
+	if err := errors.Join(statusErr, statErr); err != nil {
 		return usage{}, err
 	}
-	var u usage
-	for name, into := range map[string]*float64{"VmRSS:": &u.resident, "VmHWM:": &u.peak, "RssAnon:": &u.anonymous} {
-		_, rest, _ := strings.Cut(string(status), name)
-		if _, err := fmt.Sscan(rest, into); err != nil {
-			return u, fmt.Errorf("reading %s of the operator: %w", name, err)
-		}
-		*into /= 1024
+	if status.VmRSS == 0 {
+		return usage{}, fmt.Errorf("%s has exited", p.command.Path)
 	}
-	// After the command's name come the state and ten other fields, then user and system time in hundredths of a second.
-	_, fields, _ := strings.Cut(string(stat), ") ")
-	var user, system int64
-	_, err = fmt.Sscan(strings.Join(strings.Fields(fields)[11:13], " "), &user, &system)
-	u.cpu = time.Duration(user+system) * 10 * time.Millisecond
-	return u, err
+	const mib = 1 << 20
+	return usage{
+		resident: float64(status.VmRSS) / mib, peak: float64(status.VmHWM) / mib, anonymous: float64(status.RssAnon) / mib,
+		cpu: time.Duration(stat.CPUTime() * float64(time.Second)),
+	}, nil
 }

@@ -44,16 +44,7 @@ func (b *bench) measureRestart(ctx context.Context) error {
 		return err
 	}
 	b.report("Restart: ready after", rounded(time.Since(began)))
-	if err := b.profiled("restart", 6*settling, func(ctx context.Context) error {
-		if err := until(ctx, "every tag to be checked", func(context.Context) (bool, error) { return b.registry.allChecked(), nil }); err != nil {
-			return err
-		}
-		b.report("Restart: every tag checked after", rounded(time.Since(began)))
-		return until(ctx, "the operator to have planned for every target", func(ctx context.Context) (bool, error) {
-			s, err := b.watchOperator(ctx, time.Second)
-			return s.percent() < 15, err
-		})
-	})(ctx); err != nil {
+	if err := b.profiled("restart", 6*settling, func(ctx context.Context) error { return b.awaitSettled(ctx, began) })(ctx); err != nil {
 		return err
 	}
 	writes, err := b.api.count(began, func(c auditedRequest) bool { return c.writes() && c.ObjectRef.Resource != "events" })
@@ -64,6 +55,18 @@ func (b *bench) measureRestart(ctx context.Context) error {
 	b.report("Restart: writes but the lease and its Event", fmt.Sprint(writes))
 	b.report("Restart: CPU time", rounded(b.startUp.cpu))
 	return err
+}
+
+// awaitSettled waits until a restarted operator has done its first work.
+func (b *bench) awaitSettled(ctx context.Context, restarted time.Time) error {
+	if err := until(ctx, "every tag to be checked", func(context.Context) (bool, error) { return b.registry.allChecked(), nil }); err != nil {
+		return err
+	}
+	b.report("Restart: every tag checked after", rounded(time.Since(restarted)))
+	return until(ctx, "the operator to have planned for every target", func(ctx context.Context) (bool, error) {
+		s, err := b.watchOperator(ctx, time.Second)
+		return s.percent() < 15, err
+	})
 }
 
 // The conditions of a simulated pod, by their place in its status.
