@@ -95,9 +95,10 @@ func (w *workloads[P, R]) Load(ctx context.Context, ref kube.Ref) (Target[P, R, 
 	return target, nil
 }
 
+// Watch leaves out the objects that exist at start, which Candidates and Unfinished find. Each pod would otherwise queue its workload again.
 func (w *workloads[P, R]) Watch(enqueue func(kube.Ref)) {
 	w.env.Workloads.OnChange(w.interest, enqueue)
-	w.env.Records.Cache.OnChange(func(before, after *v1alpha1.WorkloadRecord) {
+	w.env.Records.Cache.OnLaterChange(func(before, after *v1alpha1.WorkloadRecord) {
 		if w.kind != v1alpha1.KindResourceDefaultPolicy && record.OnlyUsageChanged(before, after) {
 			return
 		}

@@ -38,7 +38,8 @@ type namespaceInformer[T client.Object] struct {
 
 	synced atomic.Bool
 	// refusal is why the API server will not serve the kind. A temporary outage does not set it.
-	refusal atomic.Pointer[error]
+	refusal    atomic.Pointer[error]
+	wasRefused atomic.Bool
 	// interrupted is true from a failed request until the watch is back. interruptions counts how often it has come back.
 	interrupted   atomic.Bool
 	interruptions atomic.Int64
@@ -123,6 +124,7 @@ func (f *namespaceInformer[T]) noteFailure(ctx context.Context, err error) {
 	if !isRefusal(err) {
 		return
 	}
+	f.wasRefused.Store(true)
 	if notInstalled(err) {
 		err = &NotInstalledError{Kind: f.store.kind.GroupKind()}
 	}
@@ -216,8 +218,11 @@ func (f *namespaceInformer[T]) find(index, value string) []T {
 }
 
 // OnAdd implements cache.ResourceEventHandler.
-func (f *namespaceInformer[T]) OnAdd(item any, _ bool) {
-	f.OnUpdate(nil, item)
+func (f *namespaceInformer[T]) OnAdd(item any, inFirstList bool) {
+	var none T
+	object := f.store.unpack(item)
+	f.overlay.observe(object, false)
+	f.store.notify(none, object, inFirstList && !f.wasRefused.Load())
 }
 
 // OnUpdate implements cache.ResourceEventHandler.
@@ -227,7 +232,7 @@ func (f *namespaceInformer[T]) OnUpdate(before, after any) {
 	if was, isPacked := before.(*packed); isPacked && was.equals(after.(*packed)) {
 		return
 	}
-	f.store.notify(f.store.unpack(before), object)
+	f.store.notify(f.store.unpack(before), object, false)
 }
 
 // OnDelete implements cache.ResourceEventHandler.
@@ -239,6 +244,6 @@ func (f *namespaceInformer[T]) OnDelete(item any) {
 		var none T
 		object := f.store.unpack(item)
 		f.overlay.observe(object, true)
-		f.store.notify(object, none)
+		f.store.notify(object, none, false)
 	}
 }

@@ -41,7 +41,12 @@ type Store[T client.Object] struct {
 	start     sync.Once
 
 	mutex     sync.RWMutex
-	listeners []func(before, after T)
+	listeners []listener[T]
+}
+
+type listener[T client.Object] struct {
+	notify        func(before, after T)
+	skipsExisting bool
 }
 
 type lastKnownKey struct{}
@@ -128,12 +133,22 @@ func (s *Store[T]) Ready(ctx context.Context) error {
 	return nil
 }
 
-// OnChange calls listener for each change, without starting the Store.
+// OnChange calls notify for each change, without starting the Store.
 // before is nil for a new object, and after is nil for a deleted one. A change to fields that are dropped may go unreported.
-func (s *Store[T]) OnChange(listener func(before, after T)) {
+func (s *Store[T]) OnChange(notify func(before, after T)) {
+	s.addListener(listener[T]{notify: notify})
+}
+
+// OnLaterChange is OnChange for a listener that lists the existing objects itself. It leaves out those with which the Store is first
+// filled, as every read returns them already. If the kind was unreadable or absent before that, they are reported after all.
+func (s *Store[T]) OnLaterChange(notify func(before, after T)) {
+	s.addListener(listener[T]{notify: notify, skipsExisting: true})
+}
+
+func (s *Store[T]) addListener(l listener[T]) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.listeners = append(s.listeners, listener)
+	s.listeners = append(s.listeners, l)
 }
 
 // AddIndex makes objects findable by the values that index gives. Each name may be added once.
@@ -276,11 +291,14 @@ func (s *Store[T]) unpack(item any) T {
 	return object
 }
 
-func (s *Store[T]) notify(before, after T) {
+// notify reports a change. existing is true for an object that every read of the Store has been able to see.
+func (s *Store[T]) notify(before, after T, existing bool) {
 	s.mutex.RLock()
 	listeners := s.listeners
 	s.mutex.RUnlock()
-	for _, listener := range listeners {
-		listener(before, after)
+	for _, l := range listeners {
+		if !existing || !l.skipsExisting {
+			l.notify(before, after)
+		}
 	}
 }

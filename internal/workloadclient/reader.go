@@ -70,7 +70,7 @@ func firstError(failures []error) error {
 	return slices.MinFunc(failures, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 }
 
-// OnChange reports each workload that changed, or whose pods did. It starts no cache.
+// OnChange reports each workload that changed, or whose pods did. It starts no cache, and leaves the existing workloads to List.
 func (r *Reader) OnChange(interest Interest, listener func(kube.Ref)) {
 	for _, source := range r.sources {
 		source.onChange(func(before, after client.Object) {
@@ -90,7 +90,7 @@ func (r *Reader) OnChange(interest Interest, listener func(kube.Ref)) {
 }
 
 // RefOf names the workload that a cached object belongs to, or is. If the ReplicaSet or Job in between
-// is not cached yet, it names that; the event that brings it then isWorkloadOwner to the workload.
+// is not cached yet, it names that; the event that brings it then leads to the workload.
 func (r *Reader) RefOf(ctx context.Context, object client.Object) kube.Ref {
 	owner := parentOf(object)
 	if owner == nil {

@@ -62,5 +62,5 @@ func (s storeSource[T]) assume(object client.Object) error {
 
 // onChange passes a new or deleted object as both before and after.
 func (s storeSource[T]) onChange(listener func(before, after client.Object)) {
-	s.OnChange(func(before, after T) { listener(cmp.Or(before, after), cmp.Or(after, before)) })
+	s.OnLaterChange(func(before, after T) { listener(cmp.Or(before, after), cmp.Or(after, before)) })
 }
