@@ -1,13 +1,14 @@
 package plan
 
 import (
-	"maps"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 
 	"shipkeeper.dev/shipkeeper/internal/action"
+	"shipkeeper.dev/shipkeeper/internal/filter"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -15,8 +16,8 @@ import (
 // every registry and tries every patch anyway.
 type State struct {
 	templateHash string
-	// checkTokens holds the last value of each policy's check annotation.
-	checkTokens map[types.NamespacedName]string
+	// checkTokens is a list because most workloads have one policy, for which a map would take ten times the memory.
+	checkTokens []checkToken
 	// checkRequestedAt is when someone last changed a check annotation or the template.
 	checkRequestedAt time.Time
 	// patchFailed is true if the last patch of the template failed.
@@ -31,23 +32,27 @@ type State struct {
 	obstacleCheckAt time.Time
 }
 
+// checkToken is the last value of a policy's check annotation.
+type checkToken struct {
+	policy types.NamespacedName
+	value  string
+}
+
 // observe notices a new template or a new check annotation. Either asks for a check of the registry.
 func (s State) observe(w *workload.Workload, entry *Policy, now time.Time) State {
 	if s.checkTokens != nil && s.templateHash != w.TemplateHash {
 		s.checkRequestedAt, s.ownsPins = now, false
 	}
 	s.templateHash = w.TemplateHash
-	token := entry.CheckToken(w.Object)
-	previous, known := s.checkTokens[entry.Key]
-	if known && previous == token {
+	token := checkToken{policy: entry.Key, value: entry.CheckToken(w.Object)}
+	if slices.Contains(s.checkTokens, token) {
 		return s
 	}
-	if known {
+	others := filter.Keep(s.checkTokens, func(other checkToken) bool { return other.policy != entry.Key })
+	if len(others) < len(s.checkTokens) {
 		s.checkRequestedAt = now
 	}
-	tokens := map[types.NamespacedName]string{}
-	maps.Copy(tokens, s.checkTokens)
-	tokens[entry.Key], s.checkTokens = token, tokens
+	s.checkTokens = slices.Concat(others, []checkToken{token})
 	return s
 }
 
