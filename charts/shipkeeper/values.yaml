@@ -32,7 +32,14 @@ monitoringLabels: {}
 # Turns on the receiver of push notifications. It names a Secret in the release's namespace that has the key token.
 receiverSecret: ""
 
-# The operator's settings, such as SHIPKEEPER_ALLOWED_REGISTRIES or HTTPS_PROXY.
+# How many workloads may be disrupted at one time, over all policies. 0 means no cap.
+maxDisruptions: 0
+# The hosts that a policy outside the admin namespaces may notify, as host[:port]. * matches any text.
+allowedNotificationHosts: []
+# How often to read the metrics API, from 5s to 1h. Empty means 1m.
+usageInterval: ""
+
+# The operator's other settings, such as SHIPKEEPER_ALLOWED_REGISTRIES or HTTPS_PROXY.
 env: {}
 
 # Merged over the operator's own requests and limits.

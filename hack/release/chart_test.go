@@ -17,6 +17,7 @@ import (
 	"shipkeeper.dev/shipkeeper/hack/release/chart"
 	"shipkeeper.dev/shipkeeper/hack/release/command"
 	"shipkeeper.dev/shipkeeper/hack/release/source"
+	"shipkeeper.dev/shipkeeper/internal/operator"
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
 
@@ -158,6 +159,29 @@ func TestChartValues(t *testing.T) {
 		"replicaCount: 2":                      "replicaCount",
 		"watchNamespaces: ['a,b']":             "watchNamespaces",
 		"env: {WATCH_NAMESPACE: a}":            "set watchNamespaces",
+	} {
+		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(message)))
+	}
+}
+
+func TestChartSettingsReachTheOperator(t *testing.T) {
+	g, dir := NewWithT(t), buildChart(t)
+	variables := func(values string) []corev1.EnvVar {
+		return one[appsv1.Deployment](g, render(t, dir, "ops", values), "Deployment").Spec.Template.Spec.Containers[0].Env
+	}
+	g.Expect(variables("{maxDisruptions: 1000000, usageInterval: 1m30s, allowedNotificationHosts: [hooks.slack.com, '*.example:8443']}")).To(ContainElements(
+		corev1.EnvVar{Name: operator.Variable("max-disruptions"), Value: "1000000"},
+		corev1.EnvVar{Name: operator.Variable("usage-interval"), Value: "1m30s"},
+		corev1.EnvVar{Name: operator.Variable("allowed-notification-hosts"), Value: "hooks.slack.com,*.example:8443"},
+	))
+	// null removes a value, as --reuse-values does in an upgrade from a chart without it.
+	g.Expect(variables("{maxDisruptions: null, usageInterval: null, allowedNotificationHosts: null}")).To(Equal(variables("")))
+
+	for values, message := range map[string]string{
+		"maxDisruptions: -1":  "maxDisruptions",
+		"usageInterval: soon": "usageInterval",
+		"allowedNotificationHosts: ['https://hooks.slack.com']":       "allowedNotificationHosts",
+		"{maxDisruptions: 2, env: {SHIPKEEPER_MAX_DISRUPTIONS: '3'}}": "not both",
 	} {
 		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(message)))
 	}

@@ -13,6 +13,18 @@
 {{- $_ := set $env "WATCH_NAMESPACE" . }}
 {{- end }}
 
+{{- $settings := dict "maxDisruptions" (int .Values.maxDisruptions) "usageInterval" .Values.usageInterval
+  "allowedNotificationHosts" (join "," .Values.allowedNotificationHosts) }}
+{{- range $name, $value := $settings }}
+{{- if $value }}
+{{- $variable := printf "SHIPKEEPER_%s" (snakecase $name | upper) }}
+{{- if hasKey $env $variable }}
+{{- fail (printf "set either %s or env.%s, not both" $name $variable) }}
+{{- end }}
+{{- $_ := set $env $variable $value }}
+{{- end }}
+{{- end }}
+
 {{- if .Values.namespaced }}
 {{- /* Metrics are off, because authenticating a scraper needs a cluster-wide role. */}}
 {{- $env = merge $env (dict "SHIPKEEPER_METRICS_BIND_ADDRESS" "0") }}
