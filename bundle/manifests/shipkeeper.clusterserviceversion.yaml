@@ -13,6 +13,7 @@ metadata:
           "spec": {
             "backoff": "1m",
             "logLines": 20,
+            "mandatory": false,
             "maxAttempts": 3,
             "memory": {
               "increase": "50%",
@@ -96,6 +97,7 @@ metadata:
                   "memory": "512Mi"
                 },
                 "measured": {
+                  "after": "1h",
                   "max": {
                     "cpu": "2",
                     "memory": "4Gi"
@@ -111,6 +113,7 @@ metadata:
                 }
               }
             ],
+            "mandatory": false,
             "mode": "Preview"
           }
         },
@@ -122,6 +125,7 @@ metadata:
           },
           "spec": {
             "deletionPolicy": "Remove",
+            "mandatory": false,
             "mode": "Enforce",
             "nodes": {
               "selector": {

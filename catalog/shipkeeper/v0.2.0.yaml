@@ -46,6 +46,7 @@ properties:
             "spec": {
               "backoff": "1m",
               "logLines": 20,
+              "mandatory": false,
               "maxAttempts": 3,
               "memory": {
                 "increase": "50%",
@@ -129,6 +130,7 @@ properties:
                     "memory": "512Mi"
                   },
                   "measured": {
+                    "after": "1h",
                     "max": {
                       "cpu": "2",
                       "memory": "4Gi"
@@ -144,6 +146,7 @@ properties:
                   }
                 }
               ],
+              "mandatory": false,
               "mode": "Preview"
             }
           },
@@ -155,6 +158,7 @@ properties:
             },
             "spec": {
               "deletionPolicy": "Remove",
+              "mandatory": false,
               "mode": "Enforce",
               "nodes": {
                 "selector": {

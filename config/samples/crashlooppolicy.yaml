@@ -26,3 +26,7 @@ spec:
   moveStuckAfter: 5m
   # Save the last log lines before a pod is removed. kubectl shipkeeper why shows them.
   logLines: 20
+  # To tell a chat of failed attempts, put its webhook's address under the key url of a Secret:
+  # notify: [{secretName: chat, format: Slack, severity: Warning}]
+  # In an admin namespace, true wins over a tenant's own policies and opt-outs.
+  mandatory: false

@@ -19,6 +19,10 @@ spec:
       pattern: 'main-[0-9a-f]+-(\d+)'
       # To deliver only what cosign has signed, give the content of cosign.pub:
       # verify: {keys: ["-----BEGIN PUBLIC KEY-----\n...\n-----END PUBLIC KEY-----"]}
+      # Or, for keyless signatures, the signer and a ConfigMap with Sigstore's trusted root:
+      # verify:
+      #   identities: [{issuer: "https://token.actions.githubusercontent.com", subject: "https://github.com/shop/*"}]
+      #   trustedRoot: {configMapName: sigstore}
     # Follow the digest behind these tags, in any repository.
     - tags: [latest, "dev*"]
   interval: 5m

@@ -18,3 +18,8 @@ spec:
       measured:
         min: {cpu: 10m, memory: 32Mi}
         max: {cpu: "2", memory: 4Gi}
+        after: 1h
+  # To tell a chat of a default limit that is too low, put its webhook's address under the key url of a Secret:
+  # notify: [{secretName: chat, format: Slack, severity: Warning}]
+  # In an admin namespace, true wins over a tenant's own policies and opt-outs.
+  mandatory: false

@@ -26,3 +26,7 @@ spec:
   # until: "2030-01-10T06:00:00Z"
   # Remove lifts the taint when this policy is deleted. Keep leaves it.
   deletionPolicy: Remove
+  # To tell a chat of bad nodes, put its webhook's address under the key url of a Secret:
+  # notify: [{secretName: chat, format: Slack, severity: Warning}]
+  # true also taints a node that has opted out with shipkeeper.dev/ignore.
+  mandatory: false

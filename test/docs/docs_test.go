@@ -112,8 +112,8 @@ var _ = Describe("The manual", func() {
 		}
 	})
 
-	It("explains every reason that the API declares", func() {
-		reasons := declared(`\sReason\w+ += "(\w+)"`)
+	It("explains every reason, state and cause that the API declares", func() {
+		reasons := slices.Concat(declared(`\sReason\w+ += "(\w+)"`), declared(` State += "(\w+)"`), declared(` Cause += "(\w+)"`))
 		var explained []string
 		for _, text := range pages() {
 			explained = append(explained, matches("`(\\w+)`", text)...)
