@@ -62,7 +62,7 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 	if b.workloads*podsPerWorkload > wholePodsCached {
 		env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "pods#0")
 	}
-	if err := withMemoryLimit(b.memoryGiB/2, func() error { _, err := env.Start(); return err }); err != nil {
+	if err := withMemoryLimit(b.memoryGiB*2/3, func() error { _, err := env.Start(); return err }); err != nil {
 		return err
 	}
 	b.api, env.Config.QPS = a, -1

@@ -12,16 +12,14 @@ import (
 	"time"
 
 	"github.com/prometheus/procfs"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/yaml"
 
 	"shipkeeper.dev/shipkeeper/test/cluster/install"
 )
 
-const (
-	probeAddress = "127.0.0.1:8081"
-	// shippedLimit is the memory limit in config/manager.
-	shippedLimit = "1Gi"
-)
+const probeAddress = "127.0.0.1:8081"
 
 // process is the operator, or the bare informer.
 type process struct {
@@ -31,9 +29,13 @@ type process struct {
 
 // startOperator returns once the operator is ready.
 func (b *bench) startOperator(ctx context.Context) error {
+	limit, err := shippedMemoryLimit()
+	if err != nil {
+		return err
+	}
 	hooks := &b.api.env.WebhookInstallOptions
 	o := &process{log: filepath.Join(b.dir, "operator.log"), command: exec.CommandContext(ctx, b.manager,
-		"--kubeconfig", b.api.kubeconfig, "--namespace", install.Namespace, "--memory-limit", shippedLimit,
+		"--kubeconfig", b.api.kubeconfig, "--namespace", install.Namespace, "--memory-limit", limit,
 		"--health-probe-bind-address", probeAddress, "--insecure-registries", registryHost,
 		"--webhook-bind-address", fmt.Sprintf("%s:%d", hooks.LocalServingHost, hooks.LocalServingPort), "--webhook-cert-dir", hooks.LocalServingCertDir,
 	)}
@@ -61,6 +63,15 @@ func (b *bench) startOperator(ctx context.Context) error {
 		}
 		return err == nil && response.StatusCode == http.StatusOK, nil
 	})
+}
+
+func shippedMemoryLimit() (string, error) {
+	var deployment appsv1.Deployment
+	manifest, err := os.ReadFile("config/manager/manager.yaml")
+	if err := errors.Join(err, yaml.Unmarshal(manifest, &deployment)); err != nil {
+		return "", err
+	}
+	return deployment.Spec.Template.Spec.Containers[0].Resources.Limits.Memory().String(), nil
 }
 
 // until polls. After a slow check it waits longer, so that polling takes at most a fifth of the API server's time.
