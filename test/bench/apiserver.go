@@ -60,9 +60,9 @@ func (b *bench) startServers(ctx context.Context) (err error) {
 	env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30))).Set("snapshot-count", "2000")
 	env.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", policyFile).Set("audit-log-path", a.auditLog).Set("advertise-address", hostIP)
 	if b.workloads*podsPerWorkload > wholePodsCached {
-		env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "pods#0")
+		env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "pods#0,replicasets.apps#0,deployments.apps#0")
 	}
-	if err := withMemoryLimit(b.memoryGiB*2/3, func() error { _, err := env.Start(); return err }); err != nil {
+	if err := withMemoryLimit(b.memoryGiB*apiServerShare, func() error { _, err := env.Start(); return err }); err != nil {
 		return err
 	}
 	b.api, env.Config.QPS = a, -1

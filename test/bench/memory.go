@@ -10,9 +10,13 @@ import (
 	"github.com/prometheus/procfs"
 )
 
-// wholePodsCached is the most pods for which the bare informer runs and the API server has its watch cache of pods. Each takes
-// 35 KiB or more for a pod.
-const wholePodsCached = 20000
+const (
+	// wholePodsCached is the most pods for which the bare informer runs, and the API server has its watch caches of pods and workloads.
+	// Each takes 35 KiB or more for a pod.
+	wholePodsCached = 20000
+	// apiServerShare is the part of -memory that the API server aims to stay within. The rest is for etcd, the operator and the benchmark.
+	apiServerShare = 0.55
+)
 
 // limitMemory returns a context that ends once the machine uses gib more memory than it does now. A run that is too large then
 // fails with its figures so far, and does not take the machine down.
