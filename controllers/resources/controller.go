@@ -64,6 +64,8 @@ func Setup(env *engine.Env, usageInterval time.Duration) (engine.Evaluator, erro
 		Conditions:    conditions,
 		HealthyStates: healthyStates,
 		AmendReport:   c.amendReport,
+
+		UnaffectedByFreeze: []v1alpha1.State{v1alpha1.StateAwaitingRestart},
 	})
 	if err == nil && env.Manager != nil {
 		err = env.Manager.Add(c.sampler)

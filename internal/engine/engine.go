@@ -51,6 +51,8 @@ type Config[P policy.Object, R, T any] struct {
 	Conditions []policy.Condition
 	// HealthyStates lists the states in which all is well. Status lists those targets last.
 	HealthyStates []v1alpha1.State
+	// UnaffectedByFreeze lists the other states in which a target has nothing to hold back, and need not be planned again when a freeze begins.
+	UnaffectedByFreeze []v1alpha1.State
 	// AmendReport, if set, adds what is true of the policy as a whole to its report.
 	AmendReport func(ctx context.Context, entry *policy.Entry[P, R], report *policy.Report) error
 }

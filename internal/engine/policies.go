@@ -24,13 +24,11 @@ const (
 	// reconcilingAfter is how long an evaluation may take before status says Reconciling. A quick one then needs only one
 	// write.
 	reconcilingAfter = time.Second
-	// slowTargetTimeout is how long status waits for a slow target before it shows the results of the others.
+	// slowTargetTimeout is how long status waits for a slow target before it shows the results of the others. It counts from when the
+	// last target was first looked at, so that a restart in a large cluster does not write counts that are too low.
 	slowTargetTimeout = 30 * time.Second
 	// writeInterval is the shortest time between two status writes of one policy.
 	writeInterval = 500 * time.Millisecond
-	// pausePerRow spaces out the summaries of a policy that is still being evaluated. Each one reads every row, so back to back they
-	// would take the CPU from the targets that they wait for.
-	pausePerRow = time.Millisecond
 )
 
 // +kubebuilder:rbac:groups=shipkeeper.dev,resources=taintpolicies/status;resourcedefaultpolicies/status;imagewatches/status;crashlooppolicies/status,verbs=patch
@@ -68,11 +66,13 @@ func (e *Engine[P, R, T]) reconcilePolicy(ctx context.Context, key types.Namespa
 	progress := e.results.progress(key)
 	if policyErr == nil {
 		if wait, delay := delayStatus(entry, progress); delay {
+			if progress.pending > 0 {
+				e.showFreeze(ctx, entry)
+			}
 			return reconcile.Result{RequeueAfter: wait}, nil
 		}
 	}
 	summary := e.summarize(ctx, entry, e.results.rows(key), policyErr)
-	e.results.rowsSummed(key, time.Now())
 	summary.evaluated = progress.pending == 0 || policyErr != nil
 	summary.freeze = e.freezeOf(ctx, entry, summary)
 	status := summary.status(entry.Policy, entry.Policy.CommonStatus(), e.config.Conditions, e.env.Clock.Now())
@@ -126,12 +126,12 @@ func delayStatus[P policy.Object, R any](entry *policy.Entry[P, R], progress pro
 		return 0, !progress.written.IsZero()
 	}
 	until := progress.written.Add(writeInterval)
-	if progress.pending > 0 {
-		timeout := slowTargetTimeout
-		if entry.Policy.CommonStatus().ObservedGeneration != entry.Policy.GetGeneration() {
-			timeout = reconcilingAfter
-		}
-		until = deadline.Latest(until, progress.began.Add(timeout), progress.summed.Add(time.Duration(progress.answered)*pausePerRow))
+	switch {
+	case progress.pending == 0:
+	case entry.Policy.CommonStatus().ObservedGeneration != entry.Policy.GetGeneration():
+		until = deadline.Latest(until, progress.began.Add(reconcilingAfter))
+	default:
+		until = deadline.Latest(until, progress.began.Add(slowTargetTimeout), progress.lastNewRow.Add(slowTargetTimeout))
 	}
 	wait := time.Until(until)
 	return wait, wait > 0

@@ -10,13 +10,13 @@ import (
 	"shipkeeper.dev/shipkeeper/internal/policy"
 )
 
-var _ = ginkgo.DescribeTable("A status that was summed up two seconds ago, an hour into an evaluation", func(pending, answered int, delayed bool) {
+var _ = ginkgo.DescribeTable("A status, an hour into an evaluation", func(pending int, sinceNewRow time.Duration, delayed bool) {
 	entry := &policy.Entry[*v1alpha1.CrashLoopPolicy, struct{}]{Policy: &v1alpha1.CrashLoopPolicy{}}
 	now := time.Now()
-	_, delay := delayStatus(entry, progress{began: now.Add(-time.Hour), summed: now.Add(-2 * time.Second), pending: pending, answered: answered})
+	_, delay := delayStatus(entry, progress{began: now.Add(-time.Hour), lastNewRow: now.Add(-sinceNewRow), pending: pending})
 	Expect(delay).To(Equal(delayed))
 },
-	ginkgo.Entry("waits while a very large policy has targets left", 1, 150000, true),
-	ginkgo.Entry("does not wait once the last target has answered", 0, 150000, false),
-	ginkgo.Entry("does not wait for the slow target of a small policy", 1, 100, false),
+	ginkgo.Entry("waits while targets are still being looked at for the first time", 1, time.Second, true),
+	ginkgo.Entry("does not wait once the last target has answered", 0, time.Second, false),
+	ginkgo.Entry("does not wait for a slow target", 1, time.Minute, false),
 )

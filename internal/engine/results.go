@@ -44,10 +44,10 @@ type progress struct {
 	began   time.Time
 	// written is when status was last written for this version.
 	written time.Time
-	// summed is when the rows were last summed up for this version, whether or not that changed the status.
-	summed time.Time
-	// pending counts the targets that have yet to answer, and answered those that have a row.
-	pending, answered int
+	// lastNewRow is when a target that the evaluation waits for last got its first row.
+	lastNewRow time.Time
+	// pending counts the targets that have yet to answer.
+	pending int
 }
 
 // version changes whenever all of a policy's targets must be evaluated again.
@@ -138,7 +138,7 @@ func (r *resultStore) startEvaluation(key types.NamespacedName, v version, candi
 	r.sequence++
 	s := r.forPolicy(key)
 	if s.version != v {
-		s.written, s.summed = time.Time{}, time.Time{}
+		s.written = time.Time{}
 	}
 	if s.version != v || len(s.waiting) == 0 {
 		s.began = now
@@ -238,6 +238,9 @@ func (s *policyResults) setRow(v targetResult, outcome policy.Outcome, matched b
 		delete(s.rows, v.ref)
 		return had
 	}
+	if !had && s.waiting.Has(v.ref) {
+		s.lastNewRow = time.Now()
+	}
 	after := row{Outcome: outcome, ref: v.ref, since: v.now, first: !had || before.first && before.Pending}
 	after.forbidden = v.forbidden && outcome.State == v1alpha1.StateFailed
 	if had && before.State == outcome.State {
@@ -251,7 +254,7 @@ func (r *resultStore) progress(key types.NamespacedName) progress {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	s := r.forPolicy(key)
-	s.pending, s.answered = len(s.waiting), len(s.rows)
+	s.pending = len(s.waiting)
 	return s.progress
 }
 
@@ -293,12 +296,6 @@ func (r *resultStore) statusWritten(key types.NamespacedName, now time.Time) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.forPolicy(key).written = now
-}
-
-func (r *resultStore) rowsSummed(key types.NamespacedName, now time.Time) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.forPolicy(key).summed = now
 }
 
 func compareKeys(a, b types.NamespacedName) int {

@@ -100,6 +100,19 @@ var _ = Describe("A policy", func() {
 		Expect(condition("Reconciling")()).To(HaveField("Status", metav1.ConditionFalse))
 	})
 
+	It("shows a freeze and its end while it waits for a slow target", func(ctx context.Context) {
+		server.Create(newDeployment(namespace, "a", "slow"), p)
+		start()
+		Eventually(condition("Reconciling")).Should(HaveField("Status", metav1.ConditionTrue))
+		freeze := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1alpha1.FreezeName}}
+		server.Create(freeze)
+		// The whole status would show it too, after 30 seconds.
+		Eventually(condition("Frozen"), 20*time.Second).Should(be("True", "NamespaceFrozen", namespace))
+		Expect(server.Client.Delete(ctx, freeze)).To(Succeed())
+		Eventually(condition("Frozen")).Should(HaveField("Status", metav1.ConditionFalse))
+		Expect(ready()).To(be("False", "Evaluating", ""))
+	})
+
 	It("names the policy that takes precedence, and takes over when that one and its metrics are gone", func(ctx context.Context) {
 		stronger := newPolicy(namespace, "stronger")
 		stronger.Spec.Priority = 1

@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/freeze"
@@ -27,7 +29,7 @@ func (e *Engine[P, R, T]) freezeChanged(namespace string) {
 	// The start of a freeze changes nothing for a healthy target, and planning them all again would delay the policies' status.
 	var unaffected []v1alpha1.State
 	if e.env.Freezes.Covers(e.env.Cluster.Context(), namespace) {
-		unaffected = e.config.HealthyStates
+		unaffected = slices.Concat(e.config.HealthyStates, e.config.UnaffectedByFreeze)
 	}
 	for _, ref := range e.results.targetsIn(namespace, unaffected) {
 		e.Enqueue(ref)
@@ -40,6 +42,24 @@ func (e *Engine[P, R, T]) freezeOf(ctx context.Context, entry *policy.Entry[P, R
 		return e.env.Freezes.Find(ctx, s.namespaces()...)
 	}
 	return e.env.Freezes.Find(ctx, entry.Key.Namespace)
+}
+
+// showFreeze updates the condition Frozen while the rest of a status waits for its targets. Whoever made the freeze is waiting to see it.
+func (e *Engine[P, R, T]) showFreeze(ctx context.Context, entry *policy.Entry[P, R]) {
+	status := entry.Policy.CommonStatus().DeepCopy()
+	if !entry.AllowedInNamespace() || status.ObservedGeneration != entry.Policy.GetGeneration() {
+		return
+	}
+	s := summary{freeze: e.env.Freezes.Find(ctx, entry.Key.Namespace)}
+	if s.freeze == nil && entry.SelectsNamespaces() {
+		// One of its targets' namespaces may be frozen, and those are not all known yet.
+		return
+	}
+	setCondition(status, s.frozen(entry.Stall), e.env.Clock.Now())
+	if err := e.writeStatus(ctx, entry, *status); err != nil {
+		// The whole status follows once the targets have answered, and is tried until it is written.
+		log.FromContext(ctx).V(1).Info("Could not show the freeze yet", "cause", err.Error())
+	}
 }
 
 func (e *Engine[P, R, T]) limitDisruptions() {
