@@ -46,8 +46,7 @@ func (e *Engine[P, R, T]) freezeOf(ctx context.Context, entry *policy.Entry[P, R
 
 // showFreeze updates the condition Frozen while the rest of a status waits for its targets. Whoever made the freeze is waiting to see it.
 func (e *Engine[P, R, T]) showFreeze(ctx context.Context, entry *policy.Entry[P, R]) {
-	status := entry.Policy.CommonStatus().DeepCopy()
-	if !entry.AllowedInNamespace() || status.ObservedGeneration != entry.Policy.GetGeneration() {
+	if !entry.AllowedInNamespace() || entry.Policy.CommonStatus().ObservedGeneration != entry.Policy.GetGeneration() {
 		return
 	}
 	s := summary{freeze: e.env.Freezes.Find(ctx, entry.Key.Namespace)}
@@ -55,6 +54,7 @@ func (e *Engine[P, R, T]) showFreeze(ctx context.Context, entry *policy.Entry[P,
 		// One of its targets' namespaces may be frozen, and those are not all known yet.
 		return
 	}
+	status := entry.Policy.CommonStatus().DeepCopy()
 	setCondition(status, s.frozen(entry.Stall), e.env.Clock.Now())
 	if err := e.writeStatus(ctx, entry, *status); err != nil {
 		// The whole status follows once the targets have answered, and is tried until it is written.
