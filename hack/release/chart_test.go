@@ -153,15 +153,6 @@ func TestChartValues(t *testing.T) {
 	g.Expect(pod.Spec.Tolerations).To(ContainElements(corev1.Toleration{Operator: "Exists"}, HaveField("Key", "shipkeeper.dev/not-ready")))
 	g.Expect(pod.Labels).To(And(HaveKeyWithValue("team", "ops"), HaveKeyWithValue("app.kubernetes.io/name", "shipkeeper")))
 	g.Expect(pod.Annotations).To(HaveKeyWithValue("a", "b"))
-
-	for values, message := range map[string]string{
-		"{namespaced: true, monitoring: true}": "needs a cluster-wide install",
-		"replicaCount: 2":                      "replicaCount",
-		"watchNamespaces: ['a,b']":             "watchNamespaces",
-		"env: {WATCH_NAMESPACE: a}":            "set watchNamespaces",
-	} {
-		g.Expect(tryRender(t, dir, "ops", values)).Error().To(MatchError(ContainSubstring(message)))
-	}
 }
 
 func TestChartSettingsReachTheOperator(t *testing.T) {
@@ -176,8 +167,16 @@ func TestChartSettingsReachTheOperator(t *testing.T) {
 	))
 	// null removes a value, as --reuse-values does in an upgrade from a chart without it.
 	g.Expect(variables("{maxDisruptions: null, usageInterval: null, allowedNotificationHosts: null}")).To(Equal(variables("")))
+}
 
+func TestChartRefusesBadValues(t *testing.T) {
+	g, dir := NewWithT(t), buildChart(t)
 	for values, message := range map[string]string{
+		"{namespaced: true, monitoring: true}": "needs a cluster-wide install",
+		"replicaCount: 2":                      "replicaCount",
+		"watchNamespaces: ['a,b']":             "watchNamespaces",
+		"env: {WATCH_NAMESPACE: a}":            "set watchNamespaces",
+
 		"maxDisruptions: -1":  "maxDisruptions",
 		"usageInterval: soon": "usageInterval",
 		"allowedNotificationHosts: ['https://hooks.slack.com']":       "allowedNotificationHosts",
