@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -149,17 +150,17 @@ func (s *session) checkTarget(ctx context.Context, ref kube.Ref, request checkRe
 // answers returns the results that the operator has recorded for a request, sorted by policy.
 func (s *session) answers(ctx context.Context, target kube.Ref, request checkRequest) ([]answer, error) {
 	events, err := s.eventsOn(ctx, target)
-	var answers []answer
+	// A new leader may answer again, and its answer then replaces the earlier one.
+	latest := map[string]answer{}
 	for _, e := range events {
 		if e.Reason != v1alpha1.ReasonChecked || e.Annotations[request.annotation] != request.token {
 			continue
 		}
 		if a, valid := answerIn(e); valid {
-			answers = append(answers, a)
+			latest[a.Policy] = a
 		}
 	}
-	slices.SortStableFunc(answers, func(a, b answer) int { return strings.Compare(a.Policy, b.Policy) })
-	return answers, err
+	return slices.SortedFunc(maps.Values(latest), func(a, b answer) int { return strings.Compare(a.Policy, b.Policy) }), err
 }
 
 // answerIn reads the result in a Checked Event. valid is false if the Event holds no readable result.

@@ -84,6 +84,16 @@ var _ = Describe("Reading the operator's Events", func() {
 		Expect(checkAnsweredBy(damaged, valid)).To(printAnswer())
 	})
 
+	It("check prints only the later answer of a policy that has answered twice", func() {
+		answer := func(name, state string) *corev1.Event {
+			event := newEvent(v1alpha1.ReasonChecked, "Any wording")
+			event.Name, event.Annotations = name, map[string]string{v1alpha1.CheckResultAnnotation: `{"kind": "ResourceDefaultPolicy", "namespace": "` +
+				ns + `", "name": "cpu", "state": "` + state + `", "message": "New pods get app: requests cpu=100m"}`}
+			return event
+		}
+		Expect(checkAnsweredBy(answer("shipkeeper.2", "Defaulted"), answer("shipkeeper.1", "Failed"))).To(printAnswer())
+	})
+
 	It("check reads the result from the message of release 0.1.0", func() {
 		message := "ResourceDefaultPolicy " + ns + "/cpu: Defaulted: New pods get app: requests cpu=100m"
 		Expect(checkAnsweredBy(oldEvent(v1alpha1.ReasonChecked, message))).To(printAnswer())

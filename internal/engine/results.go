@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -75,17 +76,17 @@ func (r row) hidden() bool { return r.State == "" && !r.Pending }
 type targetIndex struct {
 	// policies lists those that have a row for the target, or wait for one. A sorted list takes a tenth of the memory of a
 	// small set.
-	policies   []types.NamespacedName
-	reconciled bool
-	answered   checkRequests
+	policies []types.NamespacedName
+	answers  answers
 }
 
 // targetResult is the result of one reconciliation of a target.
 type targetResult struct {
-	ref       kube.Ref
+	ref kube.Ref
+	// target is nil if it could not be read.
+	target    metav1.Object
 	began     uint64
 	now       time.Time
-	requests  checkRequests
 	outcomes  map[types.NamespacedName]policy.Outcome
 	forbidden bool
 }
@@ -195,9 +196,9 @@ func (r *resultStore) policiesOf(ref kube.Ref) map[types.NamespacedName]bool {
 	return policies
 }
 
-// add stores a target's result. It returns the policies whose status may change, and whether the result answers a new check
-// or retry annotation on the target.
-func (r *resultStore) add(v targetResult) (changed []types.NamespacedName, answered bool) {
+// add stores a target's result. It returns the policies whose status may change, and those that have to answer a check or
+// retry annotation on the target.
+func (r *resultStore) add(v targetResult) (changed, answering []types.NamespacedName) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	pending := false
@@ -207,12 +208,9 @@ func (r *resultStore) add(v targetResult) (changed []types.NamespacedName, answe
 	}
 	target := r.targets[v.ref]
 	if target == nil {
-		return nil, false
+		return nil, nil
 	}
-	if !pending || !target.reconciled {
-		answered = target.reconciled && target.answered != v.requests && v.requests != checkRequests{}
-		target.reconciled, target.answered = true, v.requests
-	}
+	answering = target.answers.due(v, pending)
 	for _, key := range slices.Clone(target.policies) {
 		s := r.forPolicy(key)
 		outcome, matched := v.outcomes[key]
@@ -227,7 +225,7 @@ func (r *resultStore) add(v targetResult) (changed []types.NamespacedName, answe
 			r.unlink(key, v.ref)
 		}
 	}
-	return changed, answered
+	return changed, answering
 }
 
 // setRow tells whether the target's row changed.

@@ -92,7 +92,7 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 	default:
 		result, err = e.evaluate(ctx, target)
 		logOutcomes(ctx, target.Match, result)
-		latest.requests = requestsOn(target.Object)
+		latest.target = target.Object
 	}
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil // Shutting down is not a failure.
@@ -110,13 +110,11 @@ func (e *Engine[P, R, T]) reconcileTarget(ctx context.Context, ref kube.Ref) (re
 	}
 
 	latest.outcomes, latest.forbidden, latest.now = withStalledPolicies(result, target.Match.Ranked), kubeclient.IsMissingPermission(err), e.env.Clock.Now()
-	changed, answered := e.results.add(latest)
+	changed, answering := e.results.add(latest)
 	for _, key := range changed {
 		e.policies.AddAfter(key, statusDelay)
 	}
-	if answered && target.Object != nil {
-		e.answerCheck(target, result)
-	}
+	e.answerCheck(target, result, answering)
 	if result.RequeueAfter > 0 {
 		e.targets.AddAfter(ref, result.RequeueAfter)
 	}

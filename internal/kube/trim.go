@@ -17,13 +17,14 @@ func keepsAnnotation(key string) bool {
 	switch key {
 	case corev1.MirrorPodAnnotationKey, limitRangerAnnotation, "deployment.kubernetes.io/revision",
 		"rollout.argoproj.io/revision", appsv1.DeprecatedTemplateGeneration, DeploymentConfigAnnotation,
-		templateHashKey, settingsHashKey, templateImagesKey, unprobedKey, choseNodeKey:
+		templateHashKey, settingsHashKey, templateImagesKey, unprobedKey, choseNodeKey, requestedAtKey:
 		return true
 	}
 	return strings.HasPrefix(key, "shipkeeper.dev/")
 }
 
 func trimMeta(object *metav1.ObjectMeta) {
+	keepRequestedAt(object)
 	var kept map[string]string
 	for key, value := range object.Annotations {
 		if keepsAnnotation(key) {
