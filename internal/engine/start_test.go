@@ -18,10 +18,12 @@ var _ = Describe("A workload that exists before the caches start", func() {
 	)
 
 	BeforeEach(func() {
-		namespace, reported = server.NewNamespace(), make(chan string, 10)
+		// The listener can outlive its spec, so it has a channel of its own.
+		names := make(chan string, 10)
+		namespace, reported = server.NewNamespace(), names
 		server.Create(newDeployment(namespace, "existing", ""))
 		reader = workloadclient.NewReader(server.Connect(namespace))
-		reader.OnChange(workloadclient.PodHealth, func(ref kube.Ref) { reported <- ref.Name })
+		reader.OnChange(workloadclient.PodHealth, func(ref kube.Ref) { names <- ref.Name })
 	})
 
 	It("is listed, and is not reported as a change", func(ctx context.Context) {
