@@ -14,8 +14,6 @@ import (
 	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -38,6 +36,9 @@ type Server struct {
 	Env    *envtest.Environment
 	// Kubeconfig is the path of an administrator's kubeconfig.
 	Kubeconfig string
+
+	// finished lists the namespaces whose specs have ended, and that have not been emptied yet.
+	finished []string
 }
 
 // RunSuite runs a package's specs, with timeouts that suit an API server.
@@ -103,14 +104,6 @@ func (s *Server) Kubectl(stdin string, args ...string) (string, error) {
 	command.Stdin = strings.NewReader(stdin)
 	output, err := command.CombinedOutput()
 	return string(output), err
-}
-
-// NewNamespace creates a namespace and returns its name. The namespace is never removed, because no controller runs.
-func (s *Server) NewNamespace() string {
-	GinkgoHelper()
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
-	Expect(s.Client.Create(context.Background(), namespace)).To(Succeed())
-	return namespace.Name
 }
 
 // RepoPath is the absolute path of a file in the repository.

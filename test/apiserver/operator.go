@@ -42,6 +42,7 @@ func NoWebhook(s *Settings) { s.WebhookAddress = operator.Off }
 // StartOperator runs the kinds that setup adds, until the calling Ginkgo node is cleaned up. It returns once the operator is ready.
 func (s *Server) StartOperator(setup func(*engine.Env) error, changes ...func(*Settings)) *Operator {
 	GinkgoHelper()
+	s.emptyFinishedNamespaces()
 	hooks := &s.Env.WebhookInstallOptions
 	settings := Settings{Config: rest.CopyConfig(s.Config), Options: operator.Options{
 		Namespace: Namespace, AdminNamespaces: []string{Namespace}, MetricsAddress: operator.Off, ProbeAddress: operator.Off,
