@@ -1,7 +1,6 @@
 package image
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -160,8 +159,7 @@ func (c *controller) readLastWriter(ctx context.Context, w *workload.Workload, s
 	}
 	writer := ""
 	for _, write := range live.ManagedFields {
-		if write.Manager != kube.FieldManager && write.Time != nil && !write.Time.Time.Before(since) &&
-			write.FieldsV1 != nil && bytes.Contains(write.FieldsV1.GetRawBytes(), []byte(`"f:template"`)) {
+		if write.Manager != kube.FieldManager && write.Time != nil && !write.Time.Time.Before(since) && kube.OwnsField(write, "template") {
 			writer, since = write.Manager, write.Time.Time
 		}
 	}

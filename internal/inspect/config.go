@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -16,6 +15,7 @@ import (
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
 	"shipkeeper.dev/shipkeeper/internal/deadline"
 	"shipkeeper.dev/shipkeeper/internal/diagnosis"
+	"shipkeeper.dev/shipkeeper/internal/kube"
 	"shipkeeper.dev/shipkeeper/internal/workload"
 )
 
@@ -95,14 +95,5 @@ func (i *Inspector) readObject(ctx context.Context, namespace string, ref v1alph
 
 // dataWritten is the last write by a manager of an object's data. A label that someone else adds does not count.
 func dataWritten(object metav1.Object) time.Time {
-	written := object.GetCreationTimestamp().Time
-	for _, entry := range object.GetManagedFields() {
-		ownsData := entry.FieldsV1 != nil && slices.ContainsFunc([]string{`"f:data"`, `"f:binaryData"`, `"f:stringData"`}, func(field string) bool {
-			return bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(field))
-		})
-		if ownsData && entry.Time != nil {
-			written = deadline.Latest(written, entry.Time.Time)
-		}
-	}
-	return written
+	return deadline.Latest(object.GetCreationTimestamp().Time, kube.LastWriteByOwner(object, "data", "binaryData", "stringData"))
 }

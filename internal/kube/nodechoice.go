@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bytes"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,7 +19,7 @@ func ChoseNode(cached *corev1.Pod) bool {
 func asksForNode(pod *corev1.Pod) bool {
 	// The scheduler's binding leaves no managed field, so a manager of nodeName is whoever created the pod.
 	setsNodeName := func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Subresource == "" && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:nodeName"`))
+		return entry.Subresource == "" && OwnsField(entry, "nodeName")
 	}
 	if _, byName := pod.Spec.NodeSelector[corev1.LabelHostname]; byName || slices.ContainsFunc(pod.ManagedFields, setsNodeName) {
 		return true

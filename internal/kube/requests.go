@@ -1,13 +1,11 @@
 package kube
 
 import (
-	"bytes"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shipkeeper.dev/shipkeeper/api/v1alpha1"
-	"shipkeeper.dev/shipkeeper/internal/deadline"
 )
 
 // requestedAtKey holds the result of RequestedAt on a cached object. It is not a valid annotation key, so no stored object has it.
@@ -22,18 +20,11 @@ func RequestedAt(cached metav1.Object) time.Time {
 
 // keepRequestedAt works out RequestedAt, before the managed fields are dropped.
 func keepRequestedAt(object *metav1.ObjectMeta) {
-	var at time.Time
-	for _, annotation := range []string{v1alpha1.CheckAnnotation, v1alpha1.RetryAnnotation} {
-		if !metav1.HasAnnotation(*object, annotation) {
-			continue
-		}
-		for _, write := range object.ManagedFields {
-			if write.Time != nil && write.FieldsV1 != nil && bytes.Contains(write.FieldsV1.GetRawBytes(), []byte(`"f:`+annotation+`"`)) {
-				at = deadline.Latest(at, write.Time.Time)
-			}
-		}
+	// Few objects have a request, so the managed fields of the others are not searched.
+	if !metav1.HasAnnotation(*object, v1alpha1.CheckAnnotation) && !metav1.HasAnnotation(*object, v1alpha1.RetryAnnotation) {
+		return
 	}
-	if !at.IsZero() {
+	if at := LastWriteByOwner(object, v1alpha1.CheckAnnotation, v1alpha1.RetryAnnotation); !at.IsZero() {
 		metav1.SetMetaDataAnnotation(object, requestedAtKey, at.UTC().Format(time.RFC3339))
 	}
 }
